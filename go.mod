@@ -1,0 +1,3 @@
+module github.com/irrefute/irrefute
+
+go 1.26

@@ -1,0 +1,5 @@
+package fault
+
+func backendFaults() []Fault {
+	return []Fault{}
+}

@@ -1,0 +1,5 @@
+package fault
+
+func ruleFaults() []Fault {
+	return []Fault{}
+}

@@ -1,0 +1,62 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// Session is a long-lived child that is spoken to through pipes. Its time
+// limit is the deadline of each exchange: see SetDeadline.
+type Session struct {
+	cmd     *exec.Cmd
+	in, out *os.File
+	kill    context.CancelFunc
+	close   sync.Once
+}
+
+// Start starts c, with standard error discarded. The child lives until Close,
+// or until ctx ends.
+func Start(ctx context.Context, c Command) (*Session, error) {
+	childIn, in, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	out, childOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, childIn.Close(), in.Close())
+	}
+	ctx, kill := context.WithCancel(ctx)
+	s := &Session{cmd: command(ctx, c), in: in, out: out, kill: kill}
+	s.cmd.Stdin, s.cmd.Stdout = childIn, childOut
+	err = errors.Join(start(s.cmd, c.Memory), childIn.Close(), childOut.Close(), s.SetDeadline(time.Now().Add(DefaultTime)))
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// SetDeadline makes reads and writes fail with os.ErrDeadlineExceeded from t on.
+func (s *Session) SetDeadline(t time.Time) error {
+	return errors.Join(s.in.SetWriteDeadline(t), s.out.SetReadDeadline(t))
+}
+
+// Write writes to the child's standard input.
+func (s *Session) Write(p []byte) (int, error) { return s.in.Write(p) }
+
+// Read reads the child's standard output.
+func (s *Session) Read(p []byte) (int, error) { return s.out.Read(p) }
+
+// Close kills the child and waits for it. It may be called again, and while
+// another goroutine reads or writes.
+func (s *Session) Close() {
+	s.close.Do(func() {
+		s.kill()
+		// The child was killed, so these errors say nothing.
+		_, _, _ = s.in.Close(), s.out.Close(), s.cmd.Wait()
+	})
+}

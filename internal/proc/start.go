@@ -1,0 +1,47 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// command gives the child a process group of its own, so that a terminal's
+// Ctrl-C reaches only us (and is never mistaken for a crash of the child),
+// and so that its own children die with it.
+func command(ctx context.Context, c Command) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
+	cmd.Dir = c.Dir
+	if c.Env != nil {
+		cmd.Env = append(os.Environ(), c.Env...)
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = 5 * time.Second
+	return cmd
+}
+
+// start limits the data segment rather than the address space, of which an
+// emulator reserves gigabytes that it never touches.
+func start(cmd *exec.Cmd, memory uint64) error {
+	if memory == 0 {
+		memory = DefaultMemory
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	for resource, limit := range map[int]uint64{unix.RLIMIT_DATA: memory, unix.RLIMIT_CORE: 0} {
+		err := unix.Prlimit(cmd.Process.Pid, resource, &unix.Rlimit{Cur: limit, Max: limit}, nil)
+		// ESRCH: it has ended already. EPERM: it inherited a tighter limit.
+		if err != nil && !errors.Is(err, unix.ESRCH) && !errors.Is(err, unix.EPERM) {
+			return errors.Join(fmt.Errorf("limiting %s: %w", cmd.Path, err), cmd.Cancel(), cmd.Wait())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package machine
+
+// Class is the kind of register that a value would like.
+type Class uint8
+
+// The classes.
+const (
+	Integer Class = iota // pointers too
+	Float                // float and double
+	Half                 // half and bfloat
+	Vector               // 128 bits
+	ByValue              // a copy of memory
+)
+
+// Extension is what fills a register above a narrow integer.
+type Extension uint8
+
+// The extensions.
+const (
+	Junk Extension = iota
+	SignExtend
+	ZeroExtend
+)
+
+// Param is an argument or a result, as far as a calling convention cares.
+type Param struct {
+	Class  Class
+	Bits   int // 0 for no result
+	Extend Extension
+	Align  int // in bytes, of a ByValue
+}
+
+// Signature is the shape of one call.
+type Signature struct {
+	Params   []Param
+	Result   Param
+	Variadic bool
+	Fixed    int // how many of Params are named, if Variadic
+}
+
+// Bank is where a word of a value is passed.
+type Bank uint8
+
+// The banks.
+const (
+	GPR Bank = iota
+	FPR
+	Stack
+)
+
+// Loc is a register, or a stack slot at Index bytes above the stack pointer
+// that the callee starts with.
+type Loc struct {
+	Bank  Bank
+	Index int
+	Bytes int
+}
+
+// Slot is where one value is passed.
+type Slot struct {
+	Param
+	// Locs hold the value from its least significant word up; for ByValue,
+	// from its lowest address up.
+	Locs []Loc
+	// Supplied is the width to which we extend an integer that we pass, and
+	// Promised the width to which compiled code must extend one. Where ABIs
+	// or LLVM's releases disagree, the first is the widest reading and the
+	// second the narrowest.
+	Supplied, Promised int
+	// Canonical says that bits 32 to 63 must repeat bit 31, unless the value
+	// is zero-extended.
+	Canonical bool
+}
+
+// Placement is where all the values of a call are passed.
+type Placement struct {
+	Params []Slot
+	Result Slot
+	// Stack is how many bytes above its stack pointer belong to the callee.
+	Stack int
+}
+
+// Register is a register that a callee must preserve.
+type Register struct {
+	Loc
+	Name string
+}
+
+// Convention is a target's C calling convention, seen from outside.
+type Convention interface {
+	// Place lays out a call, or reports that the target cannot make it.
+	Place(Signature) (Placement, bool)
+	// SP returns the number of the stack pointer.
+	SP() int
+	// Enter completes regs, whose PC and stack pointer are set, so that the
+	// callee returns to ReturnAddress. frame is the stack that it starts with.
+	Enter(regs *Regs, frame []byte, p *Placement)
+	// Leave returns from a callee that starts with regs. It reports false if
+	// the stack is unreadable.
+	Leave(regs *Regs, m *Memory) bool
+	// Pushed is how many bytes a call pushes, and a return pops.
+	Pushed() int
+	// Preserved lists the callee-saved registers, without the stack pointer.
+	Preserved() []Register
+	// Scratch lists the registers that an import may overwrite.
+	Scratch() []Loc
+}

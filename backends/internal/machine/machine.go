@@ -1,0 +1,71 @@
+// Package machine is what all targets share when code is executed: the address
+// map, memory, registers, calls, and the description of a calling convention.
+//
+// It knows nothing of IR. A Processor runs calls that are already laid out as
+// registers and bytes, and never interprets them.
+package machine
+
+import "context"
+
+// Regs is a register file. An x86 vector register takes two FPR entries, low
+// half first.
+type Regs struct {
+	GPR [32]uint64
+	FPR [32]uint64
+	PC  uint64
+}
+
+// Span is a run of bytes at an address.
+type Span struct {
+	Addr uint64
+	Data []byte
+}
+
+// Range is a run of addresses.
+type Range struct{ Addr, Size uint64 }
+
+// Call is one entry into a program.
+type Call struct {
+	Regs   Regs    // on entry; afterwards, on return
+	Resets []Range // restored from the image before the call
+	Writes []Span  // stored after the resets
+	Reads  []Span  // filled after the call
+
+	// Import serves a call of the image's import with this index. It gets the
+	// registers at the stub's entry and leaves those to resume with, or
+	// returns false to abandon the whole call.
+	Import func(index int, regs *Regs) bool
+
+	Fault *Fault // why the call did not return
+}
+
+// FaultKind says whose fault it is that a call did not return.
+type FaultKind uint8
+
+// The kinds of fault.
+const (
+	Trap  FaultKind = iota // the code did something illegal
+	Hang                   // the code did not finish
+	Limit                  // the processor lacks an instruction, or stack
+)
+
+// Fault is the abnormal end of a call.
+type Fault struct {
+	Kind   FaultKind
+	Detail string
+}
+
+// Processor executes one image.
+type Processor interface {
+	// Run makes calls in order, up to and including the first that faults,
+	// and returns how many it made.
+	Run(ctx context.Context, calls []*Call) (int, error)
+	// Memory is the program's memory, for use while an import is served.
+	Memory() *Memory
+	Close() error
+}
+
+// UnsupportedError says that an object is sound, but cannot be executed here.
+type UnsupportedError struct{ Reason string }
+
+func (e *UnsupportedError) Error() string { return e.Reason }

@@ -1,0 +1,85 @@
+package ir
+
+import "slices"
+
+// Clone returns a copy of the module that shares nothing changeable with it.
+func (m *Module) Clone() *Module { return m.copySymbols(func(Symbol) bool { return true }) }
+
+// Extract returns a copy of the module with only the roots and what they
+// reach. Where metadata names a symbol that is left out, it gets poison.
+func (m *Module) Extract(roots ...Symbol) *Module {
+	kept := map[Symbol]bool{}
+	for _, s := range Reach(roots...) {
+		kept[s] = true
+	}
+	return m.copySymbols(func(s Symbol) bool { return kept[s] })
+}
+
+func (m *Module) copySymbols(keep func(Symbol) bool) *Module {
+	out := NewModule()
+	out.Release, out.SourceName, out.Triple, out.Layout = m.Release, m.SourceName, m.Triple, m.Layout
+	out.Asm, out.Types, out.Comdats = slices.Clone(m.Asm), slices.Clone(m.Types), slices.Clone(m.Comdats)
+
+	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}}
+	var kept []Symbol
+	for s := range m.Symbols() {
+		if !keep(s) {
+			c.Values[s] = Poison(s.Type())
+			continue
+		}
+		copied := c.outlineSymbol(s)
+		c.Values[s] = copied
+		out.Add(copied)
+		kept = append(kept, s)
+	}
+	for _, s := range kept {
+		c.fillSymbol(s)
+	}
+	for _, named := range m.NamedMetadata {
+		copied := &NamedMetadata{Name: named.Name}
+		for _, n := range named.Nodes {
+			copied.Nodes = append(copied.Nodes, c.node(n))
+		}
+		out.NamedMetadata = append(out.NamedMetadata, copied)
+	}
+	for i := 0; i < len(c.pending); i++ {
+		c.mapFields(c.pending[i])
+	}
+	return out
+}
+
+// outlineSymbol copies all of s that other symbols can refer to.
+func (c *Mapping) outlineSymbol(s Symbol) Symbol {
+	switch s := s.(type) {
+	case *Global:
+		return new(*s)
+	case *Alias:
+		return new(*s)
+	}
+	f := s.(*Function)
+	copied := new(*f)
+	copied.Params = nil
+	for _, p := range f.Params {
+		param := NewParam(p.Name, p.typ)
+		param.Attrs = p.Attrs
+		copied.addParam(param)
+		c.Values[p] = param
+	}
+	copied.Blocks = c.outline(f.Blocks, copied)
+	return copied
+}
+
+func (c *Mapping) fillSymbol(s Symbol) {
+	copied := c.Values[s].(Symbol)
+	copied.Info().Metadata = c.attachments(s.Info().Metadata)
+	switch copied := copied.(type) {
+	case *Global:
+		copied.Init = c.Value(copied.Init)
+	case *Alias:
+		copied.Target = c.Value(copied.Target)
+	case *Function:
+		copied.Prefix, copied.Prologue = c.Value(copied.Prefix), c.Value(copied.Prologue)
+		copied.Personality = c.Value(copied.Personality)
+		c.fillBlocks(copied.Blocks, s.(*Function).Blocks)
+	}
+}

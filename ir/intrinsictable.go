@@ -1,0 +1,255 @@
+package ir
+
+// Intrinsic is an intrinsic function that is modelled.
+type Intrinsic uint16
+
+// The intrinsics. Those before MemCpy compute a value and touch no memory.
+// Pow to Cos are inexact: no two libraries need agree on them.
+const (
+	NoIntrinsic Intrinsic = iota
+	Abs
+	SMin
+	SMax
+	UMin
+	UMax
+	SCmp
+	UCmp
+	CtPop
+	Ctlz
+	Cttz
+	BSwap
+	BitReverse
+	FShl
+	FShr
+	SAddOverflow
+	UAddOverflow
+	SSubOverflow
+	USubOverflow
+	SMulOverflow
+	UMulOverflow
+	SAddSat
+	UAddSat
+	SSubSat
+	USubSat
+	SShlSat
+	UShlSat
+	FAbs
+	CopySign
+	Sqrt
+	FMA
+	FMulAdd
+	MinNum
+	MaxNum
+	Minimum
+	Maximum
+	MinimumNum
+	MaximumNum
+	Floor
+	Ceil
+	FTrunc
+	Rint
+	NearbyInt
+	Round
+	RoundEven
+	Canonicalize
+	IsFPClass
+	LdExp
+	FrExp
+	FPToSISat
+	FPToUISat
+	LRound
+	LLRound
+	LRint
+	LLRint
+	Pow
+	PowI
+	Exp
+	Exp2
+	Exp10
+	Log
+	Log2
+	Log10
+	Sin
+	Cos
+	ReduceAdd
+	ReduceMul
+	ReduceAnd
+	ReduceOr
+	ReduceXor
+	ReduceSMin
+	ReduceSMax
+	ReduceUMin
+	ReduceUMax
+	ReduceFAdd
+	ReduceFMul
+	ReduceFMin
+	ReduceFMax
+	ReduceFMinimum
+	ReduceFMaximum
+	VectorReverse
+	VectorExtract
+	VectorInsert
+	StepVector
+	VScale
+	PtrMask
+	Expect
+	IsConstantValue
+	ObjectSize
+	MemCpy
+	MemCpyInline
+	MemMove
+	MemSet
+	MemSetInline
+	MaskedLoad
+	MaskedStore
+	MaskedGather
+	MaskedScatter
+	LifetimeStart
+	LifetimeEnd
+	StackSave
+	StackRestore
+	VAStart
+	VAEnd
+	VACopy
+	Assume
+	Trap
+	DoNothing
+	SideEffect
+	ScopeDecl
+	DbgValue
+	DbgDeclare
+	DbgAssign
+	DbgLabel
+	intrinsicEnd
+)
+
+// A signature is one letter for each parameter, a colon, and one for the
+// result, as the latest release has them. Equal letters are equal types.
+//
+//	overloaded, and spelled in the name, the result's first:
+//	  I J  integer or vector of integers   F    float or vector of floats
+//	  N    integer                         P Q  pointer or vector of pointers
+//	  V W  vector                          T    any type
+//	derived from the first overloaded type:
+//	  E  its element   M  its lanes of i1   O  { it, M }
+//	  X  { it, an overloaded integer type }
+//	fixed:
+//	  b i1   c i8   m metadata   v void   constants: i i1, w i32, q i64
+var intrinsics = [intrinsicEnd]struct {
+	name, signature string
+	since           Release // under this name or an earlier one
+}{
+	Abs:             {"abs", "Ii:I", 13},
+	SMin:            {"smin", "II:I", 13},
+	SMax:            {"smax", "II:I", 13},
+	UMin:            {"umin", "II:I", 13},
+	UMax:            {"umax", "II:I", 13},
+	SCmp:            {"scmp", "JJ:I", 19},
+	UCmp:            {"ucmp", "JJ:I", 19},
+	CtPop:           {"ctpop", "I:I", 13},
+	Ctlz:            {"ctlz", "Ii:I", 13},
+	Cttz:            {"cttz", "Ii:I", 13},
+	BSwap:           {"bswap", "I:I", 13},
+	BitReverse:      {"bitreverse", "I:I", 13},
+	FShl:            {"fshl", "III:I", 13},
+	FShr:            {"fshr", "III:I", 13},
+	SAddOverflow:    {"sadd.with.overflow", "II:O", 13},
+	UAddOverflow:    {"uadd.with.overflow", "II:O", 13},
+	SSubOverflow:    {"ssub.with.overflow", "II:O", 13},
+	USubOverflow:    {"usub.with.overflow", "II:O", 13},
+	SMulOverflow:    {"smul.with.overflow", "II:O", 13},
+	UMulOverflow:    {"umul.with.overflow", "II:O", 13},
+	SAddSat:         {"sadd.sat", "II:I", 13},
+	UAddSat:         {"uadd.sat", "II:I", 13},
+	SSubSat:         {"ssub.sat", "II:I", 13},
+	USubSat:         {"usub.sat", "II:I", 13},
+	SShlSat:         {"sshl.sat", "II:I", 13},
+	UShlSat:         {"ushl.sat", "II:I", 13},
+	FAbs:            {"fabs", "F:F", 13},
+	CopySign:        {"copysign", "FF:F", 13},
+	Sqrt:            {"sqrt", "F:F", 13},
+	FMA:             {"fma", "FFF:F", 13},
+	FMulAdd:         {"fmuladd", "FFF:F", 13},
+	MinNum:          {"minnum", "FF:F", 13},
+	MaxNum:          {"maxnum", "FF:F", 13},
+	Minimum:         {"minimum", "FF:F", 13},
+	Maximum:         {"maximum", "FF:F", 13},
+	MinimumNum:      {"minimumnum", "FF:F", 20},
+	MaximumNum:      {"maximumnum", "FF:F", 20},
+	Floor:           {"floor", "F:F", 13},
+	Ceil:            {"ceil", "F:F", 13},
+	FTrunc:          {"trunc", "F:F", 13},
+	Rint:            {"rint", "F:F", 13},
+	NearbyInt:       {"nearbyint", "F:F", 13},
+	Round:           {"round", "F:F", 13},
+	RoundEven:       {"roundeven", "F:F", 13},
+	Canonicalize:    {"canonicalize", "F:F", 13},
+	IsFPClass:       {"is.fpclass", "Fw:M", 15},
+	LdExp:           {"ldexp", "FJ:F", 17},
+	FrExp:           {"frexp", "F:X", 17},
+	FPToSISat:       {"fptosi.sat", "F:I", 13},
+	FPToUISat:       {"fptoui.sat", "F:I", 13},
+	LRound:          {"lround", "F:I", 13},
+	LLRound:         {"llround", "F:I", 13},
+	LRint:           {"lrint", "F:I", 13},
+	LLRint:          {"llrint", "F:I", 13},
+	Pow:             {"pow", "FF:F", 13},
+	PowI:            {"powi", "FN:F", 13},
+	Exp:             {"exp", "F:F", 13},
+	Exp2:            {"exp2", "F:F", 13},
+	Exp10:           {"exp10", "F:F", 18},
+	Log:             {"log", "F:F", 13},
+	Log2:            {"log2", "F:F", 13},
+	Log10:           {"log10", "F:F", 13},
+	Sin:             {"sin", "F:F", 13},
+	Cos:             {"cos", "F:F", 13},
+	ReduceAdd:       {"vector.reduce.add", "I:E", 13},
+	ReduceMul:       {"vector.reduce.mul", "I:E", 13},
+	ReduceAnd:       {"vector.reduce.and", "I:E", 13},
+	ReduceOr:        {"vector.reduce.or", "I:E", 13},
+	ReduceXor:       {"vector.reduce.xor", "I:E", 13},
+	ReduceSMin:      {"vector.reduce.smin", "I:E", 13},
+	ReduceSMax:      {"vector.reduce.smax", "I:E", 13},
+	ReduceUMin:      {"vector.reduce.umin", "I:E", 13},
+	ReduceUMax:      {"vector.reduce.umax", "I:E", 13},
+	ReduceFAdd:      {"vector.reduce.fadd", "EF:E", 13},
+	ReduceFMul:      {"vector.reduce.fmul", "EF:E", 13},
+	ReduceFMin:      {"vector.reduce.fmin", "F:E", 13},
+	ReduceFMax:      {"vector.reduce.fmax", "F:E", 13},
+	ReduceFMinimum:  {"vector.reduce.fminimum", "F:E", 17},
+	ReduceFMaximum:  {"vector.reduce.fmaximum", "F:E", 17},
+	VectorReverse:   {"vector.reverse", "V:V", 13},
+	VectorExtract:   {"vector.extract", "Wq:V", 13},
+	VectorInsert:    {"vector.insert", "VWq:V", 13},
+	StepVector:      {"stepvector", ":I", 13},
+	VScale:          {"vscale", ":N", 13},
+	PtrMask:         {"ptrmask", "PI:P", 13},
+	Expect:          {"expect", "II:I", 13},
+	IsConstantValue: {"is.constant", "T:b", 13},
+	ObjectSize:      {"objectsize", "Piii:N", 13},
+	MemCpy:          {"memcpy", "PQNi:v", 13},
+	MemCpyInline:    {"memcpy.inline", "PQNi:v", 13},
+	MemMove:         {"memmove", "PQNi:v", 13},
+	MemSet:          {"memset", "PcNi:v", 13},
+	MemSetInline:    {"memset.inline", "PcNi:v", 15},
+	MaskedLoad:      {"masked.load", "PMV:V", 13},
+	MaskedStore:     {"masked.store", "VPM:v", 13},
+	MaskedGather:    {"masked.gather", "PMV:V", 13},
+	MaskedScatter:   {"masked.scatter", "VPM:v", 13},
+	LifetimeStart:   {"lifetime.start", "P:v", 13},
+	LifetimeEnd:     {"lifetime.end", "P:v", 13},
+	StackSave:       {"stacksave", ":P", 13},
+	StackRestore:    {"stackrestore", "P:v", 13},
+	VAStart:         {"va_start", "P:v", 13},
+	VAEnd:           {"va_end", "P:v", 13},
+	VACopy:          {"va_copy", "PP:v", 13},
+	Assume:          {"assume", "b:v", 13},
+	Trap:            {"trap", ":v", 13},
+	DoNothing:       {"donothing", ":v", 13},
+	SideEffect:      {"sideeffect", ":v", 13},
+	ScopeDecl:       {"experimental.noalias.scope.decl", "m:v", 13},
+	DbgValue:        {"dbg.value", "mmm:v", 13},
+	DbgDeclare:      {"dbg.declare", "mmm:v", 13},
+	DbgAssign:       {"dbg.assign", "mmmmmm:v", 16},
+	DbgLabel:        {"dbg.label", "m:v", 13},
+}

@@ -94,7 +94,7 @@ type Convention interface {
 	SP() int
 	// Enter completes regs, whose PC and stack pointer are set, so that the
 	// callee returns to ReturnAddress. frame is the stack that it starts with.
-	Enter(regs *Regs, frame []byte, p *Placement)
+	Enter(regs *Regs, frame []byte)
 	// Leave returns from a callee that starts with regs. It reports false if
 	// the stack is unreadable.
 	Leave(regs *Regs, m *Memory) bool

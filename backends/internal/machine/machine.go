@@ -47,6 +47,7 @@ const (
 	Trap  FaultKind = iota // the code did something illegal
 	Hang                   // the code did not finish
 	Limit                  // the processor lacks an instruction, or stack
+	Retry                  // the processor has changed, and the call should be made again
 )
 
 // Fault is the abnormal end of a call.
@@ -69,3 +70,10 @@ type Processor interface {
 type UnsupportedError struct{ Reason string }
 
 func (e *UnsupportedError) Error() string { return e.Reason }
+
+// Loaded is an object that is ready to be called.
+type Loaded struct {
+	Image *Image
+	Processor
+	Convention Convention
+}

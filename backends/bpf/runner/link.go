@@ -1,0 +1,69 @@
+package runner
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/cilium/ebpf/asm"
+
+	"github.com/irrefute/irrefute/backends/bpf/vm"
+	"github.com/irrefute/irrefute/backends/internal/link"
+	"github.com/irrefute/irrefute/backends/internal/machine"
+)
+
+// The relocations of BPF, with the bytes that each covers. All keep their
+// addend in the place.
+const (
+	relocWideLoad = 1 // R_BPF_64_64
+	relocData64   = 2 // R_BPF_64_ABS64
+	relocData32   = 3 // R_BPF_64_ABS32
+	relocCall     = 10
+)
+
+func linkObject(object *elf.File) (*machine.Image, error) {
+	order := object.ByteOrder
+	return link.Object(object, link.Arch{
+		Relocate: func(r link.Relocation) error { return relocate(order, r) },
+		Code:     func(code machine.Span) { baseIndirectJumps(order, code) },
+	})
+}
+
+func relocate(order binary.ByteOrder, r link.Relocation) error {
+	size, ok := map[uint32]int{relocWideLoad: 2 * vm.InstructionSize, relocData64: 8, relocData32: 4, relocCall: vm.InstructionSize}[r.Type]
+	if !ok {
+		return &machine.UnsupportedError{Reason: fmt.Sprintf("the linker lacks BPF relocation %d", r.Type)}
+	}
+	if len(r.Place) < size {
+		return link.ErrTruncated
+	}
+	place := r.Place[:size]
+	switch r.Type {
+	case relocWideLoad:
+		low, high := place[4:], place[vm.InstructionSize+4:]
+		value := r.S + uint64(int32(order.Uint32(low)))
+		order.PutUint32(low, uint32(value))
+		order.PutUint32(high, uint32(value>>32))
+	case relocCall:
+		in := vm.Decode(order, place)
+		if r.Imported {
+			// An import is the helper function whose number is its address.
+			in.Src, in.Imm = asm.R0, int32(r.S)
+		} else {
+			in.Imm += int32(int64(r.S-r.P) / vm.InstructionSize)
+		}
+		in.Encode(order, place)
+	default:
+		machine.PutUint(order, place, r.S+machine.Uint(order, place))
+	}
+	return nil
+}
+
+func baseIndirectJumps(order binary.ByteOrder, code machine.Span) {
+	for rest := code.Data; len(rest) >= vm.InstructionSize; rest = rest[vm.InstructionSize:] {
+		if in := vm.Decode(order, rest); in.IsIndirectJump() {
+			in.Imm = int32(code.Addr)
+			in.Encode(order, rest)
+		}
+	}
+}

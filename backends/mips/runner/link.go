@@ -1,0 +1,110 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/irrefute/irrefute/backends/internal/link"
+	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/internal/proc"
+)
+
+// fromLibgcc reports whether a helper comes from libgcc. Division is called
+// often, and is plain integer code; our own helpers serve everything else.
+func fromLibgcc(v variant, name string) bool {
+	mode := "di3"
+	if v.word == 8 {
+		mode = "ti3"
+	}
+	switch operation, _ := strings.CutSuffix(name, mode); operation {
+	case "__div", "__udiv", "__mod", "__umod":
+		return operation != name
+	}
+	return false
+}
+
+func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw []byte) (_ *machine.Image, err error) {
+	symbols, err := object.Symbols()
+	if err != nil {
+		return nil, fmt.Errorf("reading symbols: %w", err)
+	}
+	var imports []string
+	var script strings.Builder
+	for _, s := range symbols {
+		provided := s.Name == "_gp_disp" || s.Name == "__gnu_local_gp" || t.libgcc != "" && fromLibgcc(v, s.Name)
+		if s.Section != elf.SHN_UNDEF || s.Name == "" || provided {
+			continue
+		}
+		if strings.ContainsAny(s.Name, "\"\n") {
+			return nil, &machine.UnsupportedError{Reason: fmt.Sprintf("the linker cannot be told about a symbol called %q", s.Name)}
+		}
+		addr := machine.StubAddress(len(imports))
+		if v.microMIPS() {
+			addr |= 1
+		}
+		fmt.Fprintf(&script, "\"%s\" = %#x;\n", s.Name, addr)
+		imports = append(imports, s.Name)
+	}
+
+	dir, err := os.MkdirTemp("", "irrefute-link-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	err = errors.Join(os.WriteFile(filepath.Join(dir, "code.o"), raw, 0o600), os.WriteFile(filepath.Join(dir, "imports.ld"), []byte(script.String()), 0o600))
+	if err != nil {
+		return nil, err
+	}
+	args := []string{
+		"-static", "--threads=1", "-e0", "-znorelro", fmt.Sprintf("-zmax-page-size=%d", machine.PageSize),
+		fmt.Sprintf("--image-base=%#x", machine.ImageBase), "-o-", "code.o", "imports.ld",
+	}
+	if t.libgcc != "" {
+		args = append(args, t.libgcc)
+	}
+	result, err := proc.Run(ctx, proc.Command{Path: t.linker, Args: args, Dir: dir, Output: 2 * machine.ImageLimit})
+	if err != nil {
+		return nil, err
+	}
+	if !result.OK() {
+		_, message, _ := strings.Cut(string(result.Stderr), "error: ")
+		message, _, _ = strings.Cut(message, "\n")
+		return nil, &machine.UnsupportedError{Reason: fmt.Sprintf("the linker %s: %s", result.Status(), message)}
+	}
+	return readExecutable(result.Stdout, imports)
+}
+
+func readExecutable(data []byte, imports []string) (*machine.Image, error) {
+	f, err := elf.NewFile(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("reading the linker's output: %w", err)
+	}
+	image := &machine.Image{Memory: machine.Memory{Order: f.ByteOrder}, Symbols: map[string]uint64{}, Imports: imports}
+	for _, p := range f.Progs {
+		if p.Type != elf.PT_LOAD {
+			continue
+		}
+		if p.Vaddr < machine.ImageBase || p.Memsz > machine.ImageLimit || p.Vaddr+p.Memsz > machine.ImageBase+machine.ImageLimit {
+			return nil, link.ErrTooLarge
+		}
+		contents := make([]byte, max(p.Memsz, p.Filesz))
+		if _, err := io.ReadFull(p.Open(), contents[:p.Filesz]); err != nil {
+			return nil, fmt.Errorf("reading the linker's output: %w", err)
+		}
+		image.Segments = append(image.Segments, machine.Segment{
+			Span: machine.Span{Addr: p.Vaddr, Data: contents}, Writable: p.Flags&elf.PF_W != 0, Executable: p.Flags&elf.PF_X != 0,
+		})
+	}
+	symbols, err := f.Symbols()
+	for _, s := range symbols {
+		image.Symbols[s.Name] = s.Value
+	}
+	return image, err
+}

@@ -29,7 +29,7 @@ func findTools(v variant) (tools, error) {
 	var errs [3]error
 	t.emulator, errs[0] = proc.Find("qemu-user", v.emulator(), v.emulator()+"-static")
 	linkers := []string{"ld.lld"}
-	for release := ir.Newest; release >= ir.Oldest; release-- {
+	for release := ir.Latest; release >= ir.Oldest; release-- {
 		linkers = append(linkers, "ld.lld-"+strconv.Itoa(int(release)))
 	}
 	t.linker, errs[1] = proc.Find("lld", linkers...)

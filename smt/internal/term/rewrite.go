@@ -1,5 +1,7 @@
 package term
 
+import "fmt"
+
 // Walk visits each term below the roots once, operands first.
 func Walk(visit func(*Term), roots ...*Term) {
 	seen := map[*Term]bool{}
@@ -206,4 +208,30 @@ func (t *Term) WithoutFunctions() (*Term, func(*Model)) {
 		}
 		clear(m.memo)
 	}
+}
+
+// Abstract returns t with an uninterpreted function in place of each operation
+// that forget picks. If the result is never true, neither is t.
+func (t *Term) Abstract(forget func(*Term) bool) *Term {
+	var r *Rewriter
+	r = NewRewriter(func(u *Term) *Term {
+		if !forget(u) {
+			return nil
+		}
+		var args [3]*Term
+		for i, a := range u.Args() {
+			args[i] = r.Rewrite(a)
+		}
+		if x, y := args[0], args[1]; u.op == OpMul || u.op == opFAdd || u.op == opFMul || u.op == opFMA {
+			// Sorting by value keeps the function commutative.
+			less := x.Ult(y)
+			args[0], args[1] = less.Ite(x, y), less.Ite(y, x)
+		}
+		all := args[0]
+		for _, a := range args[1:u.arity] {
+			all = all.Concat(a)
+		}
+		return t.b.Apply(fmt.Sprint("op", u.op, u.from, u.to, u.detail), u.Width(), all)
+	})
+	return r.Rewrite(t)
 }

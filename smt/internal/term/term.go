@@ -236,6 +236,9 @@ func (t *Term) Width() int { return int(t.width) }
 // Args returns the operands.
 func (t *Term) Args() []*Term { return t.args[:t.arity] }
 
+// Low returns the first bit that an OpExtract takes.
+func (t *Term) Low() int { return int(t.detail) }
+
 // Name returns the name of a variable or an uninterpreted function.
 func (t *Term) Name() string { return t.name }
 
@@ -254,10 +257,14 @@ func (t *Term) IsTrue() bool { return t == t.b.True }
 // IsFalse reports whether t is the constant False.
 func (t *Term) IsFalse() bool { return t == t.b.False }
 
-// Costly reports whether the circuit for t's own operator is a large one.
-func (t *Term) Costly() bool {
-	return t.isFloat() || t.op >= OpMul && t.op <= OpSRem
+// IsArithmetic reports whether t is a product, quotient or remainder of
+// integers, or arithmetic on floats. Those have the largest circuits.
+func (t *Term) IsArithmetic() bool {
+	return t.op >= OpMul && t.op <= OpSRem || t.op >= opFAdd && t.op <= opFSqrt
 }
+
+// Costly reports whether t is arithmetic or a float conversion.
+func (t *Term) Costly() bool { return t.isFloat() || t.IsArithmetic() }
 
 func (t *Term) isFloat() bool { return t.op >= opFAdd }
 func (t *Term) isZero() bool  { return t.IsConst() && t.value.IsZero() }

@@ -117,6 +117,7 @@ func (s *Solver) solve(ctx context.Context, goal *term.Term, methods ...method) 
 		a := try(ctx, f)
 		if a.Model != nil && !a.Model.Holds(goal) {
 			s.Failure = errors.New("the solver's model does not satisfy the query")
+			s.Close()
 		} else if a.Decided {
 			return a
 		}

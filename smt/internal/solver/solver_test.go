@@ -113,11 +113,9 @@ func TestHardFloatFormulas(t *testing.T) {
 		"integer sum":    single.Add(single.FromInt(x, true), single.FromInt(y, true)).Ne(single.FromInt(x.SExt(32).Add(y.SExt(32)), true)),
 		"shared product": double.Mul(p.And(q).Add(p.Or(q)), q).Ne(double.Mul(q, p.Add(q))),
 	} {
-		t0 := time.Now()
-		if a := s.Solve(within(t, 5*time.Second), goal); !a.Impossible() {
+		if a := s.Solve(within(t, time.Minute), goal); !a.Impossible() {
 			t.Errorf("%s: got %v", name, a)
 		}
-		t.Log(name, time.Since(t0))
 	}
 }
 

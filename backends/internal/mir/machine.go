@@ -25,9 +25,10 @@ type Machine struct {
 	// IntTemp and FloatTemp break cycles of moves. Moves leave them alone.
 	IntTemp, FloatTemp Value
 	FloatSlot          int64 // bytes of a spilled floating-point register
-	// CalleeSaved are the registers that a function must save before it uses them.
-	CalleeSaved RegSet
-	// Clobbers returns the allocatable registers that in overwrites.
+	// A function must save CalleeSaved before it uses them; a Call or a
+	// CompareSwap may overwrite CallerSaved.
+	CalleeSaved, CallerSaved RegSet
+	// Clobbers, if set, returns the registers that any other instruction overwrites.
 	Clobbers func(f *Func, in *Inst) RegSet
 
 	FramePointer Value

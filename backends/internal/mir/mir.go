@@ -103,9 +103,9 @@ const (
 	FLessEq
 	FUnordered
 
-	Load  // Size bytes at a+Imm, zero-extended
-	Store // the low Size bytes of b at a+Imm
-	Fence
+	Load        // Size bytes at a+Imm, zero-extended
+	Store       // the low Size bytes of b at a+Imm
+	Fence       // Imm is 1 if it orders stores before loads too
 	CompareSwap // Size bytes; takes address, old and new as a call does, and returns what it found
 
 	Copy         // all of Copies[Imm] at once

@@ -50,7 +50,11 @@ func (a *allocator) findIntervals() {
 			define(in.Dst)
 			a.suggest(in.Dst, in.Args[0])
 		}
-		a.noteClobbers(at, a.m.Clobbers(f, in))
+		if in.Op == mir.Call || in.Op == mir.CompareSwap {
+			a.noteClobbers(at, a.m.CallerSaved)
+		} else if a.m.Clobbers != nil {
+			a.noteClobbers(at, a.m.Clobbers(f, in))
+		}
 	}
 	for i := range a.intervals {
 		a.intervals[i].end = lastUse[a.intervals[i].value]

@@ -39,11 +39,6 @@ func NewInliner(call *ir.Instr) *Inliner {
 // Adapt makes a copied instruction, and its records, say that they were inlined at the call.
 func (n *Inliner) Adapt(in *ir.Instr) {
 	if !n.described {
-		for _, record := range in.Debug {
-			for _, use := range Locations(record) {
-				use.Set(ir.Poison(use.Value().Type())) // so that no value still lists the record
-			}
-		}
 		in.Debug, in.Metadata = nil, in.Metadata.Without(ir.MetaDebug, metaAssignID)
 	}
 	in.Metadata = slices.Clone(in.Metadata)

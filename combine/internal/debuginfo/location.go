@@ -1,8 +1,10 @@
 package debuginfo
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/irrefute/irrefute/combine/internal/instr"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -62,30 +64,49 @@ func Declarations(alloca *ir.Instr) []*ir.DebugRecord {
 
 // Assign records that the declared variable holds v from just before an instruction.
 func Assign(declaration *ir.DebugRecord, v ir.Value, before *ir.Instr) {
+	before.Debug = append(before.Debug, valueRecord(declaration, v))
+}
+
+// AssignFirst records that the declared variable holds a phi from the start of its block.
+func AssignFirst(declaration *ir.DebugRecord, phi *ir.Instr) {
+	first := phi.Parent().FirstNonPhi()
+	if first.Op.IsPad() {
+		first = first.Next()
+	}
+	if first != nil {
+		first.Debug = slices.Insert(first.Debug, 0, valueRecord(declaration, phi))
+	}
+}
+
+func valueRecord(declaration *ir.DebugRecord, v ir.Value) *ir.DebugRecord {
 	// Any operation but a fragment works on the address, and there is none any more.
 	if words, ok := expressionWords(declaration); !ok || len(words) > 0 && words[0] != opFragment {
 		v = ir.Poison(v.Type())
 	}
 	operands := slices.Clone(declaration.Operands)
 	operands[locationOperand] = ir.NewValueMetadata(v)
-	before.Debug = append(before.Debug, ir.NewDebugRecord(ir.DebugValue, operands...))
+	return ir.NewDebugRecord(ir.DebugValue, operands...)
 }
 
-// Locations returns the references to values in a record.
-func Locations(record *ir.DebugRecord) []*ir.ValueMetadata {
-	var values []*ir.ValueMetadata
-	add := func(m ir.Metadata) {
-		if v, ok := m.(*ir.ValueMetadata); ok {
-			values = append(values, v)
+// DropLostDeclarations removes the #dbg_declare records whose alloca was erased.
+func DropLostDeclarations(f *ir.Function) {
+	for in := range f.Instrs() {
+		in.Debug = slices.DeleteFunc(in.Debug, func(r *ir.DebugRecord) bool {
+			address, ok := r.Operands[locationOperand].(*ir.ValueMetadata)
+			return ok && r.Kind == ir.DebugDeclare && instr.IsUndefined(address.Value())
+		})
+	}
+}
+
+// Blocks returns the block that each record of the given blocks is in.
+func Blocks(blocks iter.Seq[*ir.Block]) map[*ir.DebugRecord]*ir.Block {
+	blockOf := map[*ir.DebugRecord]*ir.Block{}
+	for b := range blocks {
+		for in := range b.Instrs() {
+			for _, record := range in.Debug {
+				blockOf[record] = b
+			}
 		}
 	}
-	for _, operand := range record.Operands {
-		add(operand)
-	}
-	if list, ok := record.Operands[locationOperand].(*ir.Node); ok && record.Kind != ir.DebugLabel {
-		for _, field := range list.Fields {
-			add(field.Value)
-		}
-	}
-	return values
+	return blockOf
 }

@@ -208,3 +208,9 @@ func IsUndefined(v ir.Value) bool {
 	c, ok := v.(*ir.Const)
 	return ok && (c.Kind == ir.UndefConst || c.Kind == ir.PoisonConst)
 }
+
+// DropAliasScopes removes the claims of in that hold within one instance of a scope.
+func DropAliasScopes(in *ir.Instr) { in.Metadata = in.Metadata.Without("alias.scope", "noalias") }
+
+// AttrCoroutine marks a coroutine that has not yet been split into functions.
+const AttrCoroutine ir.AttrKind = "presplitcoroutine"

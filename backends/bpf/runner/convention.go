@@ -3,6 +3,7 @@ package runner
 import (
 	"github.com/cilium/ebpf/asm"
 
+	"github.com/irrefute/irrefute/backends/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/machine"
 )
 
@@ -36,6 +37,9 @@ func (Convention) SP() int { return int(asm.RFP) }
 
 // Pushed returns zero: the machine keeps return addresses to itself.
 func (Convention) Pushed() int { return 0 }
+
+// Alignment is that of a whole frame, since BPF code cannot realign its stack.
+func (Convention) Alignment() int { return vm.FrameSize }
 
 // Enter has nothing to add.
 func (Convention) Enter(*machine.Regs, []byte) {}

@@ -83,6 +83,8 @@ type Platform struct {
 	Stub func(addr uint64) []byte
 
 	Syscalls Syscalls
+	// Setup, if set, is one more system call to start with: its number, then its arguments.
+	Setup []uint64
 	// Action is a struct sigaction that runs Routines.Signal on the signal
 	// stack, whose mask has MaskBytes.
 	Action    []byte

@@ -116,6 +116,9 @@ func bootScript(p *Platform, path string, windows []window) *script {
 	for _, signal := range slices.Sorted(maps.Keys(p.Signals)) {
 		s.syscall(p.Syscalls.Sigaction, signal, action, 0, p.MaskBytes)
 	}
+	if p.Setup != nil {
+		s.syscall(p.Setup[0], p.Setup[1:]...)
+	}
 	s.finish()
 	return s
 }

@@ -49,6 +49,14 @@ type linker struct {
 
 // Object links a 64-bit object at machine.ImageBase.
 func Object(f *elf.File, arch Arch) (*machine.Image, error) {
+	image, err := link(f, arch)
+	if _, sound := errors.AsType[*machine.UnsupportedError](err); err != nil && !sound {
+		return nil, &machine.MalformedError{Cause: err}
+	}
+	return image, err
+}
+
+func link(f *elf.File, arch Arch) (*machine.Image, error) {
 	symbols, err := f.Symbols()
 	if err != nil {
 		return nil, fmt.Errorf("reading symbols: %w", err)
@@ -157,6 +165,8 @@ func (l *linker) resolve() error {
 		case i == 0 || s.Section == elf.SHN_COMMON:
 		case s.Name == gotSymbol:
 			l.values[i] = l.got
+		case s.Section == elf.SHN_UNDEF && len(l.image.Imports) == machine.MaxImports:
+			return ErrTooLarge
 		case s.Section == elf.SHN_UNDEF:
 			l.values[i] = machine.StubAddress(len(l.image.Imports))
 			l.image.Imports = append(l.image.Imports, s.Name)

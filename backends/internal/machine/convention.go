@@ -100,6 +100,8 @@ type Convention interface {
 	Leave(regs *Regs, m *Memory) bool
 	// Pushed is how many bytes a call pushes, and a return pops.
 	Pushed() int
+	// Alignment is what a caller aligns the stack to.
+	Alignment() int
 	// Preserved lists the callee-saved registers, without the stack pointer.
 	Preserved() []Register
 	// Scratch lists the registers that an import may overwrite.

@@ -77,3 +77,8 @@ type Loaded struct {
 	Processor
 	Convention Convention
 }
+
+// MalformedError says that an object breaks the rules of ELF.
+type MalformedError struct{ Cause error }
+
+func (e *MalformedError) Error() string { return e.Cause.Error() }

@@ -112,6 +112,9 @@ func (Convention) SP() int { return sp }
 // Pushed returns zero: the return address is in a register.
 func (Convention) Pushed() int { return 0 }
 
+// Alignment returns what a caller aligns the stack to.
+func (c Convention) Alignment() int { return 2 * c.Word }
+
 // Enter sets the return address, and $t9, from which PIC computes $gp.
 func (c Convention) Enter(regs *machine.Regs, _ []byte) {
 	regs.GPR[ra], regs.GPR[t9], regs.GPR[gp] = machine.ReturnAddress, regs.PC, c.globalPointer

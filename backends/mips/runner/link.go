@@ -33,7 +33,7 @@ func fromLibgcc(v variant, name string) bool {
 func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw []byte) (_ *machine.Image, err error) {
 	symbols, err := object.Symbols()
 	if err != nil {
-		return nil, fmt.Errorf("reading symbols: %w", err)
+		return nil, &machine.MalformedError{Cause: fmt.Errorf("reading symbols: %w", err)}
 	}
 	var imports []string
 	var script strings.Builder
@@ -44,6 +44,9 @@ func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw [
 		}
 		if strings.ContainsAny(s.Name, "\"\n") {
 			return nil, &machine.UnsupportedError{Reason: fmt.Sprintf("the linker cannot be told about a symbol called %q", s.Name)}
+		}
+		if len(imports) == machine.MaxImports {
+			return nil, link.ErrTooLarge
 		}
 		addr := machine.StubAddress(len(imports))
 		if v.microMIPS() {

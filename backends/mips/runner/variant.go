@@ -60,7 +60,7 @@ func variantOf(f *elf.File, raw []byte) (variant, error) {
 	if s := f.SectionByType(elf.SHT_MIPS_ABIFLAGS); s != nil {
 		data, err := s.Data()
 		if err != nil || len(data) != abiFlagsSize {
-			return v, errors.Join(fmt.Errorf("%s is damaged", s.Name), err)
+			return v, &machine.MalformedError{Cause: errors.Join(fmt.Errorf("%s is damaged", s.Name), err)}
 		}
 		v.abiFlags = data
 	}

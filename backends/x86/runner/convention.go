@@ -101,6 +101,9 @@ func (Convention) SP() int { return rsp }
 // Pushed returns the size of a return address.
 func (Convention) Pushed() int { return 8 }
 
+// Alignment returns what a caller aligns the stack to.
+func (Convention) Alignment() int { return 16 }
+
 // Enter pushes the return address, and tells a variadic callee in AL that any
 // of the vector registers may hold arguments.
 func (Convention) Enter(regs *machine.Regs, frame []byte) {

@@ -25,6 +25,7 @@ func platform(emulator []string) *guest.Platform {
 	a.run(guest.ImportScript)
 
 	const siginfo, restorer, onStack = 4, 0x0400_0000, 0x0800_0000
+	const archPrctl, setFS = 158, 0x1002
 	var action []byte
 	for _, word := range []uint64{routines.Signal, siginfo | restorer | onStack, routines.Signal, 0} {
 		action = binary.LittleEndian.AppendUint64(action, word)
@@ -35,7 +36,9 @@ func platform(emulator []string) *guest.Platform {
 		Return:   stub(machine.ReturnAddress, returned),
 		Stub:     func(addr uint64) []byte { return stub(addr, imported) },
 		Syscalls: guest.Syscalls{Read: 0, Write: 1, Open: 2, Mmap: 9, Sigaction: 13, Setitimer: 38, Sigaltstack: 131, Exit: 231},
-		Action:   action, MaskBytes: 8,
+		// A stack protector reads its canary through FS.
+		Setup:  []uint64{archPrctl, setFS, guest.DriverStack},
+		Action: action, MaskBytes: 8,
 		SignalStack: func(addr, size uint64) []uint64 { return []uint64{addr, 0, size} },
 		Signals:     map[uint64]string{4: "SIGILL", 5: "SIGTRAP", 7: "SIGBUS", 8: "SIGFPE", 11: "SIGSEGV", 26: "SIGVTALRM"},
 		Deliberate: func(code []byte) bool {

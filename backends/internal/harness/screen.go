@@ -1,0 +1,119 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// MaxGlobal is the size of the largest global variable.
+const MaxGlobal = 8 << 20
+
+// Screen returns why f cannot be executed, or could differ from its IR through
+// no fault of the compiler; or nil.
+func (a ABI) Screen(f *ir.Function) error {
+	if f.Name == "" {
+		return errors.New("a function without a name")
+	}
+	if !carriable(f.Sig) {
+		return fmt.Errorf("arguments or a result that are scalable, or have more than %d lanes", maxLanes)
+	}
+	for _, s := range ir.Reach(f) {
+		if err := a.screenSymbol(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a ABI) screenSymbol(s ir.Symbol) error {
+	info := s.Info()
+	switch {
+	case strings.HasPrefix(info.Name, Prefix):
+		return fmt.Errorf("a name that starts with %q", Prefix)
+	case info.ThreadLocal != "":
+		return errors.New("thread-local storage")
+	case info.Linkage == ir.Appending:
+		return errors.New("appending linkage")
+	}
+	switch s := s.(type) {
+	case *ir.Alias:
+		if s.IFunc {
+			return errors.New("an ifunc")
+		}
+	case *ir.Global:
+		if !s.ValueType.Sized() || s.IsDeclaration() && a.Layout.AllocSize(s.ValueType) == 0 {
+			return errors.New("an external global of unknown size")
+		}
+		if a.Layout.AllocSize(s.ValueType) > MaxGlobal {
+			return fmt.Errorf("a global of more than %d MB", MaxGlobal>>20)
+		}
+	case *ir.Function:
+		if !s.IsIntrinsic() {
+			return a.screenFunction(s)
+		}
+	}
+	return nil
+}
+
+func (a ABI) screenFunction(f *ir.Function) error {
+	if !slices.Contains([]ir.CallConv{ir.CConv, ir.FastConv, ir.ColdConv, "tailcc", "swiftcc", "preserve_mostcc", "preserve_allcc", "preserve_nonecc"}, f.Conv) {
+		return fmt.Errorf("the calling convention %s", f.Conv)
+	}
+	if f.Prologue != nil || f.GC != "" {
+		return errors.New("a prologue or a garbage collector")
+	}
+	inexact, features := a.InexactFloats, a.Features
+	for _, attr := range f.Attrs {
+		switch kind := string(attr.Kind); {
+		case slices.Contains([]string{"naked", "interrupt", "split-stack", "safestack", "mips16", "micromips", "nomicromips", "no_callee_saved_registers"}, kind):
+			return fmt.Errorf("the attribute %s", kind)
+		case kind == "target-features":
+			features += "," + attr.Text
+		case kind == "use-soft-float" && attr.Text == "true":
+			return fmt.Errorf("the attribute %s", kind)
+		case strings.HasSuffix(kind, "-fp-math") && attr.Text == "true" && kind != "no-trapping-math", kind == "reciprocal-estimates":
+			inexact = kind
+		}
+	}
+	for _, p := range f.Params {
+		for _, kind := range []ir.AttrKind{ir.AttrInAlloca, ir.AttrPreallocated, "swifterror"} {
+			if p.Attrs.Has(kind) {
+				return fmt.Errorf("the attribute %s", kind)
+			}
+		}
+	}
+	return a.screenTypes(f, inexact, features)
+}
+
+func (a ABI) screenTypes(f *ir.Function, inexact, features string) error {
+	noSSE := a.X86 && slices.ContainsFunc(strings.Split(features, ","), func(feature string) bool {
+		return feature == "-sse" || feature == "-sse2" || feature == "+soft-float"
+	})
+	var err error
+	refuses := func(t *ir.Type) bool {
+		switch {
+		case t.Scalable:
+			err = errors.New("scalable vectors")
+		case t.IsPointer() && a.X86 && t.AddrSpace >= 256:
+			err = fmt.Errorf("address space %d", t.AddrSpace)
+		case t.IsFloat() && inexact != "":
+			err = fmt.Errorf("floats under %s, which allows other results", inexact)
+		case noSSE && (t.IsFloat() || t.IsVector()):
+			err = errors.New("floats or vectors without SSE2")
+		}
+		return err != nil
+	}
+	if f.Sig.Contains(refuses) {
+		return err
+	}
+	for in := range f.Instrs() {
+		if in.Type().Contains(refuses) || in.Pointer() != nil && refuses(in.Pointer().Type()) {
+			return err
+		}
+	}
+	return nil
+}

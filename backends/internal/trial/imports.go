@@ -1,0 +1,81 @@
+package trial
+
+import (
+	"fmt"
+
+	"github.com/irrefute/irrefute/backends/internal/helper"
+	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// maxImports is how many times one run may call us. Each takes two context switches.
+const maxImports = 50_000
+
+// serve plays the import that the code has called. It reports whether the run goes on.
+func (r *run) serve(index int, regs *machine.Regs) bool {
+	imports := r.exe.Image.Imports
+	if r.imports++; r.imports > maxImports {
+		r.giveUp(fmt.Sprintf("more than %d calls of run-time helpers", maxImports))
+	} else if index < 0 || index >= len(imports) {
+		r.blame("the machine code calls an address at which there is no function")
+	} else {
+		r.dispatch(imports[index], regs)
+	}
+	if !r.exe.Convention.Leave(regs, r.exe.Memory()) {
+		r.blame("the machine code makes a call with an invalid stack pointer")
+	}
+	r.stopped = r.stopped || r.Unable != "" || r.seen.Reason != ""
+	return !r.stopped
+}
+
+func (r *run) dispatch(name string, regs *machine.Regs) {
+	if thunk, ok := r.exe.harness.Thunks[name]; ok {
+		r.replay(thunk.Callee, regs, &thunk.Buffer)
+	} else if external, ok := r.externals[name]; ok {
+		r.replay(external.Name, regs, nil)
+	} else if h, ok := r.exe.helpers[name]; ok {
+		r.help(name, h, regs)
+	} else {
+		r.giveUp("the executor lacks the run-time helper " + name)
+	}
+}
+
+// frame returns the callee's view of a call with the given placement.
+func (r *run) frame(regs *machine.Regs, p *machine.Placement) (machine.Frame, bool) {
+	stack, ok := r.exe.Memory().Bytes(regs.GPR[r.exe.Convention.SP()], uint64(p.Stack), true)
+	if !ok {
+		r.blame("the machine code makes a call with an invalid stack pointer")
+	}
+	return machine.Frame{Regs: regs, Stack: stack, Order: r.exe.Image.Order}, ok
+}
+
+// clobber does the worst that a callee may do to its caller's registers.
+func (r *run) clobber(regs *machine.Regs) {
+	for _, l := range r.exe.scratch {
+		machine.Frame{Regs: regs}.SetWord(l, r.noise.Next())
+	}
+}
+
+func (r *run) help(name string, h helper.Helper, regs *machine.Regs) {
+	placement, ok := r.exe.Convention.Place(h.Signature)
+	if !ok {
+		r.giveUp("the target has no calling convention for the run-time helper " + name)
+		return
+	}
+	frame, ok := r.frame(regs, &placement)
+	if !ok {
+		return
+	}
+	call := helper.Call{Args: make([]num.Int, len(placement.Params)), Memory: r.exe.Memory()}
+	for i := range placement.Params {
+		call.Args[i], _ = frame.Get(&placement.Params[i])
+	}
+	result := h.Run(&call)
+	if call.Fault != "" {
+		r.blame("the machine code calls %s with %s", name, call.Fault)
+	}
+	r.clobber(regs)
+	if placement.Result.Bits > 0 {
+		frame.Put(&placement.Result, result, &r.noise)
+	}
+}

@@ -1,0 +1,233 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/backends/internal/harness"
+	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// callSite is how one call instruction passes its values.
+type callSite struct {
+	harness.Shape
+	placement machine.Placement
+	direct    bool
+	args      [][]*ir.Type // the lanes of each
+	result    []*ir.Type
+}
+
+func (f *Function) site(at *ir.Instr) *callSite {
+	if s := f.calls[at]; s != nil {
+		return s
+	}
+	s := &callSite{result: laneTypes(nil, at.Type())}
+	for _, arg := range at.CallArgs() {
+		s.args = append(s.args, laneTypes(nil, arg.Type()))
+	}
+	if s.Shape, s.direct = f.exe.harness.ABI.Call(at); s.direct {
+		s.placement, _ = f.exe.Convention.Place(s.Signature)
+	}
+	f.calls[at] = s
+	return s
+}
+
+func laneTypes(lanes []*ir.Type, t *ir.Type) []*ir.Type {
+	switch {
+	case t.IsVoid():
+		return lanes
+	case !t.IsAggregate() && !t.IsVector():
+		return append(lanes, t)
+	}
+	for i := range t.Members() {
+		lanes = laneTypes(lanes, t.Member(i))
+	}
+	return lanes
+}
+
+// external is a call of an external function, taken for one that the interpreter made.
+type external struct {
+	*callSite
+	expected *interp.Call
+	frame    machine.Frame
+	cells    *harness.Buffer // nil unless the call comes from a thunk
+	buffer   []byte
+	args     []interp.Lane
+	returned num.Int // the sret pointer
+}
+
+// replay answers a call of an external function as the interpreter's world did.
+func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
+	index := r.match(callee, regs, cells)
+	if index < 0 {
+		// What is recorded so far differs from every run of the source.
+		r.seen.Calls = append(r.seen.Calls, interp.Call{Kind: interp.EventCall, Callee: callee})
+		r.seen.Ending, r.stopped = interp.DidNotReturn, true
+		return
+	}
+	r.replayed[index] = true
+	expected := &r.Expected.Calls[index]
+	call := r.decode(expected, regs, cells)
+	if call == nil {
+		return
+	}
+	r.learnLocals(call)
+	if expected.Kind == interp.EventCall {
+		r.seen.Calls = append(r.seen.Calls, interp.Call{Kind: interp.EventCall, At: expected.At, Callee: callee, Args: call.args})
+	}
+	if expected.Ending != interp.Returned {
+		r.seen.Ending, r.stopped = expected.Ending, true
+		return
+	}
+	for _, w := range expected.Writes {
+		r.write(w)
+	}
+	r.answer(call)
+}
+
+// match returns the index of the interpreter's call that this one stands for, or -1.
+func (r *run) match(callee string, regs *machine.Regs, cells *harness.Buffer) int {
+	event, eventsSeen := -1, false
+	var pure []int
+	for i, c := range r.Expected.Calls {
+		switch {
+		case c.Kind == interp.EventCall && !r.replayed[i] && !eventsSeen:
+			if eventsSeen = true; c.Callee == callee {
+				event = i
+			}
+		case c.Kind == interp.PureCall && c.Callee == callee:
+			pure = append(pure, i)
+		}
+	}
+	if len(pure) == 0 {
+		return event
+	}
+	if event >= 0 {
+		r.Doubt = "@" + callee + " is called both as an event and as a pure function"
+		return event
+	}
+
+	// A pure call may be dropped, merged or moved, so it is known by its arguments.
+	blamed := r.seen
+	same := slices.DeleteFunc(slices.Clone(pure), func(i int) bool {
+		call := r.decode(&r.Expected.Calls[i], regs, cells)
+		return call == nil || !slices.EqualFunc(call.expected.Args, call.args, r.mayBe)
+	})
+	r.seen = blamed
+	if len(same) == 0 {
+		if !r.Expected.ChoicesMatter {
+			r.blame("the machine code calls @%s with arguments that the source never gives it", callee)
+		}
+		r.Doubt = r.doubtOfChoices(callee)
+		return pure[0]
+	}
+	for _, i := range same[1:] {
+		if !slices.EqualFunc(r.Expected.Calls[i].Result, r.Expected.Calls[same[0]].Result, sameLane) {
+			r.Doubt = "the calls of the pure function @" + callee + " cannot be told apart"
+		}
+	}
+	if fresh := slices.IndexFunc(same, func(i int) bool { return !r.replayed[i] }); fresh >= 0 {
+		return same[fresh]
+	}
+	return same[len(same)-1]
+}
+
+func (r *run) doubtOfChoices(callee string) string {
+	if !r.Expected.ChoicesMatter {
+		return r.Doubt
+	}
+	return "the arguments of the pure function @" + callee + " depend on a choice"
+}
+
+func sameLane(a, b interp.Lane) bool {
+	return a.State == b.State && (a.State != interp.Defined || a.Object == b.Object && a.Bits.Eq(b.Bits))
+}
+
+// mayBe reports whether the machine may hold got where the interpreter had want.
+func (r *run) mayBe(want, got interp.Lane) bool {
+	if _, known := r.base(want.Object); !known || !certain(want) || got.Object.Kind != interp.NoObject {
+		return true
+	}
+	return r.bits(want, got.Bits.Width()).Eq(got.Bits)
+}
+
+// decode reads a call's arguments. It returns nil if the run cannot go on.
+func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.Buffer) *external {
+	call := &external{callSite: r.site(expected.At), expected: expected, cells: cells}
+	placement := call.placement
+	if cells != nil {
+		placement, _ = r.exe.Convention.Place(r.exe.harness.BufferSignature())
+	} else if !call.direct {
+		r.giveUp("a call of @" + expected.Callee + " passes a type that has no C calling convention")
+		return nil
+	}
+	var ok bool
+	if call.frame, ok = r.frame(regs, &placement); !ok {
+		return nil
+	}
+	if cells != nil {
+		addr, _ := call.frame.Get(&placement.Params[0])
+		if call.buffer, ok = r.exe.Memory().Bytes(addr.Uint64(), uint64(cells.Size), true); !ok || len(cells.Args) != len(expected.Args) {
+			r.giveUp("the arguments of @" + expected.Callee + " cannot be read")
+			return nil
+		}
+		call.args = r.loadCells(call.buffer, cells.Args, slices.Concat(call.callSite.args...))
+	}
+	at := 0
+	for i, lanes := range call.callSite.args {
+		want := expected.Args[at:][:len(lanes)]
+		switch byValue := harness.ArgumentAttrs(expected.At, i).Has(ir.AttrByVal); {
+		case byValue && cells != nil:
+			call.args[at] = want[0]
+		case byValue:
+			call.args = append(call.args, want[0])
+		case cells == nil:
+			call.args = append(call.args, r.receive(call.frame, &placement.Params[i], want, "an argument of @"+expected.Callee)...)
+		}
+		if i == call.Returned {
+			call.returned = call.args[at].Bits
+		}
+		at += len(lanes)
+	}
+	return call
+}
+
+// learnLocals notes where the allocas lie whose addresses a call passes.
+func (r *run) learnLocals(call *external) {
+	for i, want := range call.expected.Args {
+		if got := call.args[i]; want.Object.Kind == interp.LocalObject && certain(want) && got.Object.Kind == interp.NoObject {
+			if r.locals == nil {
+				r.locals = map[interp.ObjectID]uint64{}
+			}
+			r.locals[want.Object] = got.Bits.Sub(resize(want.Bits, got.Bits.Width())).Uint64()
+		}
+	}
+}
+
+func (r *run) write(w interp.Write) {
+	addr, known := r.base(w.Object)
+	if !known {
+		r.giveUp("an external call writes to memory whose address the executor does not know")
+		return
+	}
+	b, ok := r.exe.Memory().Bytes(addr+uint64(w.At), uint64(extent(w.Contents)), true)
+	if !ok {
+		r.blame("the machine code passes an invalid pointer to an external function")
+		return
+	}
+	r.fill(b, w.Contents)
+}
+
+func (r *run) answer(call *external) {
+	r.clobber(call.frame.Regs)
+	switch result := &call.placement.Result; {
+	case call.cells != nil:
+		r.storeCells(call.buffer, call.cells.Result, call.expected.Result, call.result)
+	case call.Returned >= 0:
+		call.frame.Put(result, call.returned, &r.noise)
+	case result.Bits > 0:
+		r.pass(call.frame, result, call.expected.Result)
+	}
+}

@@ -1,0 +1,169 @@
+// Package trial calls compiled functions on the interpreter's inputs, and
+// writes down what they did as the interpreter's outcomes. It does not judge.
+//
+// The outside world of a trial is a recording: each external call gets the
+// reply that the interpreter's run of the same input got.
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/irrefute/irrefute/backends/internal/harness"
+	"github.com/irrefute/irrefute/backends/internal/helper"
+	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+)
+
+// Trial is one run of one function.
+type Trial struct {
+	// Input has been through Function.Place. Expected is the interpreter's run of it.
+	Input    *interp.Input
+	Expected *interp.Outcome
+
+	// Seen is what the machine code did. It ends as interp.Undefined after a
+	// trap, a hang, or a breach of the calling convention.
+	Seen *interp.Outcome
+	// Unable says why Seen is nil: it is the executor that fell short.
+	Unable string
+	// Doubt, if set, says why a difference would prove nothing.
+	Doubt string
+}
+
+// maxFaults is how many trials of a function may fault before the rest are
+// given up. Each costs a new process, and a hang a second as well.
+const maxFaults = 2
+
+// Executable is a compiled harness.
+type Executable struct {
+	*machine.Loaded
+	harness     *harness.Harness
+	pointerBits int
+	addresses   []uint64
+	helpers     helper.Library
+	scratch     []machine.Loc
+	preserved   []machine.Register
+}
+
+// New takes over loaded, which is h compiled.
+func New(h *harness.Harness, loaded *machine.Loaded) (*Executable, error) {
+	e := &Executable{
+		Loaded: loaded, harness: h, pointerBits: h.Module.Layout.PointerBits(0),
+		scratch: loaded.Convention.Scratch(), preserved: loaded.Convention.Preserved(),
+	}
+	size := e.pointerBits / 8
+	table, ok := loaded.Image.Bytes(loaded.Image.Symbols[harness.Table], uint64(size*h.Entries), false)
+	if !ok {
+		return nil, errors.Join(fmt.Errorf("it lacks @%s, so it was not compiled from this module", harness.Table), loaded.Close())
+	}
+	for ; len(table) > 0; table = table[size:] {
+		e.addresses = append(e.addresses, machine.Uint(loaded.Image.Order, table[:size]))
+	}
+	if len(loaded.Image.Imports) > 0 {
+		e.helpers = helper.NewLibrary(e.pointerBits)
+	}
+	return e, nil
+}
+
+// Function is a compiled function with what it reaches.
+type Function struct {
+	exe       *Executable
+	needs     interp.Needs
+	entry     uint64
+	shape     harness.Shape
+	placement machine.Placement
+	buffer    *harness.Buffer // nil if the function is called directly
+	symbols   map[string]symbol
+	order     []string // the keys of symbols
+	externals map[string]*ir.Function
+	resets    []machine.Range
+	calls     map[*ir.Instr]*callSite
+}
+
+// symbol is a global variable or a function.
+type symbol struct {
+	machine.Range
+	writable, declared bool
+}
+
+// Function returns the compiled form of p, which must be one of the harness's roots.
+func (e *Executable) Function(p *interp.Program) *Function {
+	f := &Function{exe: e, needs: p.Needs(), symbols: map[string]symbol{}, externals: map[string]*ir.Function{}, calls: map[*ir.Instr]*callSite{}}
+	root := f.needs.Functions[0]
+	if w, ok := e.harness.Wrappers[root]; ok {
+		f.entry, f.buffer = e.addresses[w.Index], &w.Buffer
+		f.shape = harness.Shape{Signature: e.harness.BufferSignature(), Returned: -1}
+	} else {
+		f.entry = e.addresses[e.harness.Index[root]]
+		f.shape, _ = e.harness.ABI.Function(root)
+	}
+	f.placement, _ = e.Convention.Place(f.shape.Signature)
+	for _, s := range ir.Reach(root) {
+		if i, ok := e.harness.Index[s]; ok {
+			f.addSymbol(s, e.addresses[i])
+		}
+	}
+	for _, external := range f.needs.Externals {
+		f.externals[strings.TrimPrefix(external.Name, "\x01")] = external
+	}
+	return f
+}
+
+func (f *Function) addSymbol(s ir.Symbol, addr uint64) {
+	found := symbol{Range: machine.Range{Addr: addr}}
+	switch s := s.(type) {
+	case *ir.Alias:
+		return
+	case *ir.Global:
+		found.Size, found.declared = s.Module().Layout.AllocSize(s.ValueType), s.IsDeclaration()
+		if _, found.writable = f.exe.Image.Bytes(addr, found.Size, true); found.writable {
+			f.resets = append(f.resets, found.Range)
+		}
+	}
+	if name := s.Info().Name; name != "" {
+		f.symbols[name] = found
+		f.order = append(f.order, name)
+	}
+}
+
+// Wrapped reports whether the function is called through a wrapper.
+func (f *Function) Wrapped() bool { return f.buffer != nil }
+
+// Run makes the trials, and sets Seen or Unable in each.
+func (f *Function) Run(ctx context.Context, trials []*Trial) error {
+	var runs []*run
+	var calls []*machine.Call
+	for _, t := range trials {
+		if r := f.prepare(t); t.Unable == "" {
+			runs, calls = append(runs, r), append(calls, &r.call)
+		}
+	}
+	for faults := 0; len(runs) > 0; {
+		if faults == maxFaults {
+			for _, r := range runs {
+				r.Unable = "earlier inputs faulted"
+			}
+			break
+		}
+		n, err := f.exe.Run(ctx, calls)
+		if err != nil {
+			return err
+		}
+		if fault := calls[n-1].Fault; fault != nil && fault.Kind == machine.Retry {
+			n--
+			runs[n].Doubt = ""
+			runs[n] = f.prepare(runs[n].Trial)
+			calls[n] = &runs[n].call
+		} else if fault != nil {
+			faults++
+		}
+		for _, r := range runs[:n] {
+			r.observe()
+		}
+		runs, calls = runs[n:], calls[n:]
+	}
+	return nil
+}

@@ -3,7 +3,16 @@ package ir
 import "slices"
 
 // Clone returns a copy of the module that shares nothing changeable with it.
-func (m *Module) Clone() *Module { return m.copySymbols(func(Symbol) bool { return true }) }
+func (m *Module) Clone() *Module {
+	out, c := m.copySymbols(func(Symbol) bool { return true })
+	out.Summary = slices.Clone(m.Summary)
+	for _, order := range m.UseOrders {
+		order.In, _ = c.Values[order.In].(*Function)
+		order.Value = c.Value(order.Value)
+		out.UseOrders = append(out.UseOrders, order)
+	}
+	return out
+}
 
 // Extract returns a copy of the module with only the roots and what they
 // reach. Where metadata names a symbol that is left out, it gets poison.
@@ -12,10 +21,11 @@ func (m *Module) Extract(roots ...Symbol) *Module {
 	for _, s := range Reach(roots...) {
 		kept[s] = true
 	}
-	return m.copySymbols(func(s Symbol) bool { return kept[s] })
+	out, _ := m.copySymbols(func(s Symbol) bool { return kept[s] })
+	return out
 }
 
-func (m *Module) copySymbols(keep func(Symbol) bool) *Module {
+func (m *Module) copySymbols(keep func(Symbol) bool) (*Module, *Mapping) {
 	out := NewModule()
 	out.Release, out.SourceName, out.Triple, out.Layout = m.Release, m.SourceName, m.Triple, m.Layout
 	out.Asm, out.Types, out.Comdats = slices.Clone(m.Asm), slices.Clone(m.Types), slices.Clone(m.Comdats)
@@ -45,7 +55,7 @@ func (m *Module) copySymbols(keep func(Symbol) bool) *Module {
 	for i := 0; i < len(c.pending); i++ {
 		c.mapFields(c.pending[i])
 	}
-	return out
+	return out, c
 }
 
 // outlineSymbol copies all of s that other symbols can refer to.

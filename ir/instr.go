@@ -239,3 +239,34 @@ func (in *Instr) AccessType() *Type {
 	}
 	return in.args[1].Type()
 }
+
+// IndexedType returns the type that the indices of a getelementptr,
+// extractvalue or insertvalue lead to, or nil if they lead nowhere.
+func (in *Instr) IndexedType() *Type {
+	if in.Op != GetElementPtr {
+		t := in.args[0].Type()
+		for _, i := range in.Indices {
+			if !t.IsAggregate() || i < 0 || i >= t.Members() {
+				return nil
+			}
+			t = t.Member(i)
+		}
+		return t
+	}
+	t := in.ElemType
+	for _, index := range in.args[min(2, len(in.args)):] {
+		switch t.Kind {
+		case ArrayKind, VectorKind:
+			t = t.Elem
+		case StructKind:
+			i, ok := BitsOf(index)
+			if !ok || i.Width() != 32 || index.Type().Scalable || i.Uint64() >= uint64(len(t.Fields)) {
+				return nil
+			}
+			t = t.Fields[i.Uint64()]
+		default:
+			return nil
+		}
+	}
+	return t
+}

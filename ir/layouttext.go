@@ -124,3 +124,22 @@ func (l *Layout) readPointer(n []int) error {
 	l.pointers[n[0]] = pointerSpec{spec, index}
 	return nil
 }
+
+// NamedSpace returns the address space that addrspace("name") stands for.
+func (l *Layout) NamedSpace(name string) (int, bool) {
+	switch name {
+	case "A":
+		return l.AllocaSpace, true
+	case "G":
+		return l.GlobalSpace, true
+	case "P":
+		return l.ProgramSpace, true
+	}
+	for part := range strings.SplitSeq(l.text, "-") {
+		if head, _, ok := strings.Cut(part, "("+name+")"); ok {
+			space, err := strconv.Atoi("0" + strings.TrimLeft(head, "pue"))
+			return space, err == nil
+		}
+	}
+	return 0, false
+}

@@ -23,7 +23,18 @@ type Module struct {
 	Functions     []*Function
 	NamedMetadata []*NamedMetadata
 
+	// These describe the module as a whole, and have no meaning. Clone keeps them; Extract does not.
+	UseOrders []UseOrder
+	Summary   []string // the entries ^0 = ... of a ThinLTO summary
+
 	symbols map[string]Symbol
+}
+
+// UseOrder is a uselistorder directive: a permutation of the uses of a value.
+type UseOrder struct {
+	In    *Function // where it is written; nil for the top level
+	Value Value
+	Order []int
 }
 
 // NewModule returns an empty module with the default layout.
@@ -144,21 +155,43 @@ func Reach(roots ...Symbol) []Symbol {
 		visit(root)
 	}
 	for i := 0; i < len(found); i++ {
-		switch s := found[i].(type) {
-		case *Global:
-			visit(s.Init)
-		case *Alias:
-			visit(s.Target)
-		case *Function:
-			visit(s.Prefix)
-			visit(s.Prologue)
-			visit(s.Personality)
-			for in := range s.Instrs() {
+		for v := range Operands(found[i]) {
+			visit(v)
+		}
+	}
+	return found
+}
+
+// Operands yields the values that a symbol mentions outside metadata: its
+// initializer, target, prefix, prologue and personality, and the operands of
+// its instructions. It does not look into constants.
+func Operands(s Symbol) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for _, slot := range Slots(s) {
+			if *slot != nil && !yield(*slot) {
+				return
+			}
+		}
+		if f, ok := s.(*Function); ok {
+			for in := range f.Instrs() {
 				for _, arg := range in.args {
-					visit(arg)
+					if !yield(arg) {
+						return
+					}
 				}
 			}
 		}
 	}
-	return found
+}
+
+// Slots returns the fields of a symbol that hold a constant, or nil.
+func Slots(s Symbol) []*Value {
+	switch s := s.(type) {
+	case *Global:
+		return []*Value{&s.Init}
+	case *Alias:
+		return []*Value{&s.Target}
+	}
+	f := s.(*Function)
+	return []*Value{&f.Prefix, &f.Prologue, &f.Personality}
 }

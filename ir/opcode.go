@@ -74,7 +74,7 @@ const (
 	Fence         // Atomic
 	CmpXchg       // pointer, expected, new; Align, Atomic
 	AtomicRMW     // pointer, value; Align, Atomic
-	GetElementPtr // pointer, indices; ElemType, InRange
+	GetElementPtr // pointer, indices; ElemType; InRange, or before release 19 Indices for the operand marked inrange
 
 	Call       // the arguments, the operands of bundles, and last the callee; Call
 	VAArg      // the list

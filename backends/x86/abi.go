@@ -57,7 +57,7 @@ func Machine(faults fault.Set) *mir.Machine {
 			Machine: elf.EM_X86_64, Word: word, Addends: true, PointerReloc: uint32(elf.R_X86_64_64),
 			CodeAlign: 16, LocalPrefix: ".L",
 		},
-		Layout:  "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
+		Layout:  "m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
 		Faults:  faults,
 		MulHigh: true, SignedDivide: true, JumpTables: true, Unaligned: true, MinAtomic: 1,
 

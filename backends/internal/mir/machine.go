@@ -1,6 +1,8 @@
 package mir
 
 import (
+	"fmt"
+
 	"github.com/irrefute/irrefute/backends/internal/object"
 	"github.com/irrefute/irrefute/internal/fault"
 )
@@ -8,7 +10,7 @@ import (
 // Machine is all that the shared stages know about a target.
 type Machine struct {
 	Format object.Format
-	// Layout is the data layout of a module that states none.
+	// Layout is the data layout of a module that states none, less the byte order.
 	Layout string
 	Faults fault.Set
 
@@ -44,6 +46,11 @@ type Machine struct {
 
 // Word returns the size of a register and of a pointer, in bytes.
 func (m *Machine) Word() int64 { return m.Format.Word }
+
+// FrameTooLarge returns the reason to refuse a function that outgrows MaxFrame.
+func (m *Machine) FrameTooLarge() error {
+	return fmt.Errorf("a stack frame of more than %d bytes", m.MaxFrame)
+}
 
 // Convention is a calling convention.
 type Convention struct {

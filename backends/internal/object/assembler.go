@@ -45,7 +45,7 @@ const patientPasses = 10
 
 // DefineCode defines a function whose code is what emit writes. Emit is called
 // more than once; it starts with the given number of labels.
-func (f *File) DefineCode(id SymbolID, labels int, tables []JumpTable, emit func(*Assembler)) {
+func (f *File) DefineCode(id SymbolID, align int64, labels int, tables []JumpTable, emit func(*Assembler)) {
 	a := &f.asm
 	*a = Assembler{Format: f.format, file: f, function: id, Code: a.Code, relocs: a.relocs, jumps: a.jumps}
 	pass := func() {
@@ -57,8 +57,9 @@ func (f *File) DefineCode(id SymbolID, labels int, tables []JumpTable, emit func
 	for n := 1; a.growJumps(n >= patientPasses) || len(a.jumps) > 0 && !slices.Equal(a.places, a.marks); n++ {
 		pass()
 	}
-	f.define(id, text, f.format.CodeAlign, int64(len(a.Code)), a.Code, a.relocs)
-	f.list(id, f.format.CodeAlign, func() {
+	align = max(align, f.format.CodeAlign)
+	f.define(id, text, align, int64(len(a.Code)), a.Code, a.relocs)
+	f.list(id, align, func() {
 		a.Listing = true
 		pass()
 	})

@@ -23,7 +23,7 @@ type Data struct {
 	Pointers    []Pointer // in order of offset, and within Bytes
 }
 
-func (d *Data) section() sectionID {
+func (d *Data) section() section {
 	switch {
 	case d.ReadOnly && len(d.Pointers) > 0:
 		return readOnlyPointers

@@ -52,21 +52,19 @@ const (
 // ELF returns the file as a relocatable object.
 func (f *File) ELF() []byte {
 	sections := make([]elfSection, symbolsIndex+1)
-	var sectionIndex [sectionCount]int
-	for id := text; id < sectionCount; id++ {
-		if s, k := &f.sections[id], sectionKinds[id]; s.align > 0 {
-			sectionIndex[id] = len(sections)
-			sections = append(sections, elfSection{
-				name: k.name, kind: k.kind, flags: k.flags | elf.SHF_ALLOC, data: s.data, size: s.size, align: s.align,
-			})
-		}
+	sectionIndex := map[*section]int{}
+	for _, s := range f.sections {
+		sectionIndex[s] = len(sections)
+		sections = append(sections, elfSection{
+			name: s.name, kind: s.kind, flags: s.flags | elf.SHF_ALLOC, data: s.data, size: s.size, align: s.align,
+		})
 	}
 	names := stringTable{0}
 	var symbolIndex []int
 	sections[symbolsIndex], symbolIndex = f.symbolTable(&names, sectionIndex)
-	for id, s := range f.sections {
+	for _, s := range f.sections {
 		if len(s.relocs) > 0 {
-			sections = append(sections, f.relocTable(sectionID(id), sectionIndex[id], symbolIndex))
+			sections = append(sections, f.relocTable(s, sectionIndex[s], symbolIndex))
 		}
 	}
 	sections = append(sections, elfSection{name: ".note.GNU-stack", kind: elf.SHT_PROGBITS, align: 1})
@@ -76,19 +74,19 @@ func (f *File) ELF() []byte {
 
 // symbolTable returns the table, locals first as ELF demands, and the index in
 // it of each SymbolID.
-func (f *File) symbolTable(names *stringTable, sectionIndex [sectionCount]int) (elfSection, []int) {
+func (f *File) symbolTable(names *stringTable, sectionIndex map[*section]int) (elfSection, []int) {
 	entry := 8 + 2*f.format.Word
 	r := record{f.format, make([]byte, entry, entry*int64(len(f.symbols)))}
 	index := make([]int, len(f.symbols))
 	count := 1
 	write := func(local bool) {
 		for id, s := range f.symbols {
-			if (s.Binding == elf.STB_LOCAL) != local || s.section == undefined && !s.referenced {
+			if (s.Binding == elf.STB_LOCAL) != local || s.home == nil && !s.referenced {
 				continue
 			}
 			index[id] = count
 			count++
-			r.symbol(&s, names.add(s.Name), sectionIndex[s.section])
+			r.symbol(&s, names.add(s.Name), sectionIndex[s.home])
 		}
 	}
 	write(true)
@@ -112,10 +110,9 @@ func (r *record) symbol(s *Symbol, name, section int) {
 	}
 }
 
-func (f *File) relocTable(id sectionID, target int, symbolIndex []int) elfSection {
+func (f *File) relocTable(s *section, target int, symbolIndex []int) elfSection {
 	r := record{format: f.format}
-	relocs := f.sections[id].relocs
-	for _, rel := range relocs {
+	for _, rel := range s.relocs {
 		r.word(rel.offset)
 		if symbol := uint32(symbolIndex[rel.symbol]); f.format.Word == 4 {
 			r.word(int64(elf.R_INFO32(symbol, rel.kind)))
@@ -131,8 +128,8 @@ func (f *File) relocTable(id sectionID, target int, symbolIndex []int) elfSectio
 		prefix, kind = ".rela", elf.SHT_RELA
 	}
 	return elfSection{
-		name: prefix + sectionKinds[id].name, kind: kind, flags: elf.SHF_INFO_LINK, data: r.data,
-		align: f.format.Word, entry: int64(len(r.data) / len(relocs)), link: symbolsIndex, info: target,
+		name: prefix + s.name, kind: kind, flags: elf.SHF_INFO_LINK, data: r.data,
+		align: f.format.Word, entry: int64(len(r.data) / len(s.relocs)), link: symbolsIndex, info: target,
 	}
 }
 

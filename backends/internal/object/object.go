@@ -53,45 +53,32 @@ type Symbol struct {
 	Name       string
 	Binding    elf.SymBind
 	Visibility elf.SymVis
+	Section    string // empty for the usual one
 
 	kind         elf.SymType
-	section      sectionID
+	home         *section // nil while undefined
 	offset, size int64
 	referenced   bool
 }
 
-type sectionID uint8
-
-const (
-	undefined sectionID = iota
-	text
-	readOnly
-	readOnlyPointers
-	writable
-	zeroed
-	sectionCount
-)
-
-type sectionKind struct {
-	name      string
-	directive string
-	kind      elf.SectionType
-	flags     elf.SectionFlag
-}
-
-var sectionKinds = [sectionCount]sectionKind{
-	text:             {".text", ".text", elf.SHT_PROGBITS, elf.SHF_EXECINSTR},
-	readOnly:         {".rodata", `.section .rodata,"a",@progbits`, elf.SHT_PROGBITS, 0},
-	readOnlyPointers: {".data.rel.ro", `.section .data.rel.ro,"aw",@progbits`, elf.SHT_PROGBITS, elf.SHF_WRITE},
-	writable:         {".data", ".data", elf.SHT_PROGBITS, elf.SHF_WRITE},
-	zeroed:           {".bss", `.section .bss,"aw",@nobits`, elf.SHT_NOBITS, elf.SHF_WRITE},
-}
-
 type section struct {
+	name  string
+	kind  elf.SectionType
+	flags elf.SectionFlag
+
 	data        []byte
 	size, align int64
 	relocs      []reloc
 }
+
+// The sections of symbols that name none.
+var (
+	text             = section{name: ".text", kind: elf.SHT_PROGBITS, flags: elf.SHF_EXECINSTR}
+	readOnly         = section{name: ".rodata", kind: elf.SHT_PROGBITS}
+	readOnlyPointers = section{name: ".data.rel.ro", kind: elf.SHT_PROGBITS, flags: elf.SHF_WRITE}
+	writable         = section{name: ".data", kind: elf.SHT_PROGBITS, flags: elf.SHF_WRITE}
+	zeroed           = section{name: ".bss", kind: elf.SHT_NOBITS, flags: elf.SHF_WRITE}
+)
 
 type reloc struct {
 	offset int64
@@ -104,7 +91,7 @@ type reloc struct {
 type File struct {
 	format   *Format
 	symbols  []Symbol
-	sections [sectionCount]section
+	sections []*section
 	listing  *bytes.Buffer // nil unless assembly text is wanted
 	asm      Assembler
 }
@@ -126,31 +113,46 @@ func (f *File) Declare(s Symbol) SymbolID {
 
 // DeclareLocal adds a symbol of the compiler's own.
 func (f *File) DeclareLocal() SymbolID {
-	return f.Declare(Symbol{Name: fmt.Sprintf("%stmp.%d", f.format.LocalPrefix, len(f.symbols))})
+	return f.Declare(Symbol{Name: fmt.Sprintf(".Ltable.%d", len(f.symbols))})
 }
 
 // DefineAlias defines a symbol as an offset from one that is defined already,
 // and reports whether that one is.
 func (f *File) DefineAlias(id, base SymbolID, offset int64) bool {
 	s, b := &f.symbols[id], &f.symbols[base]
-	s.kind, s.section, s.offset, s.size = b.kind, b.section, b.offset+offset, max(b.size-offset, 0)
+	s.kind, s.home, s.offset, s.size = b.kind, b.home, b.offset+offset, max(b.size-offset, 0)
 	if f.listing != nil {
 		f.listLinkage(id)
 		fmt.Fprintf(f.listing, "\t.set %s, %s\n", f.spell(id, 0), f.spell(base, offset))
 	}
-	return b.section != undefined
+	return b.home != nil
 }
 
-// define places a symbol of the given size at the end of a section. The
+// sectionFor returns the section that s names, or else the usual one.
+func (f *File) sectionFor(s *Symbol, usual section) *section {
+	if s.Section != "" && s.Section != usual.name {
+		usual.name, usual.kind = s.Section, elf.SHT_PROGBITS
+	}
+	for _, sec := range f.sections {
+		if sec.name == usual.name && sec.kind == usual.kind && sec.flags == usual.flags {
+			return sec
+		}
+	}
+	f.sections = append(f.sections, &usual)
+	return &usual
+}
+
+// define places a symbol of the given size at the end of its section. The
 // bytes are data, then zeros.
-func (f *File) define(id SymbolID, in sectionID, align, size int64, data []byte, relocs []reloc) {
-	sec, s := &f.sections[in], &f.symbols[id]
-	s.kind, s.section, s.offset, s.size = elf.STT_OBJECT, in, (sec.size+align-1)&^(align-1), size
-	if in == text {
+func (f *File) define(id SymbolID, usual section, align, size int64, data []byte, relocs []reloc) {
+	s := &f.symbols[id]
+	sec := f.sectionFor(s, usual)
+	s.kind, s.home, s.offset, s.size = elf.STT_OBJECT, sec, (sec.size+align-1)&^(align-1), size
+	if sec.flags == elf.SHF_EXECINSTR {
 		s.kind = elf.STT_FUNC
 	}
 	sec.size, sec.align = s.offset+size, max(sec.align, align)
-	if in != zeroed {
+	if sec.kind != elf.SHT_NOBITS {
 		sec.data = append(sec.data, make([]byte, sec.size-int64(len(sec.data)))...)
 		copy(sec.data[s.offset:], data)
 	}
@@ -167,10 +169,12 @@ func (f *File) list(id SymbolID, align int64, body func()) {
 		return
 	}
 	s, name, kind := &f.symbols[id], f.spell(id, 0), "object"
-	if s.section == text {
+	if s.kind == elf.STT_FUNC {
 		kind = "function"
 	}
-	fmt.Fprintf(f.listing, "\n\t%s\n\t.balign %d\n", sectionKinds[s.section].directive, align)
+	flags := [...]string{0: "a", elf.SHF_WRITE: "aw", elf.SHF_EXECINSTR: "ax"}[s.home.flags]
+	contents := [...]string{elf.SHT_PROGBITS: "progbits", elf.SHT_NOBITS: "nobits"}[s.home.kind]
+	fmt.Fprintf(f.listing, "\n\t.section %s,%q,@%s\n\t.balign %d\n", quote(s.home.name), flags, contents, align)
 	f.listLinkage(id)
 	fmt.Fprintf(f.listing, "\t.type %s,@%s\n%[1]s:\n", name, kind)
 	body()
@@ -189,14 +193,19 @@ func (f *File) listLinkage(id SymbolID) {
 	}
 }
 
-var plainName = regexp.MustCompile(`^(\.L|[A-Za-z_])[A-Za-z0-9_.]*$`)
+var plainName = regexp.MustCompile(`^\.?[A-Za-z_][A-Za-z0-9_.]*$`)
+
+// quote keeps a name a name, whatever is in it.
+func quote(name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(name) + `"`
+}
 
 // spell returns a symbol plus an offset as an assembler expression.
 func (f *File) spell(id SymbolID, offset int64) string {
-	name := f.symbols[id].Name
-	if !plainName.MatchString(name) {
-		name = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(name) + `"`
-	}
+	name := quote(f.symbols[id].Name)
 	if offset == 0 {
 		return name
 	}
@@ -206,7 +215,7 @@ func (f *File) spell(id SymbolID, offset int64) string {
 // Listing returns the assembly text of a file that keeps a listing.
 func (f *File) Listing() []byte {
 	for id, s := range f.symbols {
-		if s.section == undefined && s.referenced {
+		if s.home == nil && s.referenced {
 			f.listLinkage(SymbolID(id))
 		}
 	}

@@ -1,0 +1,174 @@
+package gen
+
+import (
+	"strconv"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// A generator makes one program: a function to test, and what it reaches.
+type generator struct {
+	choices
+	Settings
+	*body
+
+	lib    *library
+	module *ir.Module
+	layout *ir.Layout
+	name   string
+
+	theme    theme
+	integers []num.Int // the constants so far, for later ones to relate to
+	reals    []float64
+	globals  []object
+
+	// careful is set in large programs, where one poison value or one division
+	// by zero would leave little to check.
+	careful  bool
+	flagOdds int // an instruction gets flags once in so many times
+	steps    int // left to spend
+	depth    int // of nested statements and callees
+	trips    int // the most times that the current block can run
+	stack    int // bytes of allocas so far
+	symbols  int
+}
+
+const (
+	maxDepth = 3
+	maxTrips = 128
+)
+
+func addProgram(m *ir.Module, s Settings, c choices, name string) *ir.Function {
+	g := &generator{choices: c, Settings: s, lib: theLibrary(), module: m, layout: m.Layout, name: name, trips: 1}
+	smallOdds := 5
+	if g.has(BackendShapes) {
+		smallOdds = 2
+	}
+	small := g.weighted(smallOdds, 4) == 0
+	g.steps = 1 + g.few(min(3, s.Steps))
+	if !small {
+		g.steps = 1 + g.few(s.Steps)
+	}
+	g.careful = g.steps > 3
+	g.flagOdds = pick(g, 8, 3, 30)
+	if g.careful {
+		g.flagOdds *= 3
+	}
+	g.theme = g.newTheme(small)
+
+	f := m.AddFunction(name, ir.Func(ir.Void))
+	g.define(f, func() {
+		for g.steps > 0 {
+			if small {
+				g.step((*generator).idiom)
+			} else {
+				g.statement()
+			}
+		}
+	})
+	return f
+}
+
+func (g *generator) has(f Features) bool { return g.Features.Has(f) }
+
+// may is true once in n times, if the features allow.
+func (g *generator) may(f Features, n int) bool { return g.has(f) && g.oneIn(n) }
+
+// symbol returns a name that belongs to this program alone, and that LLVM knows nothing of.
+func (g *generator) symbol(kind string) string {
+	g.symbols++
+	return g.name + "_" + kind + strconv.Itoa(g.symbols)
+}
+
+// step spends one step, and one frame of a fuzzer's bytes, on build.
+func (g *generator) step(build func(*generator)) {
+	g.steps--
+	outer := g.enterFrame()
+	build(g)
+	g.leaveFrame(outer)
+}
+
+// A statement is a kind of step. It leaves its results pending.
+type statement struct {
+	weight int
+	needs  Features
+	nests  bool // it has steps inside it
+	build  func(*generator)
+}
+
+func statements() []statement {
+	return []statement{
+		{10, 0, false, (*generator).idiom},
+		{2, Aggregates, false, (*generator).aggregate},
+		{2, Assumptions, false, (*generator).assumption},
+		{1, Hints, false, (*generator).hint},
+
+		{8, Branches, true, (*generator).ifElse},
+		{5, Branches, true, (*generator).web},
+		{2, Branches, true, (*generator).earlyExit},
+		{8, Switches, true, (*generator).switchStatement},
+		{7, Loops, true, (*generator).countedLoop},
+		{2, Loops, true, (*generator).loopNest},
+		{2, Loops, true, (*generator).shrinkingLoop},
+		{3, Loops, true, (*generator).arrayLoop},
+		{1, Loops | Branches, true, (*generator).irreducibleLoop},
+
+		{8, Calls, true, (*generator).callHelper},
+		{5, Recursion, true, (*generator).recursion},
+		{3, IndirectCalls, true, (*generator).callIndirect},
+		{4, ExternalCalls, false, (*generator).callExternal},
+		{3, StructPassing, true, (*generator).callWithStruct},
+		{3, Varargs, true, (*generator).callVariadic},
+		{4, Exceptions, true, (*generator).invoke},
+
+		{10, 0, false, (*generator).accesses},
+		{2, 0, false, (*generator).splitAccess},
+		{2, 0, false, (*generator).pointerGames},
+		{2, Globals, false, (*generator).tableLookup},
+		{2, Allocas, true, (*generator).variable},
+		{2, DynamicAllocas, true, (*generator).dynamicAlloca},
+		{4, MemoryIntrinsics, false, (*generator).bulkMemory},
+		{3, MaskedMemory | Vectors, false, (*generator).maskedAccess},
+		{7, Atomics, false, (*generator).atomic},
+
+		{3, BackendShapes, true, (*generator).registerPressure},
+		{2, BackendShapes | Calls, true, (*generator).manyArguments},
+		{2, BackendShapes | Calls, true, (*generator).farAccess},
+		{2, BackendShapes | Allocas, false, (*generator).largeFrame},
+	}
+}
+
+// statement takes one step of any kind that the features allow.
+func (g *generator) statement() {
+	g.step(func(g *generator) {
+		all := g.lib.statements
+		weights := make([]int, 0, 64)
+		for _, s := range all {
+			if !g.has(s.needs) || s.nests && g.depth >= maxDepth {
+				s.weight = 0
+			}
+			weights = append(weights, s.weight)
+		}
+		block, last := g.b.Block, g.b.Block.Last()
+		all[g.weighted(weights...)].build(g)
+		if block.Last() == last {
+			g.idiom() // The statement found no memory, or no room, to work with.
+		}
+	})
+}
+
+// nested fills the inside of a statement: with one idiom, or with more steps
+// while there are some left.
+func (g *generator) nested() {
+	g.depth++
+	if g.steps <= 0 && !g.oneIn(4) {
+		g.step((*generator).idiom)
+	} else {
+		g.statement()
+	}
+	for g.steps > 0 && g.oneIn(3) {
+		g.statement()
+	}
+	g.depth--
+}

@@ -2,8 +2,11 @@ package combine
 
 import (
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/combine/internal/inline"
 	"github.com/irrefute/irrefute/combine/internal/loops"
 	"github.com/irrefute/irrefute/combine/internal/scalar"
+	"github.com/irrefute/irrefute/combine/internal/simplifycfg"
+	"github.com/irrefute/irrefute/combine/internal/tailcall"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -22,17 +25,21 @@ func allPasses() []pass {
 		{name: "break-crit-edges", level: functionLevel, run: eachFunction(cfg.BreakCriticalEdges, keepsAll)},
 		{name: "dce", level: functionLevel, run: eachFunction(scalar.DCE, keepsEdges)},
 		{name: "early-cse", level: functionLevel, params: []string{"memssa"}, run: eachFunction(scalar.EarlyCSE, keepsEdges)},
+		{name: "inline", level: callGraphLevel, run: func(r *run) error { inline.Run(r.Program); return nil }},
 		{name: "lcssa", level: functionLevel, run: eachFunction(loops.Close, keepsAll)},
 		{name: "loop-rotate", level: loopLevel, params: []string{"header-duplication", "no-prepare-for-lto"}, run: eachFunction(loops.Rotate, keepsAll)},
 		{name: "loop-simplify", level: functionLevel, run: eachFunction(loops.Simplify, keepsAll)},
 		{name: "mem2reg", level: functionLevel, run: eachFunction(scalar.Mem2Reg, keepsEdges)},
+		{name: "simplifycfg", level: functionLevel, run: eachFunction(simplifycfg.Run, keepsNothing)},
+		{name: "tailcallelim", level: functionLevel, run: eachFunction(tailcall.Run, keepsNothing)},
 		{name: "verify", level: functionLevel, run: (*run).verify},
 	}
 }
 
 // optimizing is the pipeline of default<O1> and above.
-const optimizing = "mem2reg,early-cse," +
-	"loop-simplify,lcssa,loop-rotate,early-cse,dce"
+const optimizing = "mem2reg,early-cse,simplifycfg,inline," +
+	"mem2reg,early-cse,simplifycfg,tailcallelim," +
+	"loop-simplify,lcssa,loop-rotate,early-cse,simplifycfg,dce"
 
 // keeps says which of a Graph's analyses are still right after a pass.
 type keeps uint8

@@ -78,14 +78,6 @@ func Distinct(blocks []*ir.Block) []*ir.Block {
 	})
 }
 
-// CopyInputs gives the phis of b an entry for a new edge from pred, with the
-// values that they take from another predecessor.
-func CopyInputs(b, pred, like *ir.Block) {
-	for phi := range b.Phis() {
-		phi.AddIncoming(phi.IncomingValue(like), pred)
-	}
-}
-
 // DropInputs removes from the phis of b the entry for one edge from pred.
 func DropInputs(b, pred *ir.Block) {
 	for phi := range b.Phis() {
@@ -124,4 +116,25 @@ func Truncate(from *ir.Instr) {
 		b.Last().Erase()
 	}
 	ReplaceTerminator(from, ir.Before(from).Unreachable())
+}
+
+// HoistAlloca moves an alloca of constant size to the entry block. Each time that
+// its old place is reached it must be uninitialized anew, as a fresh one would
+// be, so its life is marked as starting there, unless it has marks of its own.
+func HoistAlloca(alloca *ir.Instr) (marked bool) {
+	marked = !instr.HasLifetime(alloca) && !alloca.Flags.Has(ir.SwiftErrorSlot)
+	if marked {
+		ir.Before(alloca).Intrinsic(ir.LifetimeStart, ir.Void, alloca)
+	}
+	debuginfo.Move(alloca, alloca.Parent().Parent().Entry().First())
+	return marked
+}
+
+// EraseBlock empties a block that has no predecessor, for Tidy to remove. One
+// whose address is taken must stay, and is left with just an unreachable.
+func (g *Graph) EraseBlock(b *ir.Block) {
+	Truncate(b.First())
+	if !g.Pinned(b) {
+		b.First().Erase()
+	}
 }

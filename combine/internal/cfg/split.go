@@ -97,7 +97,7 @@ func (g *Graph) splitEdges(suffix string, groups ...[]Edge) []*ir.Block {
 		blocks[i] = b
 	}
 	for phi := range dest.Phis() {
-		inputs := takeInputs(phi, maps.Clone(moved))
+		inputs := TakeInputs(phi, moved)
 		for _, b := range blocks {
 			phi.AddIncoming(g.mergeInputs(phi, inputs, b), b)
 		}
@@ -134,9 +134,9 @@ func (g *Graph) moveLoopID(latch *ir.Block, l *analysis.Loop) {
 	}
 }
 
-// takeInputs removes from a phi the given number of entries for each block, and returns their values.
-func takeInputs(phi *ir.Instr, count map[*ir.Block]int) map[*ir.Block]ir.Value {
-	inputs := make(map[*ir.Block]ir.Value, len(count))
+// TakeInputs removes from a phi the given number of entries for each block, and returns their values.
+func TakeInputs(phi *ir.Instr, count map[*ir.Block]int) map[*ir.Block]ir.Value {
+	inputs, count := make(map[*ir.Block]ir.Value, len(count)), maps.Clone(count)
 	for i := len(phi.Args()) - 1; i >= 0; i-- {
 		if pred := phi.Incoming()[i]; count[pred] > 0 {
 			count[pred]--

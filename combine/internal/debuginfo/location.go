@@ -110,3 +110,10 @@ func Blocks(blocks iter.Seq[*ir.Block]) map[*ir.DebugRecord]*ir.Block {
 	}
 	return blockOf
 }
+
+// Lose marks as optimized out the variables whose value in was.
+func Lose(in *ir.Instr) {
+	for _, use := range slices.Backward(slices.Clone(in.DebugUses())) {
+		use.Set(ir.Poison(in.Type()))
+	}
+}

@@ -214,3 +214,11 @@ func DropAliasScopes(in *ir.Instr) { in.Metadata = in.Metadata.Without("alias.sc
 
 // AttrCoroutine marks a coroutine that has not yet been split into functions.
 const AttrCoroutine ir.AttrKind = "presplitcoroutine"
+
+// PassesCopy reports whether a parameter with these attributes points to a copy on the stack.
+func PassesCopy(attrs ir.Attrs) bool {
+	return attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrInAlloca) || attrs.Has(ir.AttrPreallocated)
+}
+
+// AttrSwiftError marks a parameter that may only be loaded, stored and passed on.
+const AttrSwiftError ir.AttrKind = "swifterror"

@@ -83,7 +83,7 @@ func Machine(bigEndian bool, faults fault.Set) *mir.Machine {
 		Convention: mir.Convention{
 			Assign:  func(args []mir.Arg, variadic bool) mir.Plan { return assign(faultyArgs(faults, args), variadic) },
 			IntArgs: intArgs[:], IntResults: ints[:4], FloatResults: floats[:2],
-			CallTarget: t9, Incoming: linkage, HomeArea: int64(len(intArgs)) * word, VarArgs: mir.PointerList{},
+			InRegAtTop: bigEndian, CallTarget: t9, Incoming: linkage, HomeArea: int64(len(intArgs)) * word, VarArgs: mir.PointerList{},
 		},
 		Select: func(f *mir.Func, a *object.Assembler) { selector{encoder{a}, f, faults}.function() },
 	}

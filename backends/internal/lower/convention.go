@@ -14,6 +14,7 @@ type part struct {
 	mir.Arg
 	bits  int // of the scalar, or of each lane
 	lanes int // of a vector in one register, else 0
+	shift int // how far up its word a narrow integer travels
 }
 
 // signature is the parts of a call's arguments and result. A result that is
@@ -33,7 +34,7 @@ func (l *Module) appendParts(parts []part, t *ir.Type) []part {
 	case len(widths) == 0:
 		return parts
 	case l.VectorArgs && t.IsVector() && t.Len > 1 && widths[0] >= 8 && (t.Len*widths[0] == 64 || t.Len*widths[0] == 128):
-		return append(parts, part{mir.Arg{Class: mir.Floating, Size: vectorRegister, Align: vectorRegister}, widths[0], t.Len})
+		return append(parts, part{Arg: mir.Arg{Class: mir.Floating, Size: vectorRegister, Align: vectorRegister}, bits: widths[0], lanes: t.Len})
 	case t.IsAggregate() || t.IsVector():
 		for i := range t.Members() {
 			parts = l.appendParts(parts, t.Member(i))
@@ -84,6 +85,9 @@ func (l *Module) sign(conv ir.CallConv, sig *ir.Type, count int, arg func(int) (
 		}
 		for k := first; k < len(s.args); k++ {
 			s.args[k].Variadic = i >= len(sig.Fields)
+		}
+		if l.InRegAtTop && t.IsInt() && t.Bits < l.WordBits() && attrs.Has(ir.AttrInReg) {
+			s.args[first].shift = l.WordBits() - t.Bits
 		}
 	}
 	s.variadic = sig.Variadic
@@ -143,7 +147,7 @@ func (l *Module) appendScalars(value []legal.Int, p part, x legal.Int) []legal.I
 	if p.lanes > 0 {
 		return append(value, l.unpack(x.ZExt(p.lanes*p.bits), p.lanes)...)
 	}
-	return append(value, x.ZExt(p.bits))
+	return append(value, x.Extract(p.shift, p.bits))
 }
 
 // send stores the words of each part that go in the stack area, and returns
@@ -162,6 +166,7 @@ func (l *Module) send(parts []part, ints []legal.Int, places []mir.Place, area l
 		case inFloatRegister(place):
 			transfers = append(transfers, mir.Transfer{Dst: place.Regs[0], Src: x.InRegister()})
 		default:
+			x = x.ShlBy(parts[i].shift)
 			for k := range x.Words {
 				if w := x.Words[l.memoryOrder(x, k)]; k < len(place.Regs) {
 					transfers = append(transfers, mir.Transfer{Dst: place.Regs[k], Src: w})

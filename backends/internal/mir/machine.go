@@ -63,6 +63,9 @@ type Convention struct {
 	// VectorArgs says that vectors of 8 and 16 bytes travel as one float does.
 	// Other vectors travel lane by lane.
 	VectorArgs bool
+	// InRegAtTop says that a narrow inreg argument is the tail of a struct, and
+	// so lies at the top of its word.
+	InRegAtTop bool
 	// CallTarget holds the address of an indirect call.
 	CallTarget Value
 	// FloatCount tells a variadic callee how many float registers are in use.

@@ -19,8 +19,12 @@ func (g *generator) atomic() {
 	}
 	at, align := g.offset(o.place, size*g.intn(o.size/size)), uint64(size)
 	order := pick(g, ir.SeqCst, ir.Monotonic, ir.AcquireOrder, ir.ReleaseOrder, ir.AcqRel)
+	moves := 0
+	if g.has(AtomicMoves) {
+		moves = 1
+	}
 	var in *ir.Instr
-	switch g.weighted(8, 3, 1, 1) {
+	switch g.weighted(8, 3, moves, moves) {
 	case 0:
 		op := g.rmwOp(t)
 		if op.IsFloat() {
@@ -46,7 +50,7 @@ func (g *generator) atomic() {
 	if g.may(Volatile, 6) {
 		in.Flags = ir.Volatile
 	}
-	if order != ir.Monotonic && g.oneIn(6) {
+	if order != ir.Monotonic && g.may(AtomicMoves, 6) {
 		g.b.New(ir.Fence, ir.Void).Atomic = &ir.Atomic{Ordering: order}
 	}
 	if _, local := o.ptr.(*ir.Instr); local || g.oneIn(4) {
@@ -56,20 +60,29 @@ func (g *generator) atomic() {
 
 // rmwOp returns an operation that the release has, for an access as wide as t.
 func (g *generator) rmwOp(t *ir.Type) ir.RMWOp {
-	last := ir.RMWUMin
-	if t.Bits >= 32 && g.may(Floats, 6) {
-		last = ir.RMWFSub
-		if g.has(FloatLibrary) && g.Release >= 21 {
-			last = ir.RMWFMinimum
-		} else if g.has(FloatLibrary) && g.Release >= 15 {
-			last = ir.RMWFMin
+	var allowed []ir.RMWOp
+	for op := range ir.RMWOps() {
+		needs, since := Features(0), ir.Oldest
+		switch op {
+		case ir.RMWNand, ir.RMWMax, ir.RMWMin, ir.RMWUMax, ir.RMWUMin:
+			needs = AtomicCompares
+		case ir.RMWUIncWrap, ir.RMWUDecWrap:
+			needs, since = AtomicWraps, 16
+		case ir.RMWUSubCond, ir.RMWUSubSat:
+			needs, since = AtomicWraps, 20
+		case ir.RMWFAdd, ir.RMWFSub:
+			needs = AtomicCompares | Floats
+		case ir.RMWFMax, ir.RMWFMin:
+			needs, since = AtomicCompares|Floats|FloatLibrary, 15
+		case ir.RMWFMaximum, ir.RMWFMinimum:
+			needs, since = AtomicCompares|Floats|FloatLibrary, 21
+			if !g.allows(ir.Maximum) { // They are lowered by way of it.
+				continue
+			}
 		}
-		return ir.RMWOp(g.between(int(ir.RMWFAdd), int(last)))
+		if g.has(needs) && g.Release >= since && (!op.IsFloat() || t.Bits >= 32) {
+			allowed = append(allowed, op)
+		}
 	}
-	if g.Release >= 20 {
-		last = ir.RMWUSubSat
-	} else if g.Release >= 16 {
-		last = ir.RMWUDecWrap
-	}
-	return ir.RMWOp(g.between(0, int(last)))
+	return pick(g, allowed...)
 }

@@ -17,9 +17,10 @@ type body struct {
 	result   *ir.Type
 
 	// These hold what dominates the current block.
-	values  []available
-	objects []object
-	indices []index
+	values    []available
+	objects   []object
+	indices   []index
+	variables []variable
 }
 
 // available is a value that later steps may use. One that is pending must

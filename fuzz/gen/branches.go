@@ -215,6 +215,21 @@ func (g *generator) earlyExit() {
 	g.nested()
 }
 
+// guardedDivision divides only where that is defined, so it must not be hoisted.
+func (g *generator) guardedDivision() {
+	t := g.theme.scalar
+	divisor := g.operand(t)
+	code, guard := pick(g, ir.UDiv, ir.URem), pick(g, ir.NE, ir.SGT)
+	if g.may(SignedDivision, 2) {
+		code = pick(g, ir.SDiv, ir.SRem)
+	}
+	dividend := g.operandOrConstant(t, 3)
+	divide, after := g.block(), g.newMerge(t)
+	g.branchEitherWay(g.b.Cmp(guard, divisor, ir.Zero(t)), divide, g.edge(after, g.operandOrConstant(t, 2)))
+	g.arm(divide, after, func() { g.keep(g.b.Binary(code, dividend, divisor)) })
+	g.arrive(after)
+}
+
 // likelyCondition returns a fact about a value that holds on many inputs.
 func (g *generator) likelyCondition() ir.Value {
 	if g.theme.floaty && g.coin() {

@@ -40,8 +40,8 @@ func (g *generator) convertLanes(v ir.Value, t *ir.Type) ir.Value {
 		return g.b.Cast(pick(g, ir.SIToFP, ir.UIToFP), v, t)
 	case to == ir.I1:
 		return g.b.Cmp(pick(g, ir.FOLT, ir.FOGT, ir.FUGE, ir.FULE), v, g.constant(v.Type()))
-	case to.IsInt() && g.may(Intrinsics, 2):
-		return g.b.Intrinsic(pick(g, ir.FPToSISat, ir.FPToUISat), t, v)
+	case to.IsInt() && to.Bits <= maxLibraryBits && g.allows(ir.FPToSISat) && g.may(Intrinsics, 2):
+		return g.b.Intrinsic(ir.FPToSISat, t, v)
 	case to.IsInt():
 		return g.convertLanes(g.b.Cast(ir.BitCast, v, t.WithScalar(ir.Int(from.Bits))), t)
 	case from.Bits == to.Bits:

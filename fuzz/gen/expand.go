@@ -231,7 +231,7 @@ func (e *expansion) bind(t *ir.Type) ir.Value {
 	return v
 }
 
-func (e *expansion) usable(op *operation) bool { return e.has(op.needs) && e.Release >= op.since }
+func (e *expansion) usable(op *operation) bool { return e.has(op.needs) && e.allows(op.intrinsic) }
 
 // call expands an operation. A miss changes it, its flags or its operands' order.
 func (e *expansion) call(n *node, hint *ir.Type, miss bool) ir.Value {

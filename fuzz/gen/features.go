@@ -26,6 +26,7 @@ const (
 	Division                                 // udiv, urem
 	SignedDivision                           // sdiv, srem
 	Intrinsics                               // the arithmetic intrinsics
+	LongProducts                             // multiplication with overflow on more than 32 bits
 	Aggregates                               // struct and array values
 	ConstantExpressions                      // constant expressions over globals
 	RichSignatures                           // vectors, aggregates and wide integers as arguments and results
@@ -47,10 +48,14 @@ const (
 	AddressSpaces                            // globals outside address space 0, and addrspacecast
 	Volatile                                 // volatile accesses
 	MemoryIntrinsics                         // memcpy, memmove, memset, lifetime markers
+	ComputedLengths                          // those with a length that is no constant
 	MaskedMemory                             // masked loads, stores, gathers and scatters
-	Atomics                                  // atomic accesses of 32 bits, and fences
+	Atomics                                  // cmpxchg, and atomicrmw xchg, add, sub, and, or, xor, on 32 bits
 	SubwordAtomics                           // atomic accesses of 8 and 16 bits
 	WideAtomics                              // atomic accesses of 64 bits
+	AtomicMoves                              // atomic loads and stores, and fences
+	AtomicCompares                           // atomicrmw nand, minimum, maximum, and on floats
+	AtomicWraps                              // atomicrmw uinc_wrap, udec_wrap, usub_cond, usub_sat
 	Attributes                               // parameter, result and function attributes
 	Metadata                                 // !range, !nonnull, !noundef and their kin
 	Assumptions                              // llvm.assume and unreachable
@@ -72,14 +77,15 @@ var featureTable = [...]struct {
 	{"odd-widths", 70}, {"wide-integers", 40}, {"vectors", 55}, {"scalable-vectors", 10},
 	{"floats", 50}, {"half", 50}, {"bfloat", 25}, {"float-library", 70},
 	{"flags", 80}, {"fast-math", 70}, {"loose-math", 5}, {"poison", 65}, {"undef", 5},
-	{"division", 85}, {"signed-division", 85}, {"intrinsics", 90}, {"aggregates", 35},
+	{"division", 85}, {"signed-division", 85}, {"intrinsics", 90}, {"long-products", 100}, {"aggregates", 35},
 	{"constant-expressions", 25}, {"rich-signatures", 92},
 	{"branches", 55}, {"switches", 40}, {"loops", 45},
 	{"calls", 40}, {"recursion", 30}, {"indirect-calls", 35}, {"external-calls", 40},
 	{"struct-passing", 35}, {"varargs", 25}, {"exceptions", 20},
 	{"allocas", 45}, {"dynamic-allocas", 25}, {"globals", 50}, {"pointer-params", 45},
 	{"pointer-casts", 30}, {"address-spaces", 15}, {"volatile", 25}, {"memory-intrinsics", 50},
-	{"masked-memory", 20}, {"atomics", 30}, {"subword-atomics", 75}, {"wide-atomics", 60},
+	{"computed-lengths", 60}, {"masked-memory", 20}, {"atomics", 30}, {"subword-atomics", 75}, {"wide-atomics", 60},
+	{"atomic-moves", 70}, {"atomic-compares", 80}, {"atomic-wraps", 50},
 	{"attributes", 60}, {"metadata", 60}, {"assumptions", 40}, {"hints", 15}, {"traps", 10},
 	{"backend-shapes", 70},
 }

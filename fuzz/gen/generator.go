@@ -37,6 +37,9 @@ type generator struct {
 const (
 	maxDepth = 3
 	maxTrips = 128
+	// maxLibraryBits is the widest integer that run-time libraries take. LLVM
+	// expands wider operations itself, but not all, and not in vectors.
+	maxLibraryBits = 128
 )
 
 func addProgram(m *ir.Module, s Settings, c choices, name string) *ir.Function {
@@ -54,6 +57,13 @@ func addProgram(m *ir.Module, s Settings, c choices, name string) *ir.Function {
 	g.flagOdds = pick(g, 8, 3, 30)
 	if g.careful {
 		g.flagOdds *= 3
+	}
+	if g.has(Vectors|WideIntegers) && g.MaxBits > maxLibraryBits {
+		if g.oneIn(6) {
+			g.Features &^= Vectors
+		} else {
+			g.MaxBits = maxLibraryBits
+		}
 	}
 	g.theme = g.newTheme(small)
 
@@ -107,6 +117,7 @@ func statements() []statement {
 		{8, Branches, true, (*generator).ifElse},
 		{5, Branches, true, (*generator).web},
 		{2, Branches, true, (*generator).earlyExit},
+		{1, Branches | Division, false, (*generator).guardedDivision},
 		{8, Switches, true, (*generator).switchStatement},
 		{7, Loops, true, (*generator).countedLoop},
 		{2, Loops, true, (*generator).loopNest},
@@ -126,7 +137,7 @@ func statements() []statement {
 		{2, 0, false, (*generator).splitAccess},
 		{2, 0, false, (*generator).pointerGames},
 		{2, Globals, false, (*generator).tableLookup},
-		{2, Allocas, true, (*generator).variable},
+		{4, Allocas, true, (*generator).localVariable},
 		{2, DynamicAllocas, true, (*generator).dynamicAlloca},
 		{4, MemoryIntrinsics, false, (*generator).bulkMemory},
 		{3, MaskedMemory | Vectors, false, (*generator).maskedAccess},
@@ -169,6 +180,9 @@ func (g *generator) nested() {
 	}
 	for g.steps > 0 && g.oneIn(3) {
 		g.statement()
+	}
+	if len(g.variables) > 0 && g.coin() {
+		g.assign(pick(g, g.variables...))
 	}
 	g.depth--
 }

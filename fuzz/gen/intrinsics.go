@@ -16,7 +16,7 @@ func intrinsics() []*operation {
 				name = "ftrunc" // "trunc" is the cast.
 			}
 			op := newOperation(name, operands, needs, func(e *expansion, c call) ir.Value { return emit(e, id, c) })
-			op.since, op.onVectors = id.Since(), needs.Has(Vectors)
+			op.intrinsic, op.onVectors = id, needs.Has(Vectors)
 			ops = append(ops, op)
 		}
 	}
@@ -128,11 +128,15 @@ func (e *expansion) threeWay(id ir.Intrinsic, c call) ir.Value {
 
 func (e *expansion) withOverflow(id ir.Intrinsic, c call) ir.Value {
 	t := c.args[0].Type()
+	if (id == ir.SMulOverflow || id == ir.UMulOverflow) && t.Scalar().Bits > 32 && !e.has(LongProducts) {
+		id = ir.SAddOverflow
+	}
 	return e.b.Intrinsic(id, ir.Struct(t, t.WithScalar(ir.I1)), c.args...)
 }
 
 func (e *expansion) toRole(id ir.Intrinsic, c call) ir.Value {
-	return e.intrinsic(id, c.args[0].Type().WithScalar(e.scalarOf(c.role)), c, c.args...)
+	result := ir.Int(min(e.scalarOf(c.role).Bits, maxLibraryBits))
+	return e.intrinsic(id, c.args[0].Type().WithScalar(result), c, c.args...)
 }
 
 func (e *expansion) classTest(id ir.Intrinsic, c call) ir.Value {

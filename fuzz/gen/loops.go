@@ -43,6 +43,9 @@ func (g *generator) loop(ind induction, fill func(iv ir.Value)) {
 	if g.may(Branches, 4) {
 		g.leaveUnless(g.condition(), exit, now)
 	}
+	if ind.topTested && g.may(Branches, 5) { // A second back edge.
+		g.leaveUnless(g.condition(), header, append(now[:last:last], ind.next(iv)))
+	}
 	next := append(g.carry(s, now[:last]), ind.next(iv))
 	if ind.topTested {
 		g.b.Br(g.edge(header, next...))

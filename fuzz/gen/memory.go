@@ -20,7 +20,7 @@ func (g *generator) accessesTo(o object) {
 		if !o.readOnly && (left > 0 || g.oneIn(3)) && !g.oneIn(3) {
 			g.store(g.storable(t), at)
 		} else {
-			g.keep(g.load(t, at))
+			g.add(g.load(t, at), left == 0 || !g.may(Volatile, 8))
 		}
 		if left == 0 {
 			break
@@ -173,8 +173,15 @@ func (g *generator) tableLookup() {
 	g.keep(v)
 }
 
-// variable keeps a value of any type in a stack slot, as a front end would.
-func (g *generator) variable() {
+// A variable is a stack slot that is only ever accessed whole or by member.
+type variable struct {
+	place
+	t *ir.Type
+}
+
+// localVariable keeps a value of any type in a stack slot, as a front end
+// would, for the statements inside it to update.
+func (g *generator) localVariable() {
 	t := g.valueType()
 	if g.may(Aggregates, 3) {
 		t = g.aggregateType(1)
@@ -182,34 +189,38 @@ func (g *generator) variable() {
 	if t.Scalable || !g.roomOnStack(t) {
 		return
 	}
-	slot := g.alloca(t, g.layout.Align(t))
+	v := variable{g.alloca(t, g.layout.Align(t)), t}
 	scoped := g.may(MemoryIntrinsics, 3)
 	if scoped {
-		g.b.Intrinsic(ir.LifetimeStart, ir.Void, slot.ptr)
+		g.b.Intrinsic(ir.LifetimeStart, ir.Void, v.ptr)
 	}
-	g.store(g.storable(t), slot)
-	update := func() {
-		at, member := slot, t
-		if t.IsAggregate() {
-			at, member = g.field(slot, t)
-		}
-		s := g.open()
-		g.keep(g.load(member, at))
+	g.store(g.storable(t), v.place)
+	g.variables = append(g.variables, v)
+	switch {
+	case g.may(Loops, 3):
+		g.countedLoop()
+	case g.may(Branches, 2):
+		g.ifElse()
+	default:
 		g.nested()
-		g.store(g.gather(s, member), at)
 	}
-	if g.may(Branches, 2) {
-		then, after := g.block(), g.newMerge()
-		g.branch(g.condition(), then, after.block)
-		g.arm(then, after, update)
-		g.arrive(after)
-	} else {
-		update()
-	}
-	g.keepMembers(g.load(t, slot))
+	g.variables = g.variables[:len(g.variables)-1]
+	g.keepMembers(g.load(t, v.place))
 	if scoped {
-		g.b.Intrinsic(ir.LifetimeEnd, ir.Void, slot.ptr)
+		g.b.Intrinsic(ir.LifetimeEnd, ir.Void, v.ptr)
 	}
+}
+
+// assign updates a variable, or one member of it.
+func (g *generator) assign(v variable) {
+	if v.t.IsAggregate() {
+		v.place, v.t = g.field(v.place, v.t)
+	}
+	next := g.storable(v.t)
+	if g.coin() {
+		next = g.accumulate(g.load(v.t, v.place), next)
+	}
+	g.store(next, v.place)
 }
 
 // field returns the place and the type of some member of an aggregate.
@@ -322,7 +333,7 @@ func (g *generator) bulkMemory() {
 		n := min(pick(g, 4, 8, 1, 2, 16, g.between(1, 32)), to.size, from.size)
 		var size ir.Value = ir.ConstInt(g.indexType(), int64(n))
 		inline := g.oneIn(5)
-		if !inline && g.may(ExternalCalls, 4) { // A backend calls the C library for this.
+		if !inline && g.may(ComputedLengths, 4) {
 			size = g.bounded(g.indexType(), n)
 		}
 		dst := g.offset(to.place, g.few(to.size-n+1))

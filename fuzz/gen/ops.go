@@ -14,8 +14,8 @@ type operation struct {
 	name        string
 	operands    []operandKind
 	needs       Features
-	since       ir.Release
-	changesType bool // its result need not have its operands' type
+	intrinsic   ir.Intrinsic // if it is one
+	changesType bool         // its result need not have its operands' type
 	onVectors   bool
 	emit        emitter
 	siblings    [][]*operation

@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/ir"
@@ -22,6 +23,10 @@ type Settings struct {
 	Features Features
 	// Always is the part of Features that no batch leaves out.
 	Always Features
+
+	// Avoid lists arithmetic intrinsics to leave out, such as those that a
+	// backend cannot lower.
+	Avoid []ir.Intrinsic
 
 	// Steps is the most idioms and statements in a function, 1 to 256. Most
 	// functions have far fewer.
@@ -62,11 +67,15 @@ func ForTarget(target string, release ir.Release) Settings {
 	switch {
 	case strings.HasPrefix(target, "bpf"):
 		s.Features &^= Floats | WideIntegers | SignedDivision | RichSignatures | IndirectCalls |
-			StructPassing | Varargs | DynamicAllocas | SubwordAtomics
+			StructPassing | Varargs | DynamicAllocas | SubwordAtomics | AtomicMoves | AtomicCompares | AtomicWraps |
+			ComputedLengths | LongProducts
 		s.MaxBits, s.MaxLanes, s.MaxParams, s.MaxStack = 64, 4, 5, 128
 	case strings.Contains(target, "mips"):
-		s.Features &^= BFloat
+		s.Features &^= BFloat | AtomicWraps
 		s.MaxLanes = 8
+		if strings.Contains(target, "micro") {
+			s.Features &^= AtomicMoves
+		}
 		if !strings.Contains(target, "64") {
 			s.Features &^= WideAtomics
 		}
@@ -79,6 +88,11 @@ func (s Settings) Builtin() Settings {
 	s.Features &^= Half | BFloat | MaskedMemory
 	s.MaxBits, s.MaxLanes = min(s.MaxBits, 128), min(s.MaxLanes, 8)
 	return s
+}
+
+// allows reports whether the release has an intrinsic that is not to be avoided.
+func (s *Settings) allows(id ir.Intrinsic) bool {
+	return s.Release >= id.Since() && !slices.Contains(s.Avoid, id)
 }
 
 func clamp[T ~int](x, lo, hi T) T { return min(max(x, lo), hi) }

@@ -12,7 +12,7 @@ import (
 
 const (
 	// fuel is the number of instructions after which a call has hung.
-	fuel = 100_000_000
+	fuel = 50_000_000
 	// maxFrames is the deepest that calls may nest.
 	maxFrames = 4096
 )
@@ -29,12 +29,14 @@ func Load(object *elf.File) (*machine.Loaded, error) {
 	p.memory.Segments = append(p.memory.Segments,
 		machine.Segment{Span: machine.Span{Addr: machine.StackBase(64) + machine.StackSize - stack, Data: make([]byte, stack)}, Writable: true},
 		machine.Segment{Span: machine.Span{Addr: machine.ArenaBase(64)}, Writable: true})
+	p.vm = vm.New(p.memory)
 	return &machine.Loaded{Image: image, Processor: p, Convention: Convention{}}, nil
 }
 
 type processor struct {
 	image  *machine.Image
 	memory *machine.Memory
+	vm     *vm.Machine
 }
 
 func (p *processor) Memory() *machine.Memory { return p.memory }
@@ -68,7 +70,7 @@ func (p *processor) call(c *machine.Call) {
 		}
 		copy(p.bytes(w.Addr, len(w.Data)), w.Data)
 	}
-	c.Fault = vm.Run(p.memory, &c.Regs, fuel, func(id uint64, regs *machine.Regs) bool {
+	c.Fault = p.vm.Run(&c.Regs, fuel, func(id uint64, regs *machine.Regs) bool {
 		return c.Import(machine.ImportAt(id), regs)
 	})
 	for _, r := range c.Reads {

@@ -17,7 +17,7 @@ const (
 )
 
 // access executes a load, a store or an atomic operation.
-func (c *cpu) access(in Instruction) *machine.Fault {
+func (c *cpu) access(in *Instruction) *machine.Fault {
 	class, mode := in.Op.Class(), in.Op.Mode()
 	if class == asm.StXClass && mode == asm.AtomicMode {
 		switch in.Imm {
@@ -63,7 +63,7 @@ func (c *cpu) bytes(addr uint64, size int, write bool) ([]byte, *machine.Fault) 
 	return b, nil
 }
 
-func (c *cpu) atomic(in Instruction, cell []byte) *machine.Fault {
+func (c *cpu) atomic(in *Instruction, cell []byte) *machine.Fault {
 	r, width := &c.regs.GPR, 8*len(cell)
 	old, updated := machine.Uint(c.memory.Order, cell), r[in.Src]
 	switch in.Imm {

@@ -9,7 +9,7 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/machine"
 )
 
-func (c *cpu) arithmetic(in Instruction) *machine.Fault {
+func (c *cpu) arithmetic(in *Instruction) *machine.Fault {
 	op := in.Op.ALUOp()
 	if op == asm.Swap {
 		return c.swap(in)
@@ -94,7 +94,7 @@ func signed(op asm.ALUOp, offset int, x, y uint64, width int) (uint64, bool) {
 	return uint64(signExtend(x, width) % signExtend(y, width)), true
 }
 
-func (c *cpu) swap(in Instruction) *machine.Fault {
+func (c *cpu) swap(in *Instruction) *machine.Fault {
 	width := int(in.Imm)
 	if width != 16 && width != 32 && width != 64 {
 		return unknown(in)

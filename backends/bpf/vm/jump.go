@@ -11,7 +11,7 @@ import (
 // a loader puts that section's address in the immediate.
 func (in Instruction) IsIndirectJump() bool { return in.Op == asm.Ja.Op(asm.RegSource) }
 
-func (c *cpu) jump(in Instruction) *machine.Fault {
+func (c *cpu) jump(in *Instruction) *machine.Fault {
 	width := 32
 	if in.Op.Class() == asm.JumpClass {
 		width = 64
@@ -70,7 +70,7 @@ func compare(op asm.JumpOp, x, y uint64, width int) (taken, ok bool) {
 	return false, false
 }
 
-func (c *cpu) call(in Instruction) *machine.Fault {
+func (c *cpu) call(in *Instruction) *machine.Fault {
 	id := uint64(uint32(in.Imm))
 	switch {
 	case in.Op.Source() == asm.RegSource:
@@ -81,7 +81,7 @@ func (c *cpu) call(in Instruction) *machine.Fault {
 			return unknown(in)
 		}
 		id = c.regs.GPR[register]
-		if c.memory.Find(id, InstructionSize) == c.code {
+		if c.isCode(id) {
 			return c.enter(id)
 		}
 	case in.Src == asm.PseudoCall:

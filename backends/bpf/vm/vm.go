@@ -10,6 +10,7 @@ package vm
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/cilium/ebpf/asm"
 
@@ -58,15 +59,31 @@ func (in Instruction) Encode(order binary.ByteOrder, b []byte) {
 // code. It returns false to end the run.
 type Helper func(id uint64, regs *machine.Regs) bool
 
+// Machine is a memory whose code has been decoded.
+type Machine struct {
+	memory *machine.Memory
+	codeAt uint64
+	code   []Instruction
+}
+
+// New returns a machine that runs the first executable segment of m.
+func New(m *machine.Memory) *Machine {
+	vm := &Machine{memory: m}
+	if i := slices.IndexFunc(m.Segments, func(s machine.Segment) bool { return s.Executable }); i >= 0 {
+		vm.codeAt = m.Segments[i].Addr
+		for rest := m.Segments[i].Data; len(rest) >= InstructionSize; rest = rest[InstructionSize:] {
+			vm.code = append(vm.code, Decode(m.Order, rest))
+		}
+	}
+	return vm
+}
+
 // Run executes from regs.PC until the first function exits, or fuel
 // instructions have run. R10 must point into a segment, which is the stack.
-func Run(m *machine.Memory, regs *machine.Regs, fuel int, helper Helper) *machine.Fault {
-	c := cpu{memory: m, regs: regs, helper: helper}
-	c.code = m.Find(regs.PC, InstructionSize)
-	c.stack = m.Find(regs.GPR[asm.RFP]-FrameSize, FrameSize)
-	c.top = regs.GPR[asm.RFP]
-	if c.code == nil || !c.code.Executable || c.stack == nil {
-		return trap("no code at %#x, or no stack at %#x", regs.PC, c.top)
+func (vm *Machine) Run(regs *machine.Regs, fuel int, helper Helper) *machine.Fault {
+	c := cpu{Machine: vm, regs: regs, helper: helper, top: regs.GPR[asm.RFP]}
+	if c.stack = vm.memory.Find(c.top-FrameSize, FrameSize); c.stack == nil {
+		return trap("no stack at %#x", c.top)
 	}
 	for ; !c.done; fuel-- {
 		if fuel == 0 {
@@ -80,13 +97,13 @@ func Run(m *machine.Memory, regs *machine.Regs, fuel int, helper Helper) *machin
 }
 
 type cpu struct {
-	memory      *machine.Memory
-	code, stack *machine.Segment
-	top         uint64 // of the first frame
-	regs        *machine.Regs
-	helper      Helper
-	frames      []frame
-	done        bool
+	*Machine
+	stack  *machine.Segment
+	top    uint64 // of the first frame
+	regs   *machine.Regs
+	helper Helper
+	frames []frame
+	done   bool
 }
 
 // frame is what a call saves: BPF code does not preserve R6 to R9 itself.
@@ -99,24 +116,27 @@ func trap(format string, args ...any) *machine.Fault {
 	return &machine.Fault{Kind: machine.Trap, Detail: fmt.Sprintf(format, args...)}
 }
 
-func unknown(in Instruction) *machine.Fault {
+func unknown(in *Instruction) *machine.Fault {
 	return &machine.Fault{Kind: machine.Limit, Detail: fmt.Sprintf(
 		"the BPF machine lacks opcode %#02x with offset %d and immediate %d", uint8(in.Op), in.Offset, in.Imm)}
 }
 
-func (c *cpu) fetch() (Instruction, *machine.Fault) {
-	at := c.regs.PC - c.code.Addr
-	if at%InstructionSize != 0 || at > uint64(len(c.code.Data)-InstructionSize) {
-		return Instruction{}, trap("jump to %#x, which is no instruction", c.regs.PC)
-	}
-	c.regs.PC += InstructionSize
-	return Decode(c.memory.Order, c.code.Data[at:]), nil
+func (c *cpu) isCode(addr uint64) bool {
+	return addr%InstructionSize == 0 && (addr-c.codeAt)/InstructionSize < uint64(len(c.code))
 }
 
-func (c *cpu) step() *machine.Fault {
-	in, fault := c.fetch()
-	if fault != nil {
-		return fault
+func (c *cpu) fetch() *Instruction {
+	if !c.isCode(c.regs.PC) {
+		return nil
+	}
+	c.regs.PC += InstructionSize
+	return &c.code[(c.regs.PC-c.codeAt)/InstructionSize-1]
+}
+
+func (c *cpu) step() (fault *machine.Fault) {
+	in := c.fetch()
+	if in == nil {
+		return trap("jump to %#x, which is no instruction", c.regs.PC)
 	}
 	if in.Dst > asm.RFP || in.Src > asm.RFP {
 		return trap("instruction names a register above r10")
@@ -139,20 +159,23 @@ func (c *cpu) step() *machine.Fault {
 }
 
 // operand returns the second operand of an arithmetic or jump instruction.
-func (c *cpu) operand(in Instruction) uint64 {
+func (c *cpu) operand(in *Instruction) uint64 {
 	if in.Op.Source() == asm.RegSource {
 		return c.regs.GPR[in.Src]
 	}
 	return uint64(int64(in.Imm))
 }
 
-func (c *cpu) loadImmediate(in Instruction) *machine.Fault {
+func (c *cpu) loadImmediate(in *Instruction) *machine.Fault {
 	if !in.Op.IsDWordLoad() || in.Src != 0 {
 		return unknown(in)
 	}
-	high, fault := c.fetch()
+	high := c.fetch()
+	if high == nil {
+		return trap("the code ends within a wide load")
+	}
 	c.regs.GPR[in.Dst] = uint64(high.Imm)<<32 | uint64(uint32(in.Imm))
-	return fault
+	return nil
 }
 
 func signExtend(v uint64, bits int) int64 { return int64(v<<(64-bits)) >> (64 - bits) }

@@ -29,7 +29,7 @@ func execute(order binary.ByteOrder, code, data []byte) (uint64, *machine.Fault)
 	}}
 	regs := machine.Regs{PC: codeAt}
 	regs.GPR[1], regs.GPR[2], regs.GPR[10] = dataAt, uint64(len(data)), stackAt+frames*FrameSize
-	fault := Run(m, &regs, 100_000, func(_ uint64, r *machine.Regs) bool {
+	fault := New(m).Run(&regs, 100_000, func(_ uint64, r *machine.Regs) bool {
 		r.GPR[0] = r.GPR[1]
 		return true
 	})

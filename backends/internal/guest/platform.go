@@ -19,11 +19,11 @@ import (
 // What a driver must know of the address map.
 const (
 	// DriverBase is where its code is loaded.
-	DriverBase = 0x1000_1000
+	DriverBase = 0x0100_1000
 	// BootScript is the script that it starts with.
-	BootScript = 0x1000_4000
+	BootScript = 0x0100_4000
 	// DriverStack is a stack for its own use.
-	DriverStack = 0x1000_ff00
+	DriverStack = 0x0100_ff00
 
 	controlBase = 0x1c00_0000
 

@@ -6,16 +6,16 @@ import (
 )
 
 // The address map. Code and globals lie low, where every code model and a MIPS
-// jump can reach them.
+// jump can reach them: ld.lld wants microMIPS code in the first 64 MB.
 const (
 	PageSize = 1 << 16 // the largest of any host
 
 	// ReturnAddress is where calls return to. The stubs of imports follow it.
-	ReturnAddress = 0x1001_0000
+	ReturnAddress = 0x0101_0000
 	StubSize      = 32
 	MaxImports    = (ImageBase-ReturnAddress)/StubSize - 1
 
-	ImageBase  = 0x1020_0000
+	ImageBase  = 0x0120_0000
 	ImageLimit = 128 << 20
 
 	ArenaSize = 16 << 20 // the caller's objects

@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -20,6 +21,10 @@ type Options struct {
 	Faults fault.Set
 	// VerifyEach runs the pass "verify" after every other.
 	VerifyEach bool
+	// Rules are tried by instcombine before the built-in ones.
+	Rules []*rules.Rule
+	// Fired, unless nil, is told of each rule that instcombine applies.
+	Fired func(rules.Firing)
 }
 
 // Run optimizes m in place. The pipeline is written as for opt -passes=. If it

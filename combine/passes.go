@@ -26,6 +26,7 @@ func allPasses() []pass {
 		{name: "dce", level: functionLevel, run: eachFunction(scalar.DCE, keepsEdges)},
 		{name: "early-cse", level: functionLevel, params: []string{"memssa"}, run: eachFunction(scalar.EarlyCSE, keepsEdges)},
 		{name: "inline", level: callGraphLevel, run: func(r *run) error { inline.Run(r.Program); return nil }},
+		{name: "instcombine", level: functionLevel, params: []string{"no-verify-fixpoint"}, run: (*run).instCombine},
 		{name: "lcssa", level: functionLevel, run: eachFunction(loops.Close, keepsAll)},
 		{name: "loop-rotate", level: loopLevel, params: []string{"header-duplication", "no-prepare-for-lto"}, run: eachFunction(loops.Rotate, keepsAll)},
 		{name: "loop-simplify", level: functionLevel, run: eachFunction(loops.Simplify, keepsAll)},

@@ -59,7 +59,7 @@ func NewExecutor(t Target, release ir.Release, args []string, layout *ir.Layout)
 		return nil, fmt.Errorf("the arguments %q select an ABI that %v does not have", args, t)
 	}
 	e := &Executor{target: t, abi: harness.ABI{
-		Layout: layout, Features: strings.Join(options(args, "mattr"), ","), InexactFloats: inexactOption(args),
+		Layout: layout, Features: features(args), InexactFloats: inexactOption(args),
 	}}
 	e.extended = e.abi.Features != "" || options(args, "mcpu") != nil
 	switch t.Arch {

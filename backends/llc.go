@@ -1,12 +1,14 @@
 package backends
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"golang.org/x/sys/cpu"
 
+	mips "github.com/irrefute/irrefute/backends/mips/runner"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -33,11 +35,27 @@ func (t Target) LLCArgs(release ir.Release, user []string) []string {
 	if t.features != "" {
 		args = append(args, "-mattr="+t.features)
 	}
+	if t.NeedsAssembler(user) {
+		args = append(args, "-mattr=+soft-float")
+	}
 	if !slices.ContainsFunc(user, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "O") }) {
 		args = append(args, "-O2")
 	}
 	return append(args, user...)
 }
+
+// NeedsAssembler reports whether the user's arguments ask for Mips16, which llc
+// can write only as text. That text then goes through Assemble.
+func (t Target) NeedsAssembler(user []string) bool {
+	return t.Arch == MIPS && slices.Contains(strings.Split(features(user), ","), "+mips16")
+}
+
+// Assemble returns the object for llc's Mips16 text. Its error may be a *NotExecutableError.
+func (t Target) Assemble(ctx context.Context, text []byte) ([]byte, error) {
+	return mips.Assemble(ctx, text, t.BigEndian)
+}
+
+func features(args []string) string { return strings.Join(options(args, "mattr"), ",") }
 
 // options returns the values that args give an option, however LLVM lets it be spelled.
 func options(args []string, name string) []string {

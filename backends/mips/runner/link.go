@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"debug/elf"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/link"
@@ -30,7 +32,7 @@ func fromLibgcc(v variant, name string) bool {
 	return false
 }
 
-func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw []byte) (_ *machine.Image, err error) {
+func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw []byte) (*machine.Image, error) {
 	symbols, err := object.Symbols()
 	if err != nil {
 		return nil, &machine.MalformedError{Cause: fmt.Errorf("reading symbols: %w", err)}
@@ -56,32 +58,53 @@ func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw [
 		imports = append(imports, s.Name)
 	}
 
-	dir, err := os.MkdirTemp("", "irrefute-link-")
-	if err != nil {
-		return nil, err
+	args := []string{"--threads=1", fmt.Sprintf("--image-base=%#x", machine.ImageBase)}
+	if v.mips16() {
+		args = []string{byteOrderFlag(v.order == binary.BigEndian), fmt.Sprintf("-Ttext-segment=%#x", machine.ImageBase)}
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	err = errors.Join(os.WriteFile(filepath.Join(dir, "code.o"), raw, 0o600), os.WriteFile(filepath.Join(dir, "imports.ld"), []byte(script.String()), 0o600))
-	if err != nil {
-		return nil, err
-	}
-	args := []string{
-		"-static", "--threads=1", "-e0", "-znorelro", fmt.Sprintf("-zmax-page-size=%d", machine.PageSize),
-		fmt.Sprintf("--image-base=%#x", machine.ImageBase), "-o-", "code.o", "imports.ld",
-	}
+	args = append(args, "-static", "-e0", "-znorelro", fmt.Sprintf("-zmax-page-size=%d", machine.PageSize), "code.o", "imports.ld")
 	if t.libgcc != "" {
 		args = append(args, t.libgcc)
 	}
-	result, err := proc.Run(ctx, proc.Command{Path: t.linker, Args: args, Dir: dir, Output: 2 * machine.ImageLimit})
-	if err != nil {
+	linked, failure, err := transform(ctx, t.linker, args, map[string][]byte{"code.o": raw, "imports.ld": []byte(script.String())})
+	switch {
+	case err != nil:
 		return nil, err
+	case failure != "":
+		return nil, &machine.UnsupportedError{Reason: "the linker " + failure}
+	}
+	return readExecutable(linked, imports)
+}
+
+// complaint finds the first message of a linker or an assembler that is no warning.
+var complaint = regexp.MustCompile(`(?m)(?:[Ee]rror|\)): (.*)$`)
+
+// transform runs a tool in a new folder that holds files, and returns the file
+// that it writes, or else how it failed.
+func transform(ctx context.Context, tool string, args []string, files map[string][]byte) (output []byte, failure string, err error) {
+	dir, err := os.MkdirTemp("", "irrefute-mips-")
+	if err != nil {
+		return nil, "", err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	for name, contents := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), contents, 0o600); err != nil {
+			return nil, "", err
+		}
+	}
+	result, err := proc.Run(ctx, proc.Command{Path: tool, Args: append(args, "-o", "output"), Dir: dir})
+	if err != nil {
+		return nil, "", err
 	}
 	if !result.OK() {
-		_, message, _ := strings.Cut(string(result.Stderr), "error: ")
-		message, _, _ = strings.Cut(message, "\n")
-		return nil, &machine.UnsupportedError{Reason: fmt.Sprintf("the linker %s: %s", result.Status(), message)}
+		failure = result.Status()
+		if message := complaint.FindSubmatch(result.Stderr); message != nil {
+			failure += ": " + string(message[1])
+		}
+		return nil, failure, nil
 	}
-	return readExecutable(result.Stdout, imports)
+	output, err = os.ReadFile(filepath.Join(dir, "output"))
+	return output, "", err
 }
 
 func readExecutable(data []byte, imports []string) (*machine.Image, error) {

@@ -33,6 +33,9 @@ func findTools(v variant) (tools, error) {
 		linkers = append(linkers, "ld.lld-"+strconv.Itoa(int(release)))
 	}
 	t.linker, errs[1] = proc.Find("lld", linkers...)
+	if v.mips16() {
+		t.linker, errs[1] = findGNU("ld")
+	}
 	if triple, pkg := v.libgcc(); triple != "" {
 		found, _ := filepath.Glob("/usr/lib/gcc-cross/" + triple + "/*/libgcc.a") // the pattern is well formed
 		if len(found) == 0 {

@@ -98,6 +98,7 @@ func (v variant) wideField(offset int) uint32 {
 
 func (v variant) softFloat() bool { return v.field(fieldFloat) == floatSoft }
 func (v variant) microMIPS() bool { return v.flags&flagMicroMIPS != 0 }
+func (v variant) mips16() bool    { return v.flags&flagMIPS16 != 0 }
 func (v variant) revision6() bool {
 	return v.flags&flagArch == arch32R6 || v.flags&flagArch == arch64R6
 }
@@ -122,6 +123,8 @@ func (v variant) processor() (name string, nan2008 bool) {
 		return "mips32r6-generic", true
 	case v.microMIPS():
 		return "M14Kc", false
+	case v.mips16():
+		return "24Kf", false
 	case modern:
 		return "P5600", true
 	case dsp:

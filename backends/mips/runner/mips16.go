@@ -1,0 +1,35 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/internal/proc"
+)
+
+// findGNU finds a program of GNU binutils. Mips16 needs them: llc cannot
+// encode it, and ld.lld lacks its relocations. Either build does both byte orders.
+func findGNU(program string) (string, error) {
+	return proc.Find("binutils-mipsel-linux-gnu", "mipsel-linux-gnu-"+program, "mips-linux-gnu-"+program)
+}
+
+func byteOrderFlag(bigEndian bool) string {
+	if bigEndian {
+		return "-EB"
+	}
+	return "-EL"
+}
+
+// Assemble turns llc's text for soft-float Mips16 into an object.
+func Assemble(ctx context.Context, text []byte, bigEndian bool) ([]byte, error) {
+	assembler, err := findGNU("as")
+	if err != nil {
+		return nil, err
+	}
+	object, failure, err := transform(ctx, assembler, []string{byteOrderFlag(bigEndian), "-mips32r2", "-msoft-float", "code.s"}, map[string][]byte{"code.s": text})
+	if failure != "" {
+		return nil, &machine.UnsupportedError{Reason: fmt.Sprintf("the assembler %s", failure)}
+	}
+	return object, err
+}

@@ -235,3 +235,16 @@ func (t *Term) Abstract(forget func(*Term) bool) *Term {
 	})
 	return r.Rewrite(t)
 }
+
+// Beyond returns a truth value that tells t from u, given that exactly one of
+// them holds: t without what the two have in common.
+func (t *Term) Beyond(u *Term) *Term {
+	if t.op == OpAnd && u.op == OpAnd {
+		for i := range 4 {
+			if t.args[i/2] == u.args[i%2] {
+				return t.args[1-i/2]
+			}
+		}
+	}
+	return t
+}

@@ -1,0 +1,164 @@
+package smt
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/smt/internal/encode"
+	"github.com/irrefute/irrefute/smt/internal/forall"
+	"github.com/irrefute/irrefute/smt/internal/solver"
+	"github.com/irrefute/irrefute/smt/internal/term"
+)
+
+const outOfTime = "the solver ran out of time"
+
+// group is obligations that are decided together.
+type group []encode.Obligation
+
+// groups separates the obligations as far as is sound: those that depend on one
+// choice of the source must all be met by the same value of it.
+func groups(q *encode.Query) []group {
+	var all []group
+	home := map[*encode.Choice]int{}
+	for _, o := range q.Obligations {
+		all = append(all, nil)
+		here := len(all) - 1
+		for _, c := range forall.Choices(q.SourceChoices, o.Holds) {
+			if old, ok := home[c]; ok && old != here {
+				all[here], all[old] = append(all[here], all[old]...), nil
+				for other, at := range home {
+					if at == old {
+						home[other] = here
+					}
+				}
+			}
+			home[c] = here
+		}
+		all[here] = append(all[here], o)
+	}
+	all = slices.DeleteFunc(all, func(g group) bool { return g == nil })
+	// The bytes of memory are many, and alike enough to share a query.
+	const together = 8
+	var merged []group
+	for _, g := range all {
+		last := len(merged) - 1
+		if last >= 0 && len(all) > 2*together && g[0].Check == merged[last][0].Check && len(merged[last])+len(g) <= 2*together &&
+			(g[0].Check == interp.CheckMemory || g[0].Check == interp.CheckCalls) {
+			merged[last] = append(merged[last], g...)
+		} else {
+			merged = append(merged, g)
+		}
+	}
+	return merged
+}
+
+// violate looks for a model of given in which the group fails.
+func (j *job) violate(ctx context.Context, q *encode.Query, g group, given *term.Term) solver.Answer {
+	holds := given.Builder().True
+	var wants []encode.Want
+	for _, o := range g {
+		holds, wants = holds.And(o.Holds), append(wants, o.Wants...)
+	}
+	j.topic = g[0].Check.String()
+	return forall.Solve(ctx, j.solver, q, given, q.Excused.Or(holds).Not(), wants)
+}
+
+func (j *job) decide(ctx context.Context, q *encode.Query) Result {
+	anything := q.Excused.Builder().True
+	all := groups(q)
+	var open Result
+	for i, g := range all {
+		// A hard check leaves a little time, in which a later one may yet fail.
+		share := 0.8
+		if i == len(all)-1 {
+			share = 0.95
+		}
+		turn, cancel := solver.Within(ctx, share)
+		a := j.violate(turn, q, g, anything)
+		cancel()
+		switch {
+		case a.Model != nil:
+			r := j.refute(ctx, q, g, a.Model)
+			if r.Status == Refuted {
+				return r
+			}
+			open = r
+		case !a.Decided && open.Reason == "":
+			open.Reason = outOfTime + " on the check of " + g[0].Check.String()
+		}
+	}
+	if open.Reason != "" {
+		return open
+	}
+	return j.qualify(ctx, q)
+}
+
+// refute turns a model into a counterexample that the interpreter can run.
+func (j *job) refute(ctx context.Context, q *encode.Query, g group, m *term.Model) Result {
+	const smallObject = 256
+	if !m.Holds(q.Replayable(smallObject)) {
+		m = nil
+		for _, size := range []uint64{smallObject, encode.LargestObject} {
+			turn, cancel := solver.Within(ctx, 0.5)
+			m = j.violate(turn, q, g, q.Replayable(size)).Model
+			if cancel(); m != nil {
+				break
+			}
+		}
+	}
+	if m == nil {
+		return Result{Reason: "the check of " + g[0].Check.String() + " fails, but only on an input that cannot be replayed"}
+	}
+	failed := g[max(slices.IndexFunc(g, func(o encode.Obligation) bool { return !m.Holds(o.Holds) }), 0)]
+	e := q.Example(m)
+	return Result{Status: Refuted, Counterexample: &Counterexample{failed.Check, e.Input, e.Choices, e.VScale, !q.Loose}}
+}
+
+// qualify says how much a proof of all the obligations is worth.
+func (j *job) qualify(ctx context.Context, q *encode.Query) Result {
+	b := q.Excused.Builder()
+	j.topic = "defined"
+	if !q.Excused.Or(q.Unfinished).IsFalse() {
+		turn, cancel := solver.Within(ctx, 0.5)
+		a := forall.Solve(turn, j.solver, q, b.True, q.Undefined.Or(q.Unfinished).Not(), nil)
+		cancel()
+		if a.Impossible() && j.never(ctx, q, q.Unfinished) {
+			return j.vacuous(ctx, q)
+		}
+		if a.Impossible() || !a.Decided && !q.Unfinished.IsFalse() {
+			return Result{Reason: "no run is known to end within the bound on loops and recursion"}
+		}
+	}
+	j.topic = "bounds"
+	var reasons []string
+	for _, c := range q.Caveats {
+		if !j.never(ctx, q, c.When) {
+			reasons = append(reasons, c.Reason)
+		}
+	}
+	if reasons != nil {
+		return Result{Status: Bounded, Reason: strings.Join(reasons, "; ")}
+	}
+	return Result{Status: Proved}
+}
+
+// never reports whether when was shown false wherever the source is defined.
+func (j *job) never(ctx context.Context, q *encode.Query, when *term.Term) bool {
+	goal := when.And(q.Undefined.Not())
+	ctx, cancel := solver.Within(ctx, 0.5)
+	defer cancel()
+	return goal.IsFalse() || j.solver.Solve(ctx, goal.And(q.Facts(goal))).Impossible()
+}
+
+// vacuous is the result for a source that was found undefined on every input,
+// which counts only if no approximation had a part in that.
+func (j *job) vacuous(ctx context.Context, q *encode.Query) Result {
+	for _, c := range q.Caveats {
+		if c.OfSource && !j.solver.Solve(ctx, c.When).Impossible() {
+			return Result{Reason: "the source is undefined on every input if " + c.Reason}
+		}
+	}
+	return Result{Status: Vacuous, Reason: "the source is undefined on every input"}
+}

@@ -1,0 +1,184 @@
+package encode
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/smt/internal/term"
+)
+
+// compare lists the obligations.
+func (q *Query) compare() {
+	src, tgt := q.source, q.target
+	q.require(interp.CheckUndefined, tgt.undefined.Not())
+	// The other checks may assume what the first one shows.
+	live := tgt.undefined.Or(tgt.unfinished).Not()
+	s, t := src.end, tgt.end
+	q.require(interp.CheckCalls, live.Implies(src.All(s.events.Eq(t.events), s.returned.Eq(t.returned), s.unwound.Eq(t.unwound))))
+	for _, a := range src.calls {
+		for _, b := range tgt.calls {
+			src.spend()
+			q.compareEvents(src.All(a.index.Eq(b.index), tgt.undefined.Not(), a.before.reach, b.before.reach), a, b)
+		}
+	}
+	if both := src.All(live, s.returned, t.returned); !both.IsFalse() {
+		q.observe(both, interp.CheckPoison, interp.CheckValue).values(src.laneTypes(src.entry.Result()), s.result, t.result)
+	}
+	if both := src.All(live, s.unwound, t.unwound); !both.IsFalse() {
+		q.observe(both, interp.CheckCalls, interp.CheckCalls).values(src.laneTypes(exceptionType()), s.exception, t.exception)
+	}
+	ended := live.And(s.returned.Or(s.unwound))
+	q.observe(ended, interp.CheckMemory, interp.CheckMemory).memory(s.state, t.state, func(obj expr) expr {
+		return src.visible(s.state, obj).And(tgt.visible(t.state, obj))
+	})
+}
+
+func (q *Query) require(check interp.Check, holds expr, wants ...Want) {
+	if !holds.IsTrue() {
+		q.Obligations = append(q.Obligations, Obligation{check, holds, wants})
+	}
+}
+
+func (q *Query) compareEvents(when expr, a, b *event) {
+	w := q.world
+	if when.IsFalse() {
+		return
+	}
+	same := w.Bool(a.name == b.name && a.direct == b.direct)
+	if a.name == b.name && (a.direct == "" || b.direct == "") && a.site != nil {
+		same = w.False
+		if a.callee != nil && b.callee != nil && a.callee.Width() == b.callee.Width() {
+			same = a.callee.Eq(b.callee)
+		}
+	}
+	q.require(interp.CheckCalls, when.Implies(same))
+	if same.IsFalse() {
+		return
+	}
+	o := q.observe(when, interp.CheckCalls, interp.CheckCalls)
+	o.values(a.types, a.args, b.args)
+	if a.reads != nil && b.reads != nil {
+		o.memory(a.before, b.before, func(obj expr) expr { return a.reads(obj).And(b.reads(obj)) })
+	}
+}
+
+// observer compares what the outside sees of the two sides at one moment.
+type observer struct {
+	*Query
+	when                    expr
+	poisonCheck, valueCheck interp.Check
+	// The outside may look twice, and see undef bits differently each time.
+	sourceLooks, targetLooks [2]func(lane) lane
+}
+
+func (q *Query) observe(when expr, poisonCheck, valueCheck interp.Check) observer {
+	o := observer{Query: q, when: when, poisonCheck: poisonCheck, valueCheck: valueCheck}
+	for i := range 2 {
+		o.sourceLooks[i], o.targetLooks[i] = q.source.redraw(true), q.target.redraw(true)
+	}
+	return o
+}
+
+func (o observer) values(types []*ir.Type, source, target value) {
+	for i, t := range types {
+		o.lanes(o.when, t, source[i], target[i])
+	}
+}
+
+// lanes requires that the target's lane refines the source's. t is nil for a byte.
+func (o observer) lanes(when expr, t *ir.Type, source, target lane) {
+	for look := range 2 {
+		x, y := o.sourceLooks[look](source), o.targetLooks[look](target)
+		matters := when.And(x.poison.Not())
+		o.require(o.poisonCheck, matters.Implies(y.poison.Not()))
+		matters = matters.And(y.poison.Not())
+		want := Want{Source: x.bits, Target: y.bits}
+		switch {
+		case t != nil && t.IsFloat():
+			f := format(t)
+			want.Format = &f
+			isNaN := f.IsNaN(x.number())
+			o.require(o.valueCheck, matters.And(isNaN.Not()).Implies(x.number().Eq(y.number())), Want{Source: x.number(), Target: y.number()})
+			o.require(o.valueCheck, matters.And(isNaN).Implies(x.bits.Eq(y.bits)), want)
+		case x.obj != nil:
+			o.require(o.valueCheck, matters.Implies(x.bits.Eq(y.bits).And(o.provenance(matters, t, x, y))), want)
+		default:
+			o.require(o.valueCheck, matters.Implies(x.bits.Eq(y.bits)), want)
+		}
+		if !target.hasUndef() {
+			return
+		}
+		o.world.loose = true
+	}
+}
+
+// sameProvenance returns whether y can do all that x can, given equal addresses.
+func (r *run) sameProvenance(x, y lane) expr {
+	return r.Any(x.obj.Eq(y.obj), x.obj.Is(0), x.obj.Eq(r.anyObject()), y.obj.Eq(r.anyObject()))
+}
+
+func (o observer) provenance(when expr, t *ir.Type, x, y lane) expr {
+	tgt := o.target
+	same := tgt.sameProvenance(x, y)
+	if t != nil {
+		tgt.loose = true
+		if !tgt.nullIsValid(t) {
+			same = same.Or(x.bits.Is(0))
+		}
+		narrowed := x.obj.Eq(tgt.anyObject()).And(y.obj.Ne(tgt.anyObject()))
+		tgt.caveat(when.And(narrowed), viaInteger)
+	}
+	// A pointer must not come under a parameter's restrictions.
+	y.tags = y.tags.And(x.tags.Not())
+	gained := tgt.basedOn(y, func(p *ir.Param) bool { return restricts(p.Attrs) })
+	return same.And(gained.And(x.obj.Ne(tgt.anyObject())).Not())
+}
+
+// memory requires that what seen picks is refined. Only bytes that a side wrote can differ.
+func (o observer) memory(s, t state, seen func(obj expr) expr) {
+	src, tgt := o.source, o.target
+	if o.when.IsFalse() {
+		return
+	}
+	compare := func(at place) {
+		if when := o.when.And(seen(at.obj)); !when.IsFalse() {
+			if when = when.And(src.flag(s.dead, at.obj).Not()); !when.IsFalse() {
+				o.lanes(when, nil, s.bytes.read(at), t.bytes.read(at))
+			}
+		}
+	}
+	for _, at := range distinct(src.written, tgt.written) {
+		compare(at)
+	}
+	for _, long := range distinct(src.spans, tgt.spans) {
+		// One unknown offset stands for them all. That is exact unless the source
+		// could make a different choice for each.
+		first, made := len(o.Obligations), len(src.choices)
+		compare(place{long.obj, src.Var("offset", src.keyBits)})
+		for _, ob := range o.Obligations[first:] {
+			shared := slices.ContainsFunc(term.Vars(ob.Holds), func(v expr) bool {
+				return src.byVar[v] != nil && slices.Index(src.choices, src.byVar[v]) < made
+			})
+			src.caveat(src.Bool(shared), "the bytes of a long memset or memcpy are compared one by one")
+		}
+	}
+	for _, obj := range distinct(src.freed, tgt.freed) {
+		o.require(o.valueCheck, o.when.And(seen(obj)).Implies(src.flag(s.dead, obj).Eq(tgt.flag(t.dead, obj))))
+	}
+	// An alloca that the source can still use must not have ended in the target.
+	for _, local := range tgt.locals {
+		if local.claimed {
+			o.require(o.valueCheck, src.All(o.when, seen(local.id), tgt.flag(t.dead, local.id)).Implies(src.flag(s.dead, local.id)))
+		}
+	}
+}
+
+func distinct[T comparable](a, b []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(slices.Concat(a, b), func(x T) bool {
+		again := seen[x]
+		seen[x] = true
+		return again
+	})
+}

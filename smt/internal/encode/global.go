@@ -1,0 +1,219 @@
+package encode
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// largestConstant is the size up to which a constant's bytes are spelled out.
+// A larger one holds unknown bytes, the same on both sides.
+const largestConstant = 4096
+
+// declareGlobals makes an object for each symbol whose address either side uses.
+func (w *world) declareGlobals() {
+	var order []*object
+	for side, f := range []*ir.Function{w.source, w.target} {
+		for _, s := range addressed(f) {
+			key := symbolKey(s)
+			if w.globals[key] == nil {
+				w.globals[key] = &object{name: s.Info().Name}
+				order = append(order, w.globals[key])
+			}
+			w.globals[key].symbols[side] = s
+		}
+	}
+	for i, o := range order {
+		// One side may not mention a global that the outside can still see.
+		for side, f := range []*ir.Function{w.source, w.target} {
+			if o.symbols[side] == nil && o.name != "" {
+				o.symbols[side] = f.Module().Lookup(o.name)
+			}
+		}
+		w.declareGlobal(o, i+1)
+	}
+}
+
+// addressed returns the symbols that f reaches other than by calling them.
+func addressed(f *ir.Function) []ir.Symbol {
+	var found []ir.Symbol
+	seen, called := map[ir.Value]bool{}, map[*ir.Function]bool{}
+	var visit func(ir.Value)
+	var scan func(*ir.Function)
+	scan = func(f *ir.Function) {
+		if called[f] {
+			return
+		}
+		called[f] = true
+		for in := range f.Instrs() {
+			args := in.Args()
+			if callee := in.CalledFunction(); callee != nil {
+				args = args[:len(args)-1]
+				scan(callee)
+			}
+			for _, a := range args {
+				visit(a)
+			}
+		}
+	}
+	visit = func(v ir.Value) {
+		if !ir.IsConstant(v) || seen[v] {
+			return
+		}
+		seen[v] = true
+		switch v := v.(type) {
+		case *ir.Const:
+			for _, o := range v.Operands() {
+				visit(o)
+			}
+		case *ir.Alias:
+			visit(v.Target)
+		case *ir.Function:
+			found = append(found, v)
+			scan(v)
+		case *ir.Global:
+			if found = append(found, v); v.Init != nil {
+				visit(v.Init)
+			}
+		}
+	}
+	scan(f)
+	return found
+}
+
+// symbolKey is what identifies a symbol across the two modules.
+func symbolKey(s ir.Symbol) string {
+	if name := s.Info().Name; name != "" {
+		return "@" + name
+	}
+	return fmt.Sprint(slices.Index(slices.Collect(s.Info().Module().Symbols()), s))
+}
+
+func (w *world) declareGlobal(o *object, id int) {
+	first, last := o.symbols[0], o.symbols[1]
+	if first == nil {
+		first = last
+	} else if last == nil {
+		last = first
+	}
+	if first.Info().Linkage == ir.ExternWeak {
+		panic(unsupported("extern_weak symbol @%s", o.name))
+	}
+	size, align := w.footprint(first)
+	newSize, newAlign := w.footprint(last)
+	if size != newSize || newAlign < align || first.Type().AddrSpace != last.Type().AddrSpace {
+		panic(unsupported("a change to the size or alignment of @%s", o.name))
+	}
+	if !last.IsDeclaration() {
+		align = newAlign // the target's definition decides where it lies
+	}
+	o.size, o.align = w.Uint(64, size), align
+	if g, ok := first.(*ir.Global); ok && size == 0 && g.IsDeclaration() {
+		o.size = w.Var(o.name+".size", min(w.keyBits, 64)-2).ZExt(64)
+	}
+	w.loose = true
+	w.caveat(w.Bool(first != last && !sameDefinition(first, last)), "the definition of @"+o.name+" changed, and is not compared")
+	w.newObject(o, id, first.Type(), first.Info().Unnamed != "unnamed_addr", nil)
+}
+
+func (w *world) footprint(s ir.Symbol) (size, align uint64) {
+	g, ok := s.(*ir.Global)
+	switch {
+	case !ok:
+		return 1, max(s.Info().Align, 1)
+	case !g.ValueType.Sized():
+		return 0, max(g.Align, 1)
+	case g.Align != 0:
+		return w.size(g.ValueType), g.Align
+	case g.Init != nil && !g.Linkage.IsInterposable():
+		return w.size(g.ValueType), w.layout.PreferredAlign(g.ValueType)
+	}
+	return w.size(g.ValueType), w.layout.Align(g.ValueType)
+}
+
+// sameDefinition reports whether the outside, given the address, would plainly
+// find the same thing. A function that it can name is checked on its own.
+func sameDefinition(a, b ir.Symbol) bool {
+	x, isVariable := a.(*ir.Global)
+	y, stillVariable := b.(*ir.Global)
+	if !isVariable || !stillVariable {
+		return isVariable == stillVariable && !a.Info().Linkage.IsLocal()
+	}
+	return x.Constant == y.Constant && (x.Init == nil) == (y.Init == nil) && (x.Init == nil || sameConstant(x.Init, y.Init))
+}
+
+func sameConstant(a, b ir.Value) bool {
+	x, isConst := a.(*ir.Const)
+	y, stillConst := b.(*ir.Const)
+	switch {
+	case isConst != stillConst || !ir.SameShape(a.Type(), b.Type()):
+		return false
+	case !isConst:
+		s, ok := a.(ir.Symbol)
+		t, still := b.(ir.Symbol)
+		return ok && still && symbolKey(s) == symbolKey(t)
+	case x.Kind != y.Kind || !x.Bits.Eq(y.Bits) || x.Bytes != y.Bytes:
+		return false
+	case x.Kind == ir.ExprConst:
+		p, q := x.Expr, y.Expr
+		if p.Op != q.Op || p.Flags != q.Flags || p.Pred != q.Pred || !slices.Equal(p.Indices, q.Indices) ||
+			p.ElemType != nil && !ir.SameShape(p.ElemType, q.ElemType) {
+			return false
+		}
+	}
+	return slices.EqualFunc(x.Operands(), y.Operands(), sameConstant)
+}
+
+// address evaluates a symbol.
+func (r *run) address(v ir.Value) lane {
+	if a, ok := v.(*ir.Alias); ok {
+		if a.IFunc || a.Linkage.IsInterposable() {
+			panic(unsupported("ifunc or weak alias @%s", a.Name))
+		}
+		return r.constant(a.Target)[0]
+	}
+	s, ok := v.(ir.Symbol)
+	if !ok {
+		panic(unsupported("inline assembly"))
+	}
+	return r.pointerTo(r.globals[symbolKey(s)], s.Type())
+}
+
+// symbol returns this side's declaration of a global, or nil.
+func (r *run) symbol(o *object) ir.Symbol {
+	if r.isTarget {
+		return o.symbols[1]
+	}
+	return o.symbols[0]
+}
+
+// isConstant reports whether this side may not write to o.
+func (r *run) isConstant(o *object) bool {
+	if o.kind != globalObject {
+		return false
+	}
+	g, ok := r.symbol(o).(*ir.Global)
+	return !ok || g.Constant
+}
+
+// constantBytes returns the contents of a global that cannot change, or nil.
+func (r *run) constantBytes(o *object) []lane {
+	g, ok := r.symbol(o).(*ir.Global)
+	if !ok || !g.Constant || g.Linkage.IsInterposable() || g.ExternallyInitialized {
+		return nil
+	}
+	return r.initializer(o)
+}
+
+// initializer returns the bytes that a global is defined to start with, or nil.
+func (r *run) initializer(o *object) []lane {
+	g, ok := r.symbol(o).(*ir.Global)
+	if !ok || g.Init == nil || r.size(g.ValueType) > largestConstant {
+		return nil
+	}
+	if r.constants[o] == nil {
+		r.constants[o] = r.toBytes(g.ValueType, r.constant(g.Init), int(r.size(g.ValueType)))
+	}
+	return r.constants[o]
+}

@@ -1,0 +1,314 @@
+package encode
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/num"
+	"github.com/irrefute/irrefute/smt/internal/term"
+)
+
+// LargestObject is the size up to which the interpreter can replay an object.
+const LargestObject = 1 << 20
+
+// Replayable returns a condition under which a model is a world that the
+// interpreter can build, with no object of the caller's larger than size.
+func (q *Query) Replayable(size uint64) expr {
+	const lowestAddress, greatestVScale = 4096, 16
+	w := q.world
+	all := w.vscale.Below(greatestVScale + 1)
+	for _, f := range w.facts {
+		all = all.And(f.holds)
+	}
+	for _, e := range w.extents {
+		if isLocal(e.obj).IsTrue() {
+			continue
+		}
+		fine := w.Bool(e.low.Width() < 32 || w.nullIsOK).Or(e.low.Below(lowestAddress).Not())
+		if !e.obj.IsConst() {
+			fine = w.All(fine, e.high.Sub(e.low).Below(size+1), w.Apply("constant", 1, e.obj).Not())
+			for _, o := range w.known {
+				if o.kind == globalObject && o.isInternal() {
+					all = all.And(e.obj.Ne(o.id))
+				}
+			}
+		}
+		all = all.And(e.exists.Implies(fine))
+	}
+	return w.All(all, q.startsAsDefined, w.separation(func(e extent) bool { return !isLocal(e.obj).IsTrue() }))
+}
+
+func (o *object) isInternal() bool {
+	return o.symbols[0] == nil || o.symbols[0].Info().Linkage.IsLocal()
+}
+
+// initialized returns that internal globals start at their initializers, as
+// they do in the interpreter.
+func (q *Query) initialized() expr {
+	r, all := q.source, q.world.True
+	for _, asked := range r.asked {
+		o := r.objects[asked.at.obj]
+		if o == nil || o.kind != globalObject || !o.isInternal() || !asked.event.Is(beforeAll).IsTrue() {
+			continue
+		}
+		if bytes := r.initializer(o); len(bytes) > 0 {
+			want := r.pickByte(bytes, asked.at.offset, asked.at.offset.Like(0))
+			if !want.hasUndef() {
+				all = r.All(all, asked.reply.bits.Eq(want.bits), asked.reply.poison.Eq(want.poison))
+			}
+		}
+	}
+	return all
+}
+
+// Example is a model in the interpreter's terms.
+type Example struct {
+	Input *interp.Input
+	// Choices are the target's.
+	Choices []interp.Choice
+	VScale  int
+}
+
+// reader turns a model into an Example.
+type reader struct {
+	*Query
+	*term.Model
+	input *interp.Input
+	ids   map[uint64]interp.ObjectID
+	lows  map[uint64]uint64 // the first offset of each foreign object
+}
+
+// Example reads a model.
+func (q *Query) Example(m *term.Model) Example {
+	return q.newReader(m).example()
+}
+
+func (q *Query) newReader(m *term.Model) *reader {
+	return &reader{q, m, &interp.Input{World: interp.World{Passive: true}}, map[uint64]interp.ObjectID{}, map[uint64]uint64{}}
+}
+
+func (d *reader) example() Example {
+	w := d.world
+	for _, e := range w.extents {
+		d.declare(e)
+	}
+	events := d.events()
+	for _, e := range events {
+		for _, l := range e.args {
+			d.see(l)
+		}
+	}
+	for _, a := range w.args {
+		l := d.lane(a.lane)
+		if d.Holds(a.undef) {
+			l = interp.Lane{State: interp.Undef, Bits: num.Zero(a.bits.Width())}
+		}
+		d.input.Args = append(d.input.Args, l)
+	}
+	for _, write := range d.writes(d.number(w.Int(countBits, beforeAll))) {
+		d.initialize(write)
+	}
+	for _, e := range events {
+		d.input.World.Replies = append(d.input.World.Replies, d.reply(e))
+	}
+	d.answers()
+	return Example{d.input, d.choices(), int(d.number(w.vscale))}
+}
+
+func (d *reader) number(t expr) uint64 { return d.Eval(t).Uint64() }
+
+// declare adds an object to the input.
+func (d *reader) declare(e extent) {
+	id := d.number(e.obj)
+	if _, seen := d.ids[id]; seen || !d.Holds(e.exists) || id >= firstLocalID {
+		return
+	}
+	if o := d.world.objects[e.obj]; o != nil {
+		d.ids[id] = interp.ObjectID{Kind: interp.GlobalObject, Name: o.name}
+		d.input.Globals = append(d.input.Globals, interp.GlobalInput{Name: o.name, Address: d.number(o.base)})
+		return
+	}
+	d.ids[id], d.lows[id] = interp.ObjectID{Kind: interp.CallerObject, Index: len(d.input.Objects)}, d.number(e.low)
+	size := d.Eval(e.high.Sub(e.low)).Clamp(LargestObject)
+	d.input.Objects = append(d.input.Objects, interp.Object{Size: int(size), Align: 1, Address: d.number(e.low)})
+}
+
+// see numbers a local object, if this is the first that the outside sees of it.
+func (d *reader) see(l lane) {
+	if l.obj == nil || d.world.objects[d.world.Const(d.Eval(l.obj))] == nil {
+		return
+	}
+	if id := d.number(l.obj); d.ids[id].Kind == interp.NoObject {
+		n := 0
+		for _, other := range d.ids {
+			if other.Kind == interp.LocalObject {
+				n++
+			}
+		}
+		d.ids[id] = interp.ObjectID{Kind: interp.LocalObject, Index: n}
+	}
+}
+
+func (d *reader) lane(l lane) interp.Lane {
+	out := interp.Lane{Bits: d.Eval(l.bits)}
+	if d.Holds(l.poison) {
+		return interp.Lane{State: interp.Poison, Bits: num.Zero(l.bits.Width())}
+	}
+	if l.obj == nil {
+		return out
+	}
+	id := d.number(l.obj)
+	if out.Object = d.ids[id]; out.Object.Kind != interp.NoObject {
+		origin := d.lows[id]
+		if o := d.world.objects[d.world.Uint(idBits, id)]; o != nil {
+			origin = d.number(o.base)
+		}
+		out.Bits = out.Bits.Sub(num.FromUint(out.Bits.Width(), origin))
+	}
+	return out
+}
+
+func (d *reader) lanes(v value) []interp.Lane {
+	out := make([]interp.Lane, len(v))
+	for i, l := range v {
+		out[i] = d.lane(l)
+	}
+	return out
+}
+
+// events returns the calls that happen, in order: the source's, and then any
+// more that the target makes.
+func (d *reader) events() []*event {
+	var happened []*event
+	for _, e := range slices.Concat(d.source.calls, d.target.calls) {
+		later := len(happened) == 0 || d.number(e.index) > d.number(happened[len(happened)-1].index)
+		if e.site != nil && d.Holds(e.before.reach) && later {
+			happened = append(happened, e)
+		}
+	}
+	return happened
+}
+
+// writes returns what the outside wrote during an event: single bytes, and
+// then the pointers that lie over them.
+func (d *reader) writes(event uint64) []interp.Write {
+	var bytes, pointers []interp.Write
+	done := map[[2]uint64]bool{}
+	for _, asked := range d.world.asked {
+		id, offset := d.number(asked.at.obj), d.number(asked.at.offset)
+		at := offset - d.lows[id]
+		if d.number(asked.event) != event || !d.Holds(asked.when) || done[[2]uint64{id, at}] ||
+			d.ids[id].Kind == interp.NoObject || at >= LargestObject {
+			continue
+		}
+		done[[2]uint64{id, at}] = true
+		write := interp.Write{Object: d.ids[id], At: int(at)}
+		write.Bytes, write.Poison = []byte{byte(d.number(asked.reply.bits))}, []bool{d.Holds(asked.reply.poison)}
+		bytes = append(bytes, write)
+		if p, size := d.pointerAt(asked); p.Object.Kind != interp.NoObject {
+			write.Contents = interp.Contents{Bytes: make([]byte, size), Pointers: []interp.StoredPointer{{Size: size, Pointer: p}}}
+			pointers = append(pointers, write)
+		}
+	}
+	return append(bytes, pointers...)
+}
+
+// pointerAt returns the pointer that begins with a byte, if one was loaded from there.
+func (d *reader) pointerAt(first question) (p interp.Lane, size int) {
+	w := d.world
+	for _, load := range w.pointers {
+		if d.Eval(load.at.key()).Eq(d.Eval(first.at.key())) {
+			size = w.storeSize(load.typ)
+			l := w.recut(build(size, func(i int) lane {
+				return d.source.foreign(d.source.end.state, "byte", first.event.Concat(first.at.plus(i).key()), 8, false)
+			}), w.width(load.typ), w.width(load.typ))[0]
+			l.obj = first.reply.obj
+			return d.lane(l), size
+		}
+	}
+	return p, 0
+}
+
+// initialize puts bytes into the starting contents of an object.
+func (d *reader) initialize(write interp.Write) {
+	var contents *interp.Contents
+	end := write.At + len(write.Bytes)
+	switch id := write.Object; id.Kind {
+	case interp.CallerObject:
+		if o := &d.input.Objects[id.Index]; end <= o.Size {
+			contents = &o.Contents
+		}
+	case interp.GlobalObject:
+		o := d.world.globals["@"+id.Name]
+		if o != nil && !o.isInternal() && !d.source.isConstant(o) && uint64(end) <= d.number(o.size) {
+			contents = &d.input.Globals[slices.IndexFunc(d.input.Globals, func(g interp.GlobalInput) bool { return g.Name == id.Name })].Contents
+		}
+	}
+	if contents == nil {
+		return
+	}
+	missing := max(end-len(contents.Bytes), 0)
+	contents.Bytes, contents.Poison = append(contents.Bytes, make([]byte, missing)...), append(contents.Poison, make([]bool, missing)...)
+	copy(contents.Bytes[write.At:], write.Bytes)
+	copy(contents.Poison[write.At:], write.Poison)
+	for _, p := range write.Pointers {
+		p.At = write.At
+		contents.Pointers = append(contents.Pointers, p)
+	}
+}
+
+func (d *reader) reply(e *event) interp.Reply {
+	reply := interp.Reply{Result: d.lanes(e.result), Writes: d.writes(d.number(e.index))}
+	if d.Holds(e.hangs) {
+		reply.Ending = interp.DidNotReturn
+	} else if d.Holds(e.unwinds) {
+		reply.Ending = interp.Unwound
+	}
+	for _, f := range d.world.releases {
+		id := d.ids[d.number(f.at.obj)]
+		if d.number(f.event) == d.number(e.index) && d.Holds(f.when) && id.Kind != interp.NoObject && !slices.Contains(reply.Frees, id) {
+			reply.Frees = append(reply.Frees, id)
+		}
+	}
+	return reply
+}
+
+func (d *reader) answers() {
+	seen := map[string]bool{}
+	for _, e := range slices.Concat(d.source.answers, d.target.answers) {
+		if key := fmt.Sprint(e.direct, d.Eval(e.key)); d.Holds(e.before.reach) && !seen[key] {
+			seen[key] = true
+			answer := interp.Answer{Callee: e.site.fn.Name, Args: d.lanes(e.args), Result: d.lanes(e.result)}
+			d.input.World.Answers = append(d.input.World.Answers, answer)
+		}
+	}
+}
+
+func (d *reader) choices() []interp.Choice {
+	hints := slices.Clone(d.target.hints)
+	for _, c := range d.target.choices {
+		// Of the many readings of an undef, the ones that matter are not zero.
+		if c.hint != nil && !d.Eval(c.Var).IsZero() {
+			h := *c.hint
+			h.bits = c.Var
+			hints = append(hints, h)
+		}
+	}
+	var choices []interp.Choice
+	taken := map[*ir.Block][]int{} // how many of the first visits happened
+	for _, h := range hints {
+		b := h.at.Parent()
+		if taken[b] == nil {
+			taken[b] = []int{0}
+			for i, reach := range d.target.visits[b] {
+				taken[b] = append(taken[b], taken[b][i]+int(d.number(reach)))
+			}
+		}
+		if before := taken[b][h.visit]; taken[b][h.visit+1] > before {
+			choices = append(choices, interp.Choice{At: h.at, Visit: before, Operand: h.operand, Lane: h.lane, Bits: d.Eval(h.bits)})
+		}
+	}
+	return choices
+}

@@ -1,0 +1,225 @@
+package encode
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// This file checks what a defined function's attributes promise of its
+// behaviour. Pointers are traced to the parameters of the entry function only,
+// so a promise about memory that a callee makes is left unchecked.
+
+// access is a load or store, remembered for noalias.
+type access struct {
+	reach, tags, size expr
+	at                place
+	writes            bool
+}
+
+func willReturn(attrs ir.Attrs) bool {
+	return attrs.Has(ir.AttrWillReturn) || attrs.Has(ir.AttrMustProgress) && attrs.Effects().Any()&ir.Write == 0
+}
+
+// allowed returns the accesses that a parameter's attributes permit.
+func allowed(attrs ir.Attrs) ir.Access {
+	how := ir.ReadWrite
+	for kind, left := range map[ir.AttrKind]ir.Access{ir.AttrReadNone: ir.NoAccess, ir.AttrReadOnly: ir.Read, ir.AttrWriteOnly: ir.Write} {
+		if attrs.Has(kind) {
+			how &= left
+		}
+	}
+	return how
+}
+
+// isChecked reports whether the meaning of a definition's attribute is encoded.
+func isChecked(a ir.Attr) bool {
+	return isAdvice(a) || isAboutValue(a) || slices.Contains(conventions, a.Kind) || slices.Contains([]ir.AttrKind{
+		ir.AttrMemory, ir.AttrReadNone, ir.AttrReadOnly, ir.AttrWriteOnly, ir.AttrArgMemOnly, ir.AttrInaccessibleMemOnly,
+		ir.AttrInaccessibleOrArgMem, ir.AttrMustProgress, ir.AttrWillReturn, ir.AttrNoReturn, ir.AttrNoUnwind,
+		ir.AttrNoFree, ir.AttrNoSync, ir.AttrNoRecurse, ir.AttrNoAlias, ir.AttrNoCapture, ir.AttrCaptures,
+		ir.AttrReturned, ir.AttrWritable, ir.AttrNullPointerIsValid, ir.AttrVScaleRange, ir.AttrStrictFP, ir.AttrConvergent,
+	}, a.Kind)
+}
+
+// checkDefinition accounts for the attributes of a function that is about to run.
+func (r *run) checkDefinition(fn *ir.Function) {
+	if fn.Attrs.Has(ir.AttrNaked) || fn.Prologue != nil || fn.GC != "" {
+		panic(unsupported("naked, prologue or gc in @%s", fn.Name))
+	}
+	lists := []ir.Attrs{fn.Attrs, fn.RetAttrs}
+	for _, p := range fn.Params {
+		lists = append(lists, p.Attrs)
+	}
+	for _, a := range slices.Concat(lists...) {
+		if !isChecked(a) {
+			r.unchecked(r.True, string(a.Kind))
+		}
+	}
+	if fn.RetAttrs.Has(ir.AttrNoAlias) {
+		r.unchecked(r.True, "noalias on a result")
+	}
+	r.approximate(r.Bool(fn.Attrs.Has(ir.AttrNullPointerIsValid) != r.nullIsOK), "null_pointer_is_valid is the same throughout")
+	if a := fn.Attrs.Find(ir.AttrVScaleRange); a != nil {
+		least, most := a.Ints[0], a.Ints[len(a.Ints)-1]
+		r.forbid(r.vscale.Below(least).Or(r.Bool(most != 0).And(r.vscale.Below(most + 1).Not())))
+	}
+}
+
+// checkEntry accounts for what the caller must agree on with both sides.
+func (r *run) checkEntry() {
+	r.checkDefinition(r.entry)
+	same := r.entry.Conv == r.source.Conv && r.convention(r.entry.RetAttrs) == r.convention(r.source.RetAttrs)
+	for i, p := range r.entry.Params {
+		same = same && r.convention(p.Attrs) == r.convention(r.source.Params[i].Attrs)
+	}
+	r.approximate(r.Bool(!same), "the calling conventions differ, and are not compared")
+}
+
+// basedOn returns whether p derives from a parameter of the entry function for
+// which pick is true.
+func (r *run) basedOn(p lane, pick func(*ir.Param) bool) expr {
+	mask := r.Zero(r.tagBits)
+	for i, param := range r.entry.Params {
+		if pick(param) {
+			mask = mask.Or(r.tag(i))
+		}
+	}
+	return p.tags.And(mask).Is(0).Not()
+}
+
+// entryForbids returns whether the entry function's attributes rule out one
+// kind of access through the resolved pointer p.
+func (r *run) entryForbids(p lane, how ir.Access) expr {
+	effects := r.entry.Attrs.Effects()
+	if !r.isTarget {
+		effects.Other |= effects.Errno // any address might be that of errno
+	}
+	bad := r.basedOn(p, func(param *ir.Param) bool { return allowed(param.Attrs)&how == 0 })
+	outside := p.tags.Is(0).Ite(r.Bool(effects.Other&how == 0), r.Bool(effects.Arg&how == 0)).And(isLocal(p.obj).Not())
+	if how == ir.Read && !outside.IsFalse() {
+		outside = outside.And(r.writable(p.obj))
+	}
+	return bad.Or(outside)
+}
+
+// checkAccess holds an access to what the running functions promise.
+func (r *run) checkAccess(p lane, size expr, how ir.Access) {
+	if len(r.stack) == 0 {
+		return
+	}
+	if how&ir.Write != 0 {
+		r.forbid(r.entryForbids(p, ir.Write))
+	}
+	if how&ir.Read != 0 {
+		// What may be written may also be read, as long as that does not show.
+		r.forbid(r.entryForbids(p, ir.Read).And(r.entryForbids(p, ir.Write)))
+		if hidden := r.entryForbids(p, ir.Read).And(r.entryForbids(p, ir.Write).Not()); !hidden.IsFalse() {
+			r.unchecked(hidden, "reading write-only memory")
+		}
+	}
+	r.checkNoAlias(access{r.reach, p.tags, size, r.placeOf(p), how&ir.Write != 0})
+	own := r.False
+	for _, o := range r.locals[r.frame().firstLocal:] {
+		own = own.Or(p.obj.Eq(o.id))
+	}
+	r.checkCallees(own.Not())
+}
+
+// checkCallees notes that a callee's promises about memory are at stake where when holds.
+func (r *run) checkCallees(when expr) {
+	for _, f := range r.stack[1:] {
+		promises := f.promising || f.fn.Attrs.Effects() != ir.UniformEffects(ir.ReadWrite) ||
+			f.fn.Attrs.Has(ir.AttrNoFree) || f.fn.Attrs.Has(ir.AttrNoSync) || f.fn.Attrs.Has(ir.AttrNoRecurse) ||
+			slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool { return restricts(p.Attrs) })
+		if promises {
+			r.unchecked(when, "what a callee's attributes promise about memory")
+		}
+	}
+}
+
+// restricts reports whether attributes limit what is done with a pointer.
+func restricts(attrs ir.Attrs) bool {
+	return allowed(attrs) != ir.ReadWrite || attrs.Has(ir.AttrNoAlias) || attrs.Has(ir.AttrNoFree) ||
+		attrs.Captures() != ir.Attrs(nil).Captures()
+}
+
+func isNoAlias(p *ir.Param) bool { return p.Attrs.Has(ir.AttrNoAlias) }
+
+func (r *run) checkNoAlias(a access) {
+	mask := r.Zero(r.tagBits)
+	for i, p := range r.entry.Params {
+		if isNoAlias(p) {
+			mask = mask.Or(r.tag(i))
+		}
+	}
+	if mask.Is(0).IsTrue() || isLocal(a.at.obj).IsTrue() {
+		return
+	}
+	for _, b := range r.accesses {
+		if r.spend(); a.writes || b.writes {
+			r.forbid(r.All(b.reach, a.tags.And(mask).Ne(b.tags.And(mask)), overlap(a.at, b.at, a.size, b.size)))
+		}
+	}
+	r.accesses = append(r.accesses, a)
+}
+
+func (r *run) checkVolatile() {
+	r.checkCallees(r.True)
+	effects := r.entry.Attrs.Effects()
+	if r.entry.Attrs.Has(ir.AttrNoSync) || effects.Inaccessible != ir.ReadWrite {
+		r.unchecked(r.True, "what nosync or memory(...) promise of volatile accesses")
+	}
+}
+
+// newlyUncaptured returns whether p is based on a parameter of which the target,
+// but not the source, promises that these parts are not captured.
+func (r *run) newlyUncaptured(p lane, parts ir.Capture, byReturn bool) expr {
+	if !r.isTarget || p.obj == nil {
+		return r.False
+	}
+	return r.basedOn(p, func(param *ir.Param) bool {
+		permits := func(c ir.Captures) ir.Capture {
+			if byReturn {
+				return c.Ret
+			}
+			return c.Other
+		}
+		return parts&permits(r.source.Params[param.Index()].Attrs.Captures())&^permits(param.Attrs.Captures()) != 0
+	})
+}
+
+// checkCapture accounts for a use that may capture parts of p. A certain
+// capture breaks the promise; of the others too little is known.
+func (r *run) checkCapture(p lane, parts ir.Capture, certain bool) {
+	if p.obj == nil {
+		return
+	}
+	if len(r.stack) > 0 && slices.ContainsFunc(r.stack[1:], func(f *frame) bool {
+		return f.promising || slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool { return restricts(p.Attrs) })
+	}) {
+		r.checkCallees(r.True)
+	}
+	if bad := r.newlyUncaptured(p, parts, false).And(p.poison.Not()); certain {
+		r.forbid(bad)
+	} else if !bad.IsFalse() {
+		r.unchecked(bad, "captures(...)")
+	}
+}
+
+func (r *run) checkStoredPointer(p lane, holder expr) {
+	r.checkCapture(p, ir.CaptureAll, isLocal(holder).IsFalse())
+}
+
+// checkResult accounts for the pointers that a function returns.
+func (r *run) checkResult(v value) {
+	for _, p := range v {
+		if len(r.stack) == 1 {
+			r.forbid(r.newlyUncaptured(p, ir.CaptureAll, true).And(p.poison.Not()))
+		} else if f := r.frame(); p.obj != nil && (f.promising || slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool {
+			return p.Attrs.Captures().Ret != ir.CaptureAll
+		})) {
+			r.unchecked(r.True, "captures(...) of a callee")
+		}
+	}
+}

@@ -1,0 +1,218 @@
+package encode
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/smt/internal/term"
+)
+
+// world is what the two sides share.
+type world struct {
+	*term.Builder
+	Options
+	ctx            context.Context
+	source, target *ir.Function
+	layout         *ir.Layout
+	steps          int
+	inSource       bool
+	finished       bool // the limits no longer apply
+
+	args     []argument
+	vscale   expr
+	tagBits  int
+	keyBits  int // of the offset in a place
+	nullIsOK bool
+
+	globals  map[string]*object
+	objects  map[expr]*object // by ID
+	known    []*object
+	extents  []extent
+	asked    []question
+	releases []question // objects that events may free
+	pointers []pointerLoad
+	views    []view
+	spaces   map[int]bool // those accessed
+
+	facts             []fact
+	caveats           []Caveat
+	comparesAddresses bool
+	castsSpaces       bool
+	loose             bool
+}
+
+// fact is true of every real world, and matters only where about occurs.
+type fact struct{ about, holds expr }
+
+// argument is one lane of a parameter.
+type argument struct {
+	lane
+	typ   *ir.Type
+	param int
+	undef expr
+}
+
+func newWorld(ctx context.Context, source, target *ir.Function, o Options) *world {
+	w := &world{
+		Builder: term.NewBuilder(), Options: o, ctx: ctx, source: source, target: target,
+		layout:  source.Module().Layout.AtVScale(max(o.VScale, 1)),
+		globals: map[string]*object{}, objects: map[expr]*object{}, spaces: map[int]bool{},
+		tagBits: max(len(source.Params), 1),
+	}
+	if source.Module().Layout.String() != target.Module().Layout.String() {
+		panic(unsupported("different data layouts"))
+	}
+	if !ir.SameShape(source.Sig, target.Sig) {
+		panic(unsupported("different signatures"))
+	}
+	w.keyBits = w.layout.IndexBits(0)
+	w.nullIsOK = source.Attrs.Has(ir.AttrNullPointerIsValid)
+	w.vscale = w.Int(vscaleBits, o.VScale)
+	if o.VScale == 0 {
+		w.vscale = w.Int(vscaleBits, 1).Shl(w.Var("vscale", 5).ZExt(vscaleBits))
+	}
+	w.declareGlobals()
+	for i, p := range source.Params {
+		for _, t := range w.laneTypes(p.Type()) {
+			w.args = append(w.args, w.newArgument(i, p, t))
+		}
+	}
+	return w
+}
+
+const vscaleBits = 32
+
+func (w *world) newArgument(index int, p *ir.Param, t *ir.Type) argument {
+	name := p.Name
+	if name == "" {
+		name = fmt.Sprint("arg", index)
+	}
+	a := argument{typ: t, param: index, undef: w.False}
+	a.bits, a.poison = w.Var(name, w.width(t)), w.Var(name+".poison", 1)
+	if w.UndefInputs {
+		a.undef = w.Var(name+".undef", 1)
+	}
+	if t.IsPointer() {
+		a.obj, a.tags = w.Var(name+".object", idBits-1).ZExt(idBits), w.tag(index)
+		a.lane = w.locate(a.lane, t)
+		w.extent(a.obj, t, true)
+	}
+	return a
+}
+
+// tag returns the mark of the pointers that are based on a parameter.
+func (w *world) tag(param int) expr { return w.Int(w.tagBits, 1).Shl(w.Int(w.tagBits, param)) }
+
+// caveat notes that a proof is only an approximation where when holds.
+func (w *world) caveat(when expr, reason string) {
+	if when.IsFalse() {
+		return
+	}
+	if i := slices.IndexFunc(w.caveats, func(c Caveat) bool { return c.Reason == reason }); i >= 0 {
+		w.caveats[i].OfSource = w.caveats[i].OfSource || w.inSource
+		w.caveats[i].When = w.caveats[i].When.Or(when)
+		return
+	}
+	w.caveats = append(w.caveats, Caveat{when, reason, w.inSource})
+}
+
+// spend counts one step against the limits.
+func (w *world) spend() {
+	if w.finished {
+		return
+	}
+	if w.steps++; w.steps > mostSteps || w.Size() > mostTerms {
+		panic(abort{ErrTooLarge})
+	}
+	if w.steps%64 == 0 && w.ctx.Err() != nil {
+		panic(abort{w.ctx.Err()})
+	}
+}
+
+// run is the execution of one side.
+type run struct {
+	*world
+	state
+	entry    *ir.Function
+	isTarget bool
+
+	undefined, unfinished expr
+	stack                 []*frame
+	at                    *ir.Instr
+	stops                 []exit // where the run traps or hangs
+	end                   outcome
+
+	choices  []*Choice
+	byVar    map[expr]*Choice
+	hints    []hint
+	visits   map[*ir.Block][]expr
+	computed []expr
+
+	locals    []*object
+	constants map[*object][]lane
+	written   []place
+	spans     []span
+	freed     []expr
+	accesses  []access
+	calls     []*event
+	answers   []*event
+	shapes    map[*ir.Function]*shape
+}
+
+// outcome is how a run ends, over all its paths.
+type outcome struct {
+	state
+	returned, unwound expr
+	result, exception value
+}
+
+func (w *world) execute(f *ir.Function, isTarget bool) *run {
+	r := &run{
+		world: w, entry: f, isTarget: isTarget, undefined: w.False, unfinished: w.False,
+		byVar: map[expr]*Choice{}, visits: map[*ir.Block][]expr{}, constants: map[*object][]lane{},
+		shapes: map[*ir.Function]*shape{},
+	}
+	r.state, w.inSource = r.start(), !isTarget
+	args := make([]value, len(f.Params))
+	for _, a := range w.args {
+		l := a.lane
+		if !a.undef.IsFalse() {
+			l = choose(a.undef, r.undef(a.typ), l)
+		}
+		args[a.param] = append(args[a.param], l)
+		r.computed = append(r.computed, l.bits)
+	}
+	r.checkEntry()
+	returned, unwound := r.follow(f, args, false)
+	r.end = outcome{returned: returned.reach, unwound: unwound.reach, result: returned.value, exception: unwound.value}
+	r.end.state = r.join(append(r.stops, exit{state: returned.state}, exit{state: unwound.state})).state
+	return r
+}
+
+// forbid makes it undefined behaviour to get here with bad true.
+func (r *run) forbid(bad expr) {
+	r.undefined = r.undefined.Or(r.reach.And(bad))
+	if bad.IsTrue() {
+		r.reach = r.False
+	}
+}
+
+// approximate notes that what happens here with when true is not exact.
+func (r *run) approximate(when expr, reason string) { r.caveat(r.reach.And(when), reason) }
+
+// unchecked notes a promise whose breach is not looked for. Ignoring one only
+// takes behaviours from the source, but hides those of the target.
+func (r *run) unchecked(when expr, promise string) {
+	r.loose = true
+	if r.isTarget {
+		r.approximate(when, promise+" is not checked")
+	}
+}
+
+// giveUp ends the paths that pass a bound.
+func (r *run) giveUp(reach expr, reason string) {
+	r.unfinished = r.unfinished.Or(reach)
+	r.caveat(reach, reason)
+}

@@ -42,7 +42,29 @@ func (id Intrinsic) IsDebug() bool { return id >= DbgValue }
 func (f *Function) IsIntrinsic() bool { return strings.HasPrefix(f.Name, "llvm.") }
 
 // Intrinsic returns the modelled intrinsic that the function is, or NoIntrinsic.
-func (f *Function) Intrinsic() Intrinsic { return LookupIntrinsic(f.Name) }
+// The forms of releases before 13, which LLVM still reads, are not modelled.
+func (f *Function) Intrinsic() Intrinsic {
+	id := LookupIntrinsic(f.Name)
+	extra := len(f.Params) - strings.IndexByte(intrinsics[id].signature, ':')
+	if _, former := id.FormerParam(); extra == 0 || extra == 1 && former != nil {
+		return id
+	}
+	return NoIntrinsic
+}
+
+// FormerParam returns the position and type of the constant argument that the
+// intrinsic lost in release 22: a size or an alignment. The type is nil if it lost none.
+func (id Intrinsic) FormerParam() (int, *Type) {
+	switch id {
+	case LifetimeStart, LifetimeEnd:
+		return 0, I64
+	case MaskedLoad, MaskedGather:
+		return 1, I32
+	case MaskedStore, MaskedScatter:
+		return 2, I32
+	}
+	return 0, nil
+}
 
 // LookupIntrinsic returns the intrinsic that a function's name stands for, or
 // NoIntrinsic. Only mangled types may follow the intrinsic's own name, so that

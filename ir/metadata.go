@@ -100,6 +100,7 @@ func (n *Node) ValueAt(i int) Value {
 type NamedMetadata struct {
 	Name  string
 	Nodes []*Node
+	Line  int32 // in the file that it was read from, else 0
 }
 
 // AttachmentKind is the name of an attachment, without the "!".

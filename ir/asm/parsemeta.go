@@ -31,10 +31,11 @@ func (p *parser) nodeDefinition() {
 }
 
 func (p *parser) namedMetadata() {
-	name := p.take().text
+	at := p.take()
+	name := at.text
 	named := p.namedNodes[name]
 	if named == nil {
-		named = &ir.NamedMetadata{Name: name}
+		named = &ir.NamedMetadata{Name: name, Line: at.line}
 		p.namedNodes[name] = named
 		p.module.NamedMetadata = append(p.module.NamedMetadata, named)
 	}

@@ -105,7 +105,7 @@ var attributes = func() map[ir.AttrKind]Attribute {
 		"uwtable":                    {Word, OnFunction, AnyValue, 13},
 		ir.AttrVScaleRange:           {Ints, OnFunction, AnyValue, 13},
 		ir.AttrWritable:              {Bare, OnParam, Pointer, 18},
-		ir.AttrWriteOnly:             {Bare, OnParam | OnFunction, Pointer, 13},
+		ir.AttrWriteOnly:             {Bare, OnParam | OnFunction, AnyValue, 13},
 		ir.AttrZeroExt:               {Bare, onValue, Integer, 13},
 	}
 	for since, kinds := range bareFunctionAttributes {

@@ -124,7 +124,7 @@ func (j *job) qualify(ctx context.Context, q *encode.Query) Result {
 		turn, cancel := solver.Within(ctx, 0.5)
 		a := forall.Solve(turn, j.solver, q, b.True, q.Undefined.Or(q.Unfinished).Not(), nil)
 		cancel()
-		if a.Impossible() && j.never(ctx, q, q.Unfinished) {
+		if a.Impossible() && j.never(ctx, q, q.Unfinished.And(q.Undefined.Not())) {
 			return j.vacuous(ctx, q)
 		}
 		if a.Impossible() || !a.Decided && !q.Unfinished.IsFalse() {
@@ -134,7 +134,7 @@ func (j *job) qualify(ctx context.Context, q *encode.Query) Result {
 	j.topic = "bounds"
 	var reasons []string
 	for _, c := range q.Caveats {
-		if !j.never(ctx, q, c.When) {
+		if !slices.Contains(reasons, c.Reason) && !j.never(ctx, q, c.When) {
 			reasons = append(reasons, c.Reason)
 		}
 	}
@@ -144,9 +144,8 @@ func (j *job) qualify(ctx context.Context, q *encode.Query) Result {
 	return Result{Status: Proved}
 }
 
-// never reports whether when was shown false wherever the source is defined.
-func (j *job) never(ctx context.Context, q *encode.Query, when *term.Term) bool {
-	goal := when.And(q.Undefined.Not())
+// never reports whether goal was shown false for all inputs and choices.
+func (j *job) never(ctx context.Context, q *encode.Query, goal *term.Term) bool {
 	ctx, cancel := solver.Within(ctx, 0.5)
 	defer cancel()
 	return goal.IsFalse() || j.solver.Solve(ctx, goal.And(q.Facts(goal))).Impossible()
@@ -156,7 +155,7 @@ func (j *job) never(ctx context.Context, q *encode.Query, when *term.Term) bool 
 // which counts only if no approximation had a part in that.
 func (j *job) vacuous(ctx context.Context, q *encode.Query) Result {
 	for _, c := range q.Caveats {
-		if c.OfSource && !j.solver.Solve(ctx, c.When).Impossible() {
+		if c.OfSource && !j.never(ctx, q, c.When) {
 			return Result{Reason: "the source is undefined on every input if " + c.Reason}
 		}
 	}

@@ -124,6 +124,11 @@ func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Que
 	q.startsAsDefined = q.initialized()
 	w.finished = true
 	q.Undefined = q.source.undefined
+	for i, c := range w.caveats {
+		if !c.OfSource {
+			w.caveats[i].When = c.When.And(q.Undefined.Not())
+		}
+	}
 	q.Excused = q.Undefined.Or(q.source.unfinished)
 	q.Unfinished = q.source.unfinished.Or(q.target.unfinished)
 	q.SourceChoices, q.TargetChoices = q.source.choices, q.target.choices

@@ -17,7 +17,7 @@ type world struct {
 	source, target *ir.Function
 	layout         *ir.Layout
 	steps          int
-	inSource       bool
+	sourceRun      *run // once it has begun
 	finished       bool // the limits no longer apply
 
 	args     []argument
@@ -105,17 +105,22 @@ func (w *world) newArgument(index int, p *ir.Param, t *ir.Type) argument {
 // tag returns the mark of the pointers that are based on a parameter.
 func (w *world) tag(param int) expr { return w.Int(w.tagBits, 1).Shl(w.Int(w.tagBits, param)) }
 
-// caveat notes that a proof is only an approximation where when holds.
+// caveat notes that a proof is only an approximation where when holds. What the
+// source does after it is undefined does not matter, but an approximation may be
+// why it later seems so.
 func (w *world) caveat(when expr, reason string) {
 	if when.IsFalse() {
 		return
 	}
-	if i := slices.IndexFunc(w.caveats, func(c Caveat) bool { return c.Reason == reason }); i >= 0 {
-		w.caveats[i].OfSource = w.caveats[i].OfSource || w.inSource
+	ofSource := w.sourceRun != nil
+	if ofSource {
+		when = when.And(w.sourceRun.undefined.Not())
+	}
+	if i := slices.IndexFunc(w.caveats, func(c Caveat) bool { return c.Reason == reason && c.OfSource == ofSource }); i >= 0 {
 		w.caveats[i].When = w.caveats[i].When.Or(when)
 		return
 	}
-	w.caveats = append(w.caveats, Caveat{when, reason, w.inSource})
+	w.caveats = append(w.caveats, Caveat{when, reason, ofSource})
 }
 
 // spend counts one step against the limits.
@@ -174,7 +179,9 @@ func (w *world) execute(f *ir.Function, isTarget bool) *run {
 		byVar: map[expr]*Choice{}, visits: map[*ir.Block][]expr{}, constants: map[*object][]lane{},
 		shapes: map[*ir.Function]*shape{},
 	}
-	r.state, w.inSource = r.start(), !isTarget
+	if r.state = r.start(); !isTarget {
+		w.sourceRun = r
+	}
 	args := make([]value, len(f.Params))
 	for _, a := range w.args {
 		l := a.lane

@@ -36,7 +36,8 @@ func (x *search) match() {
 	targets := Choices(x.query.TargetChoices, x.bad)
 	take := func(c *encode.Choice, into instance, fits func(*encode.Choice) bool) {
 		if i := slices.IndexFunc(targets, func(t *encode.Choice) bool { return alike(c, t) && fits(t) }); i >= 0 {
-			into[c.Var], targets = targets[i].Var, slices.Delete(targets, i, i+1)
+			into[c.Var] = targets[i].Var
+			targets = slices.Delete(targets, i, i+1)
 		}
 	}
 	paired := term.NewRewriter(func(t expr) expr { return x.same[t] })

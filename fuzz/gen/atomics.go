@@ -34,10 +34,13 @@ func (g *generator) atomic() {
 		g.add(in, !g.oneIn(5))
 	case 1:
 		expected := g.operandOrConstant(t, 3)
-		if g.coin() {
+		if g.coin() { // So that it succeeds on more inputs.
 			g.b.Store(g.operand(t), at.ptr, align)
 		}
 		in = g.b.CmpXchg(at.ptr, expected, g.storable(t), order, pick(g, ir.Monotonic, ir.AcquireOrder, ir.SeqCst), align)
+		if g.may(Undef, 2) { // Like undef, it leaves a choice.
+			in.Flags = ir.Weak
+		}
 		g.keepMembers(in)
 	case 2:
 		in = g.b.Load(t, at.ptr, align)
@@ -48,7 +51,7 @@ func (g *generator) atomic() {
 		in.Atomic = &ir.Atomic{Ordering: pick(g, ir.SeqCst, ir.Monotonic, ir.ReleaseOrder, ir.Unordered)}
 	}
 	if g.may(Volatile, 6) {
-		in.Flags = ir.Volatile
+		in.Flags |= ir.Volatile
 	}
 	if order != ir.Monotonic && g.may(AtomicMoves, 6) {
 		g.b.New(ir.Fence, ir.Void).Atomic = &ir.Atomic{Ordering: order}

@@ -72,6 +72,9 @@ func (g *generator) farAccess() {
 		return
 	}
 	distance := g.fieldEdge() - int64(g.intn(3)*4)
+	if _, local := o.ptr.(*ir.Instr); local && distance > int64(g.MaxStack) {
+		distance = -distance // An address below the frame counts as part of it.
+	}
 	f := g.helper(ir.Func(ir.Void))
 	f.Attrs = ir.Attrs{{Kind: ir.AttrNoInline}}
 	g.define(f, func() {

@@ -284,7 +284,7 @@ func (g *generator) bounded(t *ir.Type, limit int) ir.Value {
 	switch choice := g.intn(6); {
 	case choice == 3 && g.has(Division):
 		x = g.b.Binary(ir.URem, x, ir.ConstInt(from, int64(limit+1)))
-	case choice == 4 && g.has(Intrinsics):
+	case choice == 4 && g.mayCall(ir.UMin, 1):
 		x = g.b.Intrinsic(ir.UMin, from, x, top)
 	case choice == 5:
 		x = g.b.Select(g.b.Cmp(ir.ULE, x, top), x, ir.Zero(from))

@@ -40,7 +40,7 @@ func (g *generator) convertLanes(v ir.Value, t *ir.Type) ir.Value {
 		return g.b.Cast(pick(g, ir.SIToFP, ir.UIToFP), v, t)
 	case to == ir.I1:
 		return g.b.Cmp(pick(g, ir.FOLT, ir.FOGT, ir.FUGE, ir.FULE), v, g.constant(v.Type()))
-	case to.IsInt() && to.Bits <= maxLibraryBits && g.allows(ir.FPToSISat) && g.may(Intrinsics, 2):
+	case to.IsInt() && to.Bits <= maxLibraryBits && g.mayCall(ir.FPToSISat, 2):
 		return g.b.Intrinsic(ir.FPToSISat, t, v)
 	case to.IsInt():
 		return g.convertLanes(g.b.Cast(ir.BitCast, v, t.WithScalar(ir.Int(from.Bits))), t)
@@ -60,8 +60,8 @@ func (g *generator) toScalar(v ir.Value) ir.Value {
 	switch {
 	case !t.Scalable && g.allowsWidth(t.Len*t.Elem.Bits) && g.coin():
 		return g.b.Cast(ir.BitCast, v, ir.Int(t.Len*t.Elem.Bits))
-	case t.Elem.IsInt() && g.may(Intrinsics, 2):
-		return g.b.Intrinsic(pick(g, ir.ReduceAdd, ir.ReduceXor), t.Elem, v)
+	case t.Elem.IsInt() && g.mayCall(ir.ReduceAdd, 2):
+		return g.b.Intrinsic(ir.ReduceAdd, t.Elem, v)
 	}
 	first := g.intn(t.Len)
 	var sum ir.Value = g.b.ExtractElement(v, lane(first))

@@ -80,8 +80,12 @@ func (g *generator) expand(f family, t theme) ir.Value {
 			chosen = g.lib.families[algebraIdioms][0]
 		}
 	}
+	return g.instantiate(chosen, t, f >= integerFacts)
+}
+
+func (g *generator) instantiate(chosen *idiom, t theme, plain bool) ir.Value {
 	e := &expansion{
-		generator: g, shape: t.shape, plain: f >= integerFacts,
+		generator: g, shape: t.shape, plain: plain,
 		done: make([]ir.Value, chosen.nodes), slots: make([]decision, chosen.slots),
 	}
 	e.scalars[baseRole], e.scalars[floatRole] = t.scalar, t.float

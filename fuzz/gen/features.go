@@ -22,7 +22,7 @@ const (
 	FastMath                                 // nnan, ninf, nsz
 	LooseMath                                // reassoc, arcp, contract, afn, and inexact intrinsics such as llvm.sin
 	Poison                                   // poison constants and lanes, and freeze
-	Undef                                    // undef lanes
+	Undef                                    // undef lanes, and weak cmpxchg
 	Division                                 // udiv, urem
 	SignedDivision                           // sdiv, srem
 	Intrinsics                               // the arithmetic intrinsics

@@ -40,7 +40,7 @@ func Function(s Settings, seed uint64) *ir.Function {
 func FromBytes(s Settings, data []byte) *ir.Function {
 	m := ir.NewModule()
 	m.Layout = s.layout()
-	return addProgram(m, s.normalized(), byteChoices(data), "f")
+	return newGenerator(m, s.normalized(), byteChoices(data), "f").program()
 }
 
 // Entries returns the functions to test in a generated module.
@@ -69,7 +69,7 @@ func generate(s Settings, first uint64, n int) *ir.Module {
 	s = s.normalized().forBatch(first)
 	for i := range n {
 		seed := first + uint64(i)
-		addProgram(m, s, seededChoices(seed), nameOf(seed))
+		newGenerator(m, s, seededChoices(seed), nameOf(seed)).program()
 	}
 	return m
 }

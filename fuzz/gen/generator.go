@@ -42,16 +42,20 @@ const (
 	maxLibraryBits = 128
 )
 
-func addProgram(m *ir.Module, s Settings, c choices, name string) *ir.Function {
-	g := &generator{choices: c, Settings: s, lib: theLibrary(), module: m, layout: m.Layout, name: name, trips: 1}
+func newGenerator(m *ir.Module, s Settings, c choices, name string) *generator {
+	return &generator{choices: c, Settings: s, lib: theLibrary(), module: m, layout: m.Layout, name: name, trips: 1, flagOdds: 8}
+}
+
+// program adds the function to test to the module, and returns it.
+func (g *generator) program() *ir.Function {
 	smallOdds := 5
 	if g.has(BackendShapes) {
 		smallOdds = 2
 	}
 	small := g.weighted(smallOdds, 4) == 0
-	g.steps = 1 + g.few(min(3, s.Steps))
+	g.steps = 1 + g.few(min(3, g.Steps))
 	if !small {
-		g.steps = 1 + g.few(s.Steps)
+		g.steps = 1 + g.few(g.Steps)
 	}
 	g.careful = g.steps > 3
 	g.flagOdds = pick(g, 8, 3, 30)
@@ -67,7 +71,7 @@ func addProgram(m *ir.Module, s Settings, c choices, name string) *ir.Function {
 	}
 	g.theme = g.newTheme(small)
 
-	f := m.AddFunction(name, ir.Func(ir.Void))
+	f := g.module.AddFunction(g.name, ir.Func(ir.Void))
 	g.define(f, func() {
 		for g.steps > 0 {
 			if small {
@@ -81,6 +85,9 @@ func addProgram(m *ir.Module, s Settings, c choices, name string) *ir.Function {
 }
 
 func (g *generator) has(f Features) bool { return g.Features.Has(f) }
+
+// mayCall is true once in n times, if the settings allow an arithmetic intrinsic.
+func (g *generator) mayCall(id ir.Intrinsic, n int) bool { return g.allows(id) && g.may(Intrinsics, n) }
 
 // may is true once in n times, if the features allow.
 func (g *generator) may(f Features, n int) bool { return g.has(f) && g.oneIn(n) }

@@ -89,10 +89,13 @@ func (e *expansion) sameType(id ir.Intrinsic, c call) ir.Value {
 }
 
 func (e *expansion) byteSwap(id ir.Intrinsic, c call) ir.Value {
-	if c.args[0].Type().Scalar().Bits%16 != 0 {
-		id = ir.BitReverse
+	if c.args[0].Type().Scalar().Bits%16 == 0 {
+		return e.sameType(id, c)
 	}
-	return e.sameType(id, c)
+	if e.allows(ir.BitReverse) {
+		return e.sameType(ir.BitReverse, c)
+	}
+	return e.reorder(c)
 }
 
 func (e *expansion) withPoisonSwitch(id ir.Intrinsic, c call) ir.Value {
@@ -129,7 +132,7 @@ func (e *expansion) threeWay(id ir.Intrinsic, c call) ir.Value {
 func (e *expansion) withOverflow(id ir.Intrinsic, c call) ir.Value {
 	t := c.args[0].Type()
 	if (id == ir.SMulOverflow || id == ir.UMulOverflow) && t.Scalar().Bits > 32 && !e.has(LongProducts) {
-		id = ir.SAddOverflow
+		return e.binary(ir.Mul, c.args[0], c.args[1], c)
 	}
 	return e.b.Intrinsic(id, ir.Struct(t, t.WithScalar(ir.I1)), c.args...)
 }
@@ -169,8 +172,8 @@ func (e *expansion) reduce(id ir.Intrinsic, c call) ir.Value {
 // subvector takes half of a vector, or puts half of the second into the first.
 func (e *expansion) subvector(id ir.Intrinsic, c call) ir.Value {
 	t := c.args[0].Type()
-	if t.Len%2 != 0 || t.Len == 2 && !e.has(OddWidths) {
-		return e.sameType(ir.VectorReverse, call{args: c.args[:1]})
+	if t.Len%2 != 0 || t.Len == 2 && !e.has(OddWidths) || !e.allows(ir.VectorExtract) {
+		return c.args[0]
 	}
 	half := ir.Vector(t.Len/2, t.Elem)
 	at := func() ir.Value { return ir.ConstInt(ir.I64, int64(e.intn(2)*half.Len)) }

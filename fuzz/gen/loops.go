@@ -100,11 +100,11 @@ func (g *generator) accumulate(x, y ir.Value) ir.Value {
 	if g.oneIn(4) {
 		x, y = y, x
 	}
-	switch t := x.Type(); {
+	switch t, extreme := x.Type(), pick(g, ir.SMax, ir.SMin, ir.UMax, ir.UMin); {
 	case t.Scalar().IsFloat():
 		return g.sometimesFlag(g.b.Binary(pick(g, ir.FAdd, ir.FMul, ir.FSub), x, y))
-	case g.may(Intrinsics, 6):
-		return g.b.Intrinsic(pick(g, ir.SMax, ir.SMin, ir.UMax, ir.UMin), t, x, y)
+	case g.mayCall(extreme, 6):
+		return g.b.Intrinsic(extreme, t, x, y)
 	}
 	in := g.b.Binary(pick(g, ir.Add, ir.Add, ir.Add, ir.Xor, ir.Mul, ir.Sub, ir.Or, ir.And), x, y)
 	if g.oneIn(4) {

@@ -127,7 +127,7 @@ func arithmetic() []*operation {
 
 func comparisons() []*operation {
 	var ops []*operation
-	for p := ir.FOEQ; p <= ir.SLE; p++ {
+	for p := ir.FFalse; p <= ir.SLE; p++ {
 		name, operands := p.String(), "ii"
 		if p.IsFloat() {
 			name, operands = "f"+name, "ff"

@@ -59,7 +59,7 @@ func ForTarget(target string, release ir.Release) Settings {
 		Steps:    12, MaxBits: 256, MaxLanes: 32, MaxParams: 12, MaxStack: 1 << 17,
 	}
 	if release < 16 {
-		s.MaxBits = 128 // Wider division and float conversions are not expanded.
+		s.MaxBits = maxLibraryBits // Wider division and float conversions are not expanded.
 	}
 	if release < 19 {
 		s.Features &^= BFloat
@@ -72,12 +72,13 @@ func ForTarget(target string, release ir.Release) Settings {
 		s.MaxBits, s.MaxLanes, s.MaxParams, s.MaxStack = 64, 4, 5, 128
 	case strings.Contains(target, "mips"):
 		s.Features &^= BFloat | AtomicWraps
-		s.MaxLanes = 8
+		s.MaxBits, s.MaxLanes = maxLibraryBits, 8
 		if strings.Contains(target, "micro") {
 			s.Features &^= AtomicMoves
 		}
 		if !strings.Contains(target, "64") {
 			s.Features &^= WideAtomics
+			s.Avoid = []ir.Intrinsic{ir.Minimum, ir.Maximum, ir.ReduceFMinimum, ir.ReduceFMaximum}
 		}
 	}
 	return s

@@ -165,7 +165,7 @@ func (w *rewriter) fold(in *ir.Instr) bool {
 	} else if in.Op == ir.Phi {
 		only = instr.SoleInput(in)
 	}
-	if only == nil && facts.Covers(in.Type()) {
+	if only == nil && facts.Covers(in.Type()) && !facts.IsAssumption(in) {
 		known := w.facts.Afresh(in)
 		if bits, ok := known.Constant(); ok {
 			only = ir.ConstBits(in.Type(), bits)

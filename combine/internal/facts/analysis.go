@@ -58,6 +58,7 @@ func (a *Analysis) of(v ir.Value, depth int) Fact {
 	case *ir.Param:
 		f := Unknown(v.Type().Scalar().Bits)
 		f.promise(v.Attrs)
+		f.assume(v, v.Parent().Entry().First())
 		return f
 	case *ir.Instr:
 		if f := a.known[v]; f != nil {
@@ -81,6 +82,7 @@ func (a *Analysis) record(in *ir.Instr, depth int) Fact {
 	if ranges := in.Metadata.Find(ir.MetaRange); ranges != nil {
 		f.promiseRanges(ranges)
 	}
+	f.assume(in, in.Next())
 	return *f
 }
 

@@ -89,6 +89,7 @@ func (f *Fact) tighten() {
 	}
 }
 
+// inRange takes a range with equal ends to be full.
 func inRange(r num.Range) Fact {
 	f := Unknown(r.Lo.Width())
 	last := r.Hi.Sub(num.One(r.Hi.Width()))

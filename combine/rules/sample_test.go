@@ -100,6 +100,9 @@ func (s *sampler) leaf(v *value, t *ir.Type) ir.Value {
 		}
 	}
 	switch {
+	case t.Scalar().IsInt() && s.random.IntN(4) == 0:
+		ops := []ir.Opcode{ir.Add, ir.Mul, ir.Xor, ir.LShr}
+		return s.at.Binary(ops[s.random.IntN(len(ops))], s.leaf(v, t), s.leaf(v, t))
 	case len(inverses) > 0 && s.random.IntN(3) > 0:
 		return s.at.Cast(inverses[s.random.IntN(len(inverses))], s.known(v.name, to), t)
 	case t.Scalar().IsPointer():

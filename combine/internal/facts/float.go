@@ -40,7 +40,8 @@ func transferFloat(op fold.Op, args []Fact) Fact {
 	case op.Code == ir.FPExt:
 		may = resized(in, ir.PosSubnormal, ir.PosNormal)
 	case op.Code == ir.FPTrunc:
-		may = resized(in, ir.PosSubnormal, ir.PosZero) | resized(in, ir.PosNormal, positive)
+		// bfloat has the exponents of float, so a subnormal can round up to a normal.
+		may = resized(in, ir.PosSubnormal, ir.PosZero|ir.PosNormal) | resized(in, ir.PosNormal, positive)
 	case op.Code == ir.FMul && (in&^(ir.AnyZero|ir.AnyNaN) == 0 || y.classes()&^(ir.AnyZero|ir.AnyNaN) == 0):
 		may = ir.AnyZero | ir.AnyNaN
 	}

@@ -1,6 +1,7 @@
 package backends
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -29,6 +30,10 @@ type Refusal struct {
 	Reason string
 }
 
+func (r Refusal) String() string {
+	return fmt.Sprintf("@%s: unsupported: %s", ir.AppendName(nil, r.Symbol.Info().Name), r.Reason)
+}
+
 // UnsupportedError lists every symbol of a module that cannot be compiled.
 // Without those, and whatever refers to them, the module compiles.
 type UnsupportedError struct {
@@ -38,7 +43,7 @@ type UnsupportedError struct {
 func (e *UnsupportedError) Error() string {
 	lines := make([]string, len(e.Refusals))
 	for i, r := range e.Refusals {
-		lines[i] = fmt.Sprintf("@%s: unsupported: %s", ir.AppendName(nil, r.Symbol.Info().Name), r.Reason)
+		lines[i] = r.String()
 	}
 	return strings.Join(lines, "\n")
 }
@@ -86,7 +91,7 @@ func Compile(m *ir.Module, target Target, options CompileOptions) ([]byte, error
 		return nil, fmt.Errorf("the data layout %q does not have the byte order and pointer width of %s", layout, target)
 	}
 	if len(m.Asm) > 0 {
-		return nil, fmt.Errorf("the built-in compiler does not read module-level assembly")
+		return nil, errors.New("the built-in compiler does not read module-level assembly")
 	}
 	file := object.NewFile(&machine.Format, options.Assembly)
 	if refusals := defineAll(m, lower.New(m, layout, machine, file), file); len(refusals) > 0 {

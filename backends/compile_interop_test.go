@@ -8,40 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/backends/internal/mctest"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/internal/testenv"
-	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/asm"
 )
-
-func builtinTarget(tb testing.TB, name string) backends.Target {
-	tb.Helper()
-	target, err := backends.ParseTarget(name)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return target
-}
-
-func parseModule(tb testing.TB, text string) *ir.Module {
-	tb.Helper()
-	m, err := asm.Parse("test.ll", []byte(text))
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return m
-}
-
-func mustCompile(tb testing.TB, m *ir.Module, target backends.Target, assembly bool) []byte {
-	tb.Helper()
-	out, err := backends.Compile(m, target, backends.CompileOptions{Assembly: assembly})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return out
-}
 
 func runTool(tb testing.TB, name string, args ...string) *proc.Result {
 	tb.Helper()

@@ -240,7 +240,11 @@ func (s selector) access(op opcode, reg, base mir.Value, offset int64) {
 }
 
 func (s selector) hiLo(op, fetch opcode, dst, a, b mir.Value) {
-	s.op(op, s.register(a, t8), s.register(b, t9))
+	if !b.IsReg() { // even zero: assemblers refuse to divide by $zero
+		s.move(t9, b)
+		b = t9
+	}
+	s.op(op, s.register(a, t8), b)
 	s.op(fetch, dst)
 }
 

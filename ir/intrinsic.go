@@ -16,6 +16,9 @@ var intrinsicsByName = func() map[string]Intrinsic {
 	}
 	for id := range Intrinsics() {
 		byName[intrinsics[id].name] = id
+		if id >= ReduceAdd && id <= ReduceUMax {
+			byName["experimental."+intrinsics[id].name] = id
+		}
 	}
 	return byName
 }()

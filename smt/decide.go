@@ -156,7 +156,7 @@ func (j *job) never(ctx context.Context, q *encode.Query, goal *term.Term) bool 
 func (j *job) vacuous(ctx context.Context, q *encode.Query) Result {
 	for _, c := range q.Caveats {
 		if c.OfSource && !j.never(ctx, q, c.When) {
-			return Result{Reason: "the source is undefined on every input if " + c.Reason}
+			return Result{Status: Bounded, Reason: "the source is undefined on every input if " + c.Reason}
 		}
 	}
 	return Result{Status: Vacuous, Reason: "the source is undefined on every input"}

@@ -28,7 +28,7 @@ import (
 // can leave early is then followed for up to fixedTrips.
 const (
 	DefaultUnroll = 8
-	fixedTrips    = 256
+	fixedTrips    = 64
 )
 
 // Options are the parameters of a Prover.

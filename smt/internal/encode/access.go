@@ -198,6 +198,9 @@ func (r *run) copyArgument(p lane, param *ir.Param, t *ir.Type) lane {
 		r.stack = stack
 		r.copyBytes(r.placeOf(own), from, size, dead)
 	}
+	if len(r.stack) == 1 {
+		own.tags = p.tags
+	}
 	return own
 }
 

@@ -70,7 +70,7 @@ func (r *run) receive(p *ir.Param, v value) value {
 			return value{r.copyArgument(v[0], p, a.Type)}
 		case a.Kind == ir.AttrInAlloca || a.Kind == ir.AttrPreallocated || a.Kind == "swifterror":
 			panic(unsupported("%s", a.Kind))
-		case a.Kind == ir.AttrSRet && r.size(a.Type) > 0:
+		case a.Kind == ir.AttrSRet && a.Type.Sized() && r.size(a.Type) > 0:
 			r.forbid(v[0].poison.Or(r.dereferenceable(v[0], p.Type(), r.Uint(64, r.size(a.Type))).Not()))
 		case a.Kind == ir.AttrWritable && p.Attrs.Has(ir.AttrDereferenceable):
 			r.forbid(r.writable(r.resolve(v[0], p.Type()).obj).Not())

@@ -21,7 +21,7 @@ type site struct {
 
 func newSite(in *ir.Instr, fn *ir.Function, args []value) *site {
 	s := &site{in: in, fn: fn, args: slices.Clone(args), attrs: in.Call.Attrs, ret: in.Call.RetAttrs}
-	declared := fn != nil && fn.IsDeclaration()
+	declared := fn != nil && fn.IsDeclaration() && fn.Sig == in.Call.Sig
 	if declared {
 		s.attrs, s.ret = slices.Concat(s.attrs, fn.Attrs), slices.Concat(s.ret, fn.RetAttrs)
 	}
@@ -102,9 +102,11 @@ func (r *run) callees(in *ir.Instr) []callee {
 
 func (r *run) callSite(s *site) (returned, unwound exit) {
 	in, fn := s.in, s.fn
-	if fn != nil && (fn.Sig != in.Call.Sig || fn.Conv != in.Call.Conv) {
+	// Unknown code may well take other arguments than it was declared with.
+	if fn != nil && (!fn.IsDeclaration() || fn.IsIntrinsic()) && (fn.Sig != in.Call.Sig || fn.Conv != in.Call.Conv) {
 		panic(unsupported("a call that does not match the type or convention of @%s", fn.Name))
 	}
+	r.approximate(r.Bool(fn != nil && fn.Conv != in.Call.Conv), "a call with the wrong convention works")
 	for i, a := range in.CallArgs() {
 		s.args[i] = r.constrain(s.params[i], a.Type(), s.args[i])
 	}
@@ -115,7 +117,7 @@ func (r *run) callSite(s *site) (returned, unwound exit) {
 	case fn != nil && fn.IsIntrinsic():
 		r.checkIntrinsicSite(s)
 		result, modelled = r.intrinsic(in, s.args), true
-	case fn != nil:
+	case fn != nil && fn.Sig == in.Call.Sig:
 		result, modelled = r.heap(in, fn, s.args)
 	}
 	if modelled {
@@ -150,6 +152,9 @@ func (r *run) callFlags(s *site, v value) value {
 func (r *run) checkIntrinsicSite(s *site) {
 	if s.in.Intrinsic().IsPure() {
 		return
+	}
+	if s.in.Intrinsic() < ir.LifetimeStart {
+		r.checkTail(s)
 	}
 	if s.in.Call.Attrs.Effects().Intersect(s.fn.Attrs.Effects()) != s.fn.Attrs.Effects() {
 		r.unchecked(r.True, "memory(...) on a call of an intrinsic")

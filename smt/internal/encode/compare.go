@@ -90,6 +90,9 @@ func (o observer) values(types []*ir.Type, source, target value) {
 func (o observer) lanes(when expr, t *ir.Type, source, target lane) {
 	for look := range 2 {
 		x, y := o.sourceLooks[look](source), o.targetLooks[look](target)
+		if x.obj != nil {
+			o.require(o.valueCheck, when.Implies(o.gainsRestriction(x, y).Not()))
+		}
 		matters := when.And(x.poison.Not())
 		o.require(o.poisonCheck, matters.Implies(y.poison.Not()))
 		matters = matters.And(y.poison.Not())
@@ -115,24 +118,32 @@ func (o observer) lanes(when expr, t *ir.Type, source, target lane) {
 
 // sameProvenance returns whether y can do all that x can, given equal addresses.
 func (r *run) sameProvenance(x, y lane) expr {
-	return r.Any(x.obj.Eq(y.obj), x.obj.Is(0), x.obj.Eq(r.anyObject()), y.obj.Eq(r.anyObject()))
+	return r.Any(x.obj.Eq(y.obj), x.obj.Is(0), x.obj.Eq(r.anyObject()))
 }
 
 func (o observer) provenance(when expr, t *ir.Type, x, y lane) expr {
 	tgt := o.target
 	same := tgt.sameProvenance(x, y)
-	if t != nil {
-		tgt.loose = true
-		if !tgt.nullIsValid(t) {
-			same = same.Or(x.bits.Is(0))
-		}
-		narrowed := x.obj.Eq(tgt.anyObject()).And(y.obj.Ne(tgt.anyObject()))
-		tgt.caveat(when.And(narrowed), viaInteger)
+	if t == nil {
+		// Bytes that are copied as integers stay the pointer that they were.
+		return same.Or(y.obj.Eq(tgt.anyObject()))
 	}
-	// A pointer must not come under a parameter's restrictions.
-	y.tags = y.tags.And(x.tags.Not())
-	gained := tgt.basedOn(y, func(p *ir.Param) bool { return restricts(p.Attrs) })
-	return same.And(gained.And(x.obj.Ne(tgt.anyObject())).Not())
+	tgt.loose = true
+	if !tgt.nullIsValid(t) {
+		same = same.Or(x.bits.Is(0))
+	}
+	tgt.caveat(tgt.All(when, x.obj.Eq(tgt.anyObject()), y.obj.Ne(tgt.anyObject())), viaInteger)
+	return same
+}
+
+// gainsRestriction returns whether the target shows a pointer that is based on a
+// restricted parameter, where the source shows something else.
+func (o observer) gainsRestriction(x, y lane) expr {
+	tgt, own := o.target, y
+	own.tags = y.tags.And(x.tags.Not())
+	return y.poison.Not().And(x.poison.Ite(
+		tgt.basedOn(y, func(p *ir.Param) bool { return limitsCaptures(p.Attrs) }),
+		tgt.basedOn(own, func(p *ir.Param) bool { return restricts(p.Attrs) }).And(x.obj.Ne(tgt.anyObject()))))
 }
 
 // memory requires that what seen picks is refined. Only bytes that a side wrote can differ.

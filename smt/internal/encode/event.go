@@ -140,7 +140,10 @@ func (r *run) external(s *site) (returned, unwound exit) {
 	r.emit(e)
 	r.checkPromises(s, "", e.index)
 	if writes != nil {
-		r.clobber(s, e.index, writes)
+		r.clobber(e.index, writes)
+	}
+	if s.attrs.Effects().Any()&ir.Write != 0 && !s.attrs.Has(ir.AttrNoFree) && !r.entry.Attrs.Has(ir.AttrNoFree) {
+		r.release(e.index, writes)
 	}
 	e.result = r.returnedArgument(s, r.foreignValue("result", e.index, s.in.Type()))
 	e.hangs, e.unwinds = r.Apply("hangs", 1, e.index), r.Apply("unwinds", 1, e.index)
@@ -170,8 +173,8 @@ func (r *run) returnedArgument(s *site, result value) value {
 	return result
 }
 
-// clobber lets an event write to objects, and free them.
-func (r *run) clobber(s *site, index expr, writes func(obj expr) expr) {
+// clobber lets an event write to objects.
+func (r *run) clobber(index expr, writes func(obj expr) expr) {
 	during := r.state
 	hit := func(at place) expr {
 		if can := writes(at.obj); !can.IsFalse() {
@@ -180,19 +183,27 @@ func (r *run) clobber(s *site, index expr, writes func(obj expr) expr) {
 		return r.False
 	}
 	r.bytes = r.change(r.bytes, hit, func(at place) lane { return r.foreignByte(during, index, hit(at).And(during.reach), at) })
-	if s.attrs.Has(ir.AttrNoFree) {
-		return
-	}
+}
+
+// release lets an event free objects. Whether that counts as writing to them is
+// not settled, so a proof must allow for any, and a counterexample uses only
+// those that the call may write.
+func (r *run) release(index expr, writes func(obj expr) expr) {
+	during := r.state
 	r.dead = r.change(r.dead, func(at place) expr {
-		can := r.property(at.obj, func(o *object) expr { return r.Bool(o.kind == heapObject) }, func(expr) expr { return r.True })
+		can := r.property(at.obj, 
+			func(o *object) expr { return r.Bool(o.kind == heapObject).And(r.flag(during.escaped, o.id)) },
+			func(expr) expr { return r.True })
 		// LLVM takes a dereferenceable argument to stay so throughout the call.
 		for _, a := range r.world.args {
 			if attrs := r.source.Params[a.param].Attrs; attrs.Has(ir.AttrDereferenceable) || attrs.Has(ir.AttrDereferenceableOrNull) || attrs.Has(ir.AttrSRet) {
 				can = can.And(at.obj.Ne(a.obj))
 			}
 		}
-		frees := r.All(can, writes(at.obj), r.Apply("frees", 1, index.Concat(at.obj)))
-		r.releases = append(r.releases, question{event: index, when: frees.And(during.reach), at: at})
+		frees := can.And(r.Apply("frees", 1, index.Concat(at.obj)))
+		if writes != nil && !frees.IsFalse() {
+			r.releases = append(r.releases, question{event: index, when: r.All(frees, writes(at.obj), during.reach), at: at})
+		}
 		return frees
 	}, func(place) lane { return r.plain(r.True) })
 }

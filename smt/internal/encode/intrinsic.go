@@ -93,7 +93,9 @@ func (r *run) effectfulIntrinsic(in *ir.Instr, args []value) value {
 	case ir.Trap:
 		r.emit(&event{name: id.String()})
 		r.stop(r.True)
-	case ir.DoNothing, ir.SideEffect, ir.ScopeDecl:
+	case ir.SideEffect:
+		r.emit(&event{name: id.String()})
+	case ir.DoNothing, ir.ScopeDecl:
 	default:
 		panic(unsupported("%v", id))
 	}

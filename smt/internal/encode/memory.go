@@ -88,6 +88,16 @@ func (r *run) initialByte(start state, at place) lane {
 		}
 	}
 	given := r.foreignByte(start, r.Int(countBits, beforeAll), r.True, at)
+	// An unknown pointer may point to a constant. Unknown bytes allow for that
+	// too, so only small ones are worth spelling out.
+	const smallConstant = 16
+	for _, o := range r.known {
+		if o.kind == globalObject && !at.obj.IsConst() && o.size.Below(smallConstant+1).IsTrue() {
+			if bytes := r.constantBytes(o); len(bytes) > 0 {
+				given = choose(at.obj.Eq(o.id), r.pickByte(bytes, at.offset, at.offset.Like(0)), given)
+			}
+		}
+	}
 	if local.IsFalse() {
 		return given
 	}

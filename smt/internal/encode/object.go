@@ -182,9 +182,21 @@ func (r *run) allocate(t *ir.Type, size expr, align uint64, kind objectKind, by 
 		r.extents[slices.IndexFunc(r.extents, func(e extent) bool { return e.obj == o.id })].owner = nil
 	} else {
 		r.newObject(o, firstLocalID+len(r.known), t, lasting, r)
+		r.avoidArguments(r.extents[len(r.extents)-1], t)
 	}
 	r.locals, r.loose = append(r.locals, o), true
 	return r.pointerTo(o, t)
+}
+
+// avoidArguments has the source place an object where no argument points, so
+// that the caller cannot have guessed its address.
+func (r *run) avoidArguments(e extent, t *ir.Type) {
+	for _, a := range r.world.args {
+		if !r.isTarget && a.typ.IsPointer() && a.typ.AddrSpace == t.AddrSpace {
+			address := a.bits.Extract(0, e.low.Width())
+			r.facts = append(r.facts, fact{e.about, address.Ult(e.low).Or(e.high.Ult(address))})
+		}
+	}
 }
 
 func (r *run) twin(o *object) *object {

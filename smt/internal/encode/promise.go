@@ -140,9 +140,10 @@ func (r *run) checkCallees(when expr) {
 
 // restricts reports whether attributes limit what is done with a pointer.
 func restricts(attrs ir.Attrs) bool {
-	return allowed(attrs) != ir.ReadWrite || attrs.Has(ir.AttrNoAlias) || attrs.Has(ir.AttrNoFree) ||
-		attrs.Captures() != ir.Attrs(nil).Captures()
+	return allowed(attrs) != ir.ReadWrite || attrs.Has(ir.AttrNoAlias) || attrs.Has(ir.AttrNoFree) || limitsCaptures(attrs)
 }
+
+func limitsCaptures(attrs ir.Attrs) bool { return attrs.Captures() != ir.Attrs(nil).Captures() }
 
 func isNoAlias(p *ir.Param) bool { return p.Attrs.Has(ir.AttrNoAlias) }
 

@@ -1,0 +1,115 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
+	"github.com/irrefute/irrefute/ir/interp"
+)
+
+// Check names the part of refinement that failed.
+type Check string
+
+// Counterexample is an input on which two sides differ, written for a person.
+type Counterexample struct {
+	// Check is "undefined behaviour", "calls", "poison", "value" or "memory".
+	Check  Check  `json:"check"`
+	Detail string `json:"detail"`
+	// Inputs has a line for each argument, and for the memory and external calls that were set up.
+	Inputs []string `json:"inputs"`
+	VScale int      `json:"vscale,omitempty"`
+	Source Run      `json:"source"`
+	Target Run      `json:"target"`
+}
+
+// Run is what one side did.
+type Run struct {
+	Outcome string `json:"outcome"`
+	Trace   []Step `json:"trace,omitempty"`
+}
+
+// Step is one instruction that ran. A step without an instruction stands for
+// the middle of a long run, and Value says how many were left out.
+type Step struct {
+	Instruction string `json:"instruction,omitempty"`
+	Value       string `json:"value,omitempty"`
+	Depth       int    `json:"depth,omitempty"` // of calls
+}
+
+// A trace keeps its first and its last traceEnds steps.
+const traceEnds = 40
+
+// explain writes a difference down. Where the target was machine code, source
+// is passed for it too.
+func explain(source, target *interp.Program, d *interp.Difference) *Counterexample {
+	return &Counterexample{
+		Check:  Check(d.Check.String()),
+		Detail: d.Detail,
+		Inputs: append([]string{}, source.Describe(d.Input)...),
+		Source: NewRun(source, d.Source),
+		Target: NewRun(target, d.Target),
+	}
+}
+
+// NewRun writes down an outcome of the program.
+func NewRun(p *interp.Program, o *interp.Outcome) Run {
+	run := Run{Outcome: p.Summarize(o)}
+	names := map[*ir.Function]*asm.LocalNames{}
+	for i, step := range o.Trace {
+		if left := len(o.Trace) - 2*traceEnds; left > 1 && i >= traceEnds && i < traceEnds+left {
+			if i == traceEnds {
+				run.Trace = append(run.Trace, Step{Value: fmt.Sprintf("%d more steps", left)})
+			}
+			continue
+		}
+		f := step.At.Parent().Parent()
+		if names[f] == nil {
+			names[f] = asm.Names(f)
+		}
+		text := Step{Instruction: strings.Join(strings.Fields(names[f].Instr(step.At)), " "), Depth: step.Depth}
+		if len(step.Value) > 0 {
+			text.Value = p.Format(step.At.Type(), step.Value)
+		}
+		run.Trace = append(run.Trace, text)
+	}
+	return run
+}
+
+// String lays the counterexample out on several lines.
+func (c *Counterexample) String() string {
+	var b strings.Builder
+	lines := slices.Clone(c.Inputs)
+	if c.VScale != 0 {
+		lines = append(lines, fmt.Sprintf("vscale = %d", c.VScale))
+	}
+	if len(lines) > 0 {
+		fmt.Fprintf(&b, "input:\n  %s\n", strings.Join(lines, "\n  "))
+	}
+	fmt.Fprintf(&b, "source:\n%vtarget:\n%vdifference (%s): %s\n", c.Source, c.Target, c.Check, c.Detail)
+	return b.String()
+}
+
+// String lays the run out, indented, with each value beside its instruction.
+func (r Run) String() string {
+	const widest, deepest = 60, 8
+	lead := func(s Step) string { return strings.Repeat("  ", min(s.Depth, deepest)) + s.Instruction }
+	width := 0
+	for _, step := range r.Trace {
+		if n := len(lead(step)); step.Value != "" && n <= widest {
+			width = max(width, n)
+		}
+	}
+	var b strings.Builder
+	for _, step := range r.Trace {
+		if step.Value == "" {
+			fmt.Fprintf(&b, "  %s\n", lead(step))
+		} else {
+			fmt.Fprintf(&b, "  %-*s  ; %s\n", width, lead(step), step.Value)
+		}
+	}
+	fmt.Fprintf(&b, "  => %s\n", r.Outcome)
+	return b.String()
+}

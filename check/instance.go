@@ -1,0 +1,78 @@
+package check
+
+import (
+	"errors"
+
+	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+)
+
+// scalesTried is how many values of vscale are tried, from the least allowed.
+const scalesTried = 3
+
+// instance is a pair of functions compiled at one vscale.
+type instance struct {
+	vscale         int // 0 if the meaning does not depend on it
+	source, target *interp.Program
+	pair           *interp.Pair
+	inputs         *inputs.Chooser
+}
+
+func (w *worker) newTrial(source, target *ir.Function) (*trial, error) {
+	t := &trial{worker: w, source: source, target: target, allScales: true}
+	first, err := t.instantiate(0)
+	if err != nil {
+		return nil, err
+	}
+	if !first.source.Needs().Scalable && !first.target.Needs().Scalable {
+		t.instances = []*instance{first}
+		return t, nil
+	}
+	scale, greatest := vscaleRange(source)
+	for ; len(t.instances) < scalesTried && (greatest == 0 || scale <= greatest); scale *= 2 {
+		in, err := t.instantiate(scale)
+		if err != nil {
+			return nil, err
+		}
+		t.instances = append(t.instances, in)
+	}
+	if t.instances == nil {
+		return nil, errors.New("an empty vscale_range")
+	}
+	t.allScales = greatest != 0 && scale > greatest
+	return t, nil
+}
+
+// vscaleRange returns the bounds of vscale in f; greatest is 0 if there is none.
+func vscaleRange(f *ir.Function) (least, greatest int) {
+	attr := f.Attrs.Find(ir.AttrVScaleRange)
+	if attr == nil {
+		return 1, 0
+	}
+	return max(int(attr.Ints[0]), 1), int(attr.Ints[len(attr.Ints)-1])
+}
+
+func (t *trial) instantiate(vscale int) (*instance, error) {
+	in := &instance{vscale: vscale}
+	options := interp.Options{Release: t.release, VScale: vscale}
+	var err error
+	if in.source, err = interp.Compile(t.source, options); err != nil {
+		return nil, err
+	}
+	if in.target, err = interp.Compile(t.target, options); err != nil {
+		return nil, err
+	}
+	if in.pair, err = interp.NewPair(in.source, in.target); err != nil {
+		return nil, err
+	}
+	in.inputs = inputs.New(inputs.Options{Seed: t.Seed, Poison: true, Undef: t.Undef, Active: true}, in.source.Needs(), in.target.Needs())
+	return in, nil
+}
+
+func unsupportedReason(err error) string {
+	if unsupported, ok := errors.AsType[*interp.UnsupportedError](err); ok {
+		return unsupported.What
+	}
+	return err.Error()
+}

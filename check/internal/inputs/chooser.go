@@ -1,0 +1,174 @@
+// Package inputs chooses the inputs that a function is tried on: boundaries,
+// the program's own constants and their neighbours, special floats, poison,
+// and pointers that alias, sit off their alignment, or are null.
+//
+// The inputs depend only on the programs and the seed.
+package inputs
+
+import (
+	"math/rand/v2"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// Options say which kinds of input are wanted.
+type Options struct {
+	Seed uint64
+	// Poison and Undef allow such argument lanes. Machine code can be given neither.
+	Poison, Undef bool
+	// Active lets external calls write memory and unwind.
+	Active bool
+}
+
+// Chooser makes one input after another.
+type Chooser struct {
+	options Options
+	rng     *rand.Rand
+	needs   interp.Needs
+	layout  *ir.Layout
+	survey  *survey
+	slots   []slot
+	pools   map[*ir.Type][]num.Int
+	count   int
+	input   interp.Input
+	bytes   []byte // backs the input's memory
+}
+
+// slot is one lane of one parameter.
+type slot struct {
+	typ   *ir.Type
+	attrs ir.Attrs
+	// readAs is the float type that the program bitcasts this integer to, if any.
+	readAs *ir.Type
+	first  bool // of its parameter
+	pool   []num.Int
+}
+
+// New returns a chooser for the program that source describes. The constants
+// of the others, such as its optimized form, are used too.
+func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
+	entry := source.Functions[0]
+	c := &Chooser{
+		options: o, rng: rand.New(rand.NewPCG(o.Seed, 0x1e4f)), needs: source,
+		layout: entry.Module().Layout, pools: map[*ir.Type][]num.Int{},
+	}
+	c.survey = newSurvey(c.layout, append([]interp.Needs{source}, others...))
+	for i, lanes := range source.Params {
+		param := entry.Params[i]
+		readAs := floatView(param)
+		for j, t := range lanes {
+			c.slots = append(c.slots, slot{typ: t, attrs: param.Attrs, readAs: readAs, first: j == 0, pool: c.pool(t)})
+		}
+	}
+	return c
+}
+
+func floatView(p *ir.Param) *ir.Type {
+	for _, use := range p.Uses() {
+		to := use.User.Type().Scalar()
+		if _, ok := formatOf(to); ok && use.User.Op == ir.BitCast && to.Bits == p.Type().Scalar().Bits {
+			return to
+		}
+	}
+	return nil
+}
+
+// Worthwhile returns n, or less if there are far fewer different inputs than that.
+func (c *Chooser) Worthwhile(n int) int {
+	if len(c.needs.Inputs)+len(c.needs.Externals) > 0 {
+		return n
+	}
+	bits := 0
+	for _, s := range c.slots {
+		if s.typ.IsPointer() {
+			return n
+		}
+		bits += s.typ.Bits
+	}
+	const repeats = 4
+	return min(n, repeats<<min(bits, 20))
+}
+
+// uniform lists the values that the first inputs have in every lane.
+var uniform = [...]int64{0, 1, -1}
+
+// Next returns an input that is valid until the next call; see Clone.
+func (c *Chooser) Next() *interp.Input {
+	in := &c.input
+	*in = interp.Input{Args: in.Args[:0], Objects: in.Objects[:0], Globals: in.Globals[:0]}
+	in.World = interp.World{Seed: c.rng.Uint64(), Passive: !c.options.Active || c.count%2 == 0}
+	c.bytes = c.bytes[:0]
+	splat := c.chance(8)
+	for i := range c.slots {
+		s := &c.slots[i]
+		switch {
+		case s.typ.IsPointer():
+			in.Args = append(in.Args, c.pointer(s))
+		case splat && !s.first && c.slots[i-1].typ == s.typ:
+			in.Args = append(in.Args, in.Args[i-1])
+		default:
+			in.Args = append(in.Args, interp.Lane{Bits: c.allowed(s)})
+		}
+	}
+	c.fillMemory()
+	if c.count >= len(uniform) && len(c.slots) > 0 && c.chance(8) {
+		c.spoil()
+	}
+	c.count++
+	return in
+}
+
+// spoil makes a lane or two poison or undef.
+func (c *Chooser) spoil() {
+	for range 1 + c.rng.IntN(2) {
+		i := c.rng.IntN(len(c.slots))
+		switch lane := &c.input.Args[i]; {
+		case c.slots[i].attrs.Has(ir.AttrNoUndef):
+		case c.options.Undef && c.chance(2):
+			*lane = interp.Lane{State: interp.Undef, Bits: num.Zero(lane.Bits.Width())}
+		case c.options.Poison:
+			*lane = interp.Lane{State: interp.Poison, Bits: num.Zero(lane.Bits.Width())}
+		}
+	}
+}
+
+// allowed draws a value that, but for bad luck, keeps the parameter's promises.
+func (c *Chooser) allowed(s *slot) num.Int {
+	v := c.lane(s)
+	if limit := s.attrs.Find(ir.AttrRange); limit != nil && !limit.Ranges[0].Contains(v) {
+		r := limit.Ranges[0]
+		if size := r.Hi.Sub(r.Lo); !size.IsZero() {
+			return r.Lo.Add(v.URem(size))
+		}
+	}
+	if banned := s.attrs.Find(ir.AttrNoFPClass); banned != nil {
+		format, ok := formatOf(s.typ)
+		for try := 0; ok && try < 8 && ir.FPClass(format.Class(v.Uint64()))&banned.Classes != 0; try++ {
+			v = c.draw(s.typ, s.pool)
+		}
+	}
+	return v
+}
+
+func (c *Chooser) lane(s *slot) num.Int {
+	if c.count < len(uniform) {
+		if format, ok := formatOf(s.typ); ok {
+			return num.FromUint(s.typ.Bits, format.FromInt64(uniform[c.count]))
+		}
+		return num.FromInt(s.typ.Bits, uniform[c.count])
+	}
+	if earlier := len(c.input.Args); earlier > 0 && c.chance(6) {
+		if i := c.rng.IntN(earlier); c.slots[i].typ == s.typ {
+			return c.near(s.typ, c.input.Args[i].Bits)
+		}
+	}
+	if s.readAs != nil && !c.chance(8) {
+		return c.draw(s.readAs, c.pool(s.readAs))
+	}
+	return c.draw(s.typ, s.pool)
+}
+
+// chance is true one time in n.
+func (c *Chooser) chance(n int) bool { return c.rng.IntN(n) == 0 }

@@ -1,0 +1,185 @@
+package inputs
+
+import (
+	"math"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+func formatOf(t *ir.Type) (num.Format, bool) {
+	switch t.Kind {
+	case ir.HalfKind:
+		return num.Half, true
+	case ir.BFloatKind:
+		return num.BFloat, true
+	case ir.FloatKind:
+		return num.Single, true
+	case ir.DoubleKind:
+		return num.Double, true
+	}
+	return 0, false
+}
+
+// pool returns the values of type t that the programs suggest.
+func (c *Chooser) pool(t *ir.Type) []num.Int {
+	pool, ok := c.pools[t]
+	if ok || t.IsPointer() {
+		return pool
+	}
+	if format, isFloat := formatOf(t); isFloat {
+		pool = c.survey.floatPool(format)
+	} else {
+		pool = c.survey.intPool(t.Bits)
+	}
+	c.pools[t] = pool
+	return pool
+}
+
+func (s *survey) intPool(width int) []num.Int {
+	pool := make([]num.Int, 0, 1+3*len(s.ints)+4*len(s.types))
+	pool = append(pool, num.FromInt(width, int64(width)))
+	power := func(n int) {
+		if n < width {
+			pool = append(pool, num.One(width).Shl(n))
+		}
+	}
+	for _, k := range s.ints {
+		pool = append(pool, k.SExt(width), k.ZExt(width))
+		power(int(k.Clamp(uint64(width)))) // it may be the amount of a shift
+	}
+	for _, t := range s.types {
+		if format, ok := formatOf(t); !ok {
+			power(t.Bits)
+			power(t.Bits - 1)
+			pool = append(pool, num.FromInt(width, int64(t.Bits)))
+		} else if s.convert {
+			power(format.FractionBits() + 1) // the last exact integer
+			power(format.Bias() + 1)         // the first infinite one
+		}
+	}
+	for _, v := range s.floats {
+		k, _ := num.Double.ToInt(math.Float64bits(v), width, true)
+		pool = append(pool, k)
+	}
+	return pool
+}
+
+func (s *survey) floatPool(format num.Format) []num.Int {
+	var pool []num.Int
+	add := func(v float64) { pool = append(pool, num.FromUint(format.Width(), format.FromFloat64(v))) }
+	add(1)
+	for _, v := range s.floats {
+		add(v)
+	}
+	for _, t := range s.types {
+		if other, ok := formatOf(t); ok {
+			greatest, least := other.Float64(other.Inf()-1), other.Float64(1)
+			halfStep := math.Ldexp(1, -other.FractionBits()-1)
+			for _, v := range []float64{greatest, math.Ldexp(2-halfStep, other.Bias()), math.Sqrt(greatest), least, least / 2, 1 + halfStep} {
+				add(v)
+			}
+		} else if s.convert {
+			add(math.Ldexp(1, t.Bits))
+			add(math.Ldexp(1, t.Bits-1))
+		}
+	}
+	for _, k := range s.ints {
+		if s.convert {
+			add(float64(k.Int64()))
+		} else if k.Width() == format.Width() {
+			pool = append(pool, k)
+		}
+	}
+	return pool
+}
+
+// draw returns a value of the integer or float type t.
+func (c *Chooser) draw(t *ir.Type, pool []num.Int) num.Int {
+	if c.rng.IntN(10) < 3 {
+		return c.near(t, pool[c.rng.IntN(len(pool))])
+	}
+	if format, ok := formatOf(t); ok {
+		return num.FromUint(t.Bits, c.float(format))
+	}
+	return c.integer(t.Bits)
+}
+
+// near returns v, its negation, or a neighbour of either.
+func (c *Chooser) near(t *ir.Type, v num.Int) num.Int {
+	bits := c.rng.Uint32()
+	if bits&3 == 0 {
+		if t.IsFloat() {
+			v = v.Xor(num.MinSigned(t.Bits))
+		} else {
+			v = v.Neg()
+		}
+	}
+	return v.Add(num.FromInt(t.Bits, [...]int64{0, 0, 1, -1}[bits>>2&3]))
+}
+
+func (c *Chooser) integer(width int) num.Int {
+	var v num.Int
+	switch c.rng.IntN(10) {
+	case 0:
+		return num.FromInt(width, int64(c.rng.IntN(4)-1))
+	case 1:
+		return num.MinSigned(width).Add(num.FromInt(width, int64(c.rng.IntN(4)-2)))
+	case 2, 3: // small enough to be a count, an index or a shift amount
+		return num.FromInt(width, int64(c.rng.IntN(1<<c.rng.IntN(7)+2)))
+	case 4:
+		v = num.One(width).Shl(c.rng.IntN(width)).Add(num.FromInt(width, int64(c.rng.IntN(3)-1)))
+	case 5: // a run of ones
+		v = num.Ones(width).LShr(c.rng.IntN(width)).Shl(c.rng.IntN(width))
+	case 6, 7:
+		v = c.random(width).LShr(c.rng.IntN(width))
+	default:
+		return c.random(width)
+	}
+	if c.chance(3) {
+		return v.Neg()
+	}
+	return v
+}
+
+func (c *Chooser) random(width int) num.Int {
+	if width <= 64 {
+		return num.FromUint(width, c.rng.Uint64())
+	}
+	return c.random(width / 2).Concat(c.random(width - width/2))
+}
+
+func (c *Chooser) float(f num.Format) uint64 {
+	fractionBits := uint(f.FractionBits())
+	fraction := c.rng.Uint64() & (1<<fractionBits - 1)
+	// Short fractions make exact results and ties, on which roundings differ.
+	short := fraction &^ (1<<c.rng.UintN(fractionBits+1) - 1)
+	exponentNear := func(spread int) uint64 {
+		return uint64(min(max(f.Bias()+c.rng.IntN(2*spread+1)-spread, 0), 2*f.Bias())) << fractionBits
+	}
+	var bits uint64
+	switch c.rng.IntN(12) {
+	case 0:
+		bits = 0
+	case 1:
+		bits = f.Inf()
+	case 2:
+		bits = [...]uint64{f.NaN(), f.NaN(), f.NaN() | fraction, f.Inf() | fraction>>1 | 1}[c.rng.IntN(4)]
+	case 3:
+		bits = [...]uint64{1, 1, fraction, 1<<fractionBits - 1, 1 << fractionBits, f.Inf() - 1}[c.rng.IntN(6)]
+	case 4, 5:
+		bits = f.FromFloat64(float64(c.rng.IntN(20)) / 2)
+	case 6, 7:
+		bits = exponentNear(12) | short
+	case 8:
+		bits = exponentNear(12) | fraction
+	case 9:
+		bits = exponentNear(70) | short
+	default:
+		bits = c.rng.Uint64() & (f.SignBit() - 1)
+	}
+	if c.chance(2) {
+		bits |= f.SignBit()
+	}
+	return bits
+}

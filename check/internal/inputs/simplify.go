@@ -1,0 +1,111 @@
+package inputs
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// Clone returns a copy of an input whose arguments and memory are its own.
+func Clone(in *interp.Input) *interp.Input {
+	out := *in
+	out.Args, out.Objects, out.Globals = slices.Clone(in.Args), slices.Clone(in.Objects), slices.Clone(in.Globals)
+	for i := range out.Objects {
+		out.Objects[i].Bytes = slices.Clone(out.Objects[i].Bytes)
+	}
+	for i := range out.Globals {
+		out.Globals[i].Bytes = slices.Clone(out.Globals[i].Bytes)
+	}
+	return &out
+}
+
+// mostTries bounds the calls that Simplify makes to its predicate.
+const mostTries = 1000
+
+// Simplify returns an input for which fails still holds, with as few bits set
+// and as little memory and outside help as it can find.
+func Simplify(in *interp.Input, fails func(*interp.Input) bool) *interp.Input {
+	s := &simplifier{best: Clone(in), fails: fails}
+	s.try(func(in *interp.Input) { in.World.Passive = true })
+	s.try(func(in *interp.Input) { in.World.Seed = 0 })
+	for i := range slices.Backward(s.best.Globals) {
+		if !s.try(func(in *interp.Input) { in.Globals = slices.Delete(in.Globals, i, i+1) }) {
+			s.contents(func(in *interp.Input) *interp.Contents { return &in.Globals[i].Contents })
+		}
+	}
+	for i := range s.best.Objects {
+		s.contents(func(in *interp.Input) *interp.Contents { return &in.Objects[i].Contents })
+	}
+	for i := range s.best.Args {
+		s.replace(i)
+	}
+	for i := range s.best.Args {
+		s.clearBits(i)
+	}
+	return s.best
+}
+
+type simplifier struct {
+	best  *interp.Input
+	fails func(*interp.Input) bool
+	tries int
+}
+
+func (s *simplifier) try(change func(*interp.Input)) bool {
+	if s.tries++; s.tries > mostTries {
+		return false
+	}
+	candidate := Clone(s.best)
+	change(candidate)
+	if !s.fails(candidate) {
+		return false
+	}
+	s.best = candidate
+	return true
+}
+
+func (s *simplifier) set(i int, v num.Int) bool {
+	return s.try(func(in *interp.Input) { in.Args[i].State, in.Args[i].Bits = interp.Defined, v })
+}
+
+// replace tries the plainest values in lane i.
+func (s *simplifier) replace(i int) {
+	lane := s.best.Args[i]
+	for _, plain := range uniform {
+		v := num.FromInt(lane.Bits.Width(), plain)
+		if lane.State == interp.Defined && v.Eq(lane.Bits) || s.set(i, v) || lane.Object.Kind != interp.NoObject {
+			return
+		}
+	}
+}
+
+func (s *simplifier) clearBits(i int) {
+	lane := s.best.Args[i]
+	if lane.State != interp.Defined || lane.Bits.IsOnes() {
+		return
+	}
+	for bit := lane.Bits.BitLen() - 1; bit >= 0 && s.tries < mostTries; bit-- {
+		if v := s.best.Args[i].Bits; v.Bit(bit) {
+			s.set(i, v.Xor(num.One(v.Width()).Shl(bit)))
+		}
+	}
+}
+
+// contents clears what it can of one stretch of memory, in ever smaller pieces.
+func (s *simplifier) contents(of func(*interp.Input) *interp.Contents) {
+	s.try(func(in *interp.Input) { of(in).Poison, of(in).Undef = nil, nil })
+	for i := range slices.Backward(of(s.best).Pointers) {
+		s.try(func(in *interp.Input) { of(in).Pointers = slices.Delete(slices.Clone(of(in).Pointers), i, i+1) })
+	}
+	var clearRange func(from, to int)
+	clearRange = func(from, to int) {
+		if !slices.ContainsFunc(of(s.best).Bytes[from:to], func(b byte) bool { return b != 0 }) ||
+			s.try(func(in *interp.Input) { clear(of(in).Bytes[from:to]) }) || to-from == 1 {
+			return
+		}
+		clearRange((from+to)/2, to)
+		clearRange(from, (from+to)/2)
+	}
+	clearRange(0, len(of(s.best).Bytes))
+}

@@ -1,0 +1,109 @@
+package inputs
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// Bounds on what a survey keeps, and on the caller's objects.
+const (
+	mostConstants  = 64
+	smallestExtent = 64
+	largestExtent  = 1 << 20
+)
+
+// survey is what a look through the programs suggests about their inputs.
+type survey struct {
+	ints    []num.Int
+	floats  []float64
+	types   []*ir.Type // the integer and float scalars that values have
+	loaded  []*ir.Type // those among them that are read from memory
+	extent  uint64     // how far from a pointer the programs may reach
+	layout  *ir.Layout
+	convert bool // between integers and floats
+}
+
+func newSurvey(layout *ir.Layout, programs []interp.Needs) *survey {
+	s := &survey{layout: layout, extent: smallestExtent}
+	for _, needs := range programs {
+		for _, f := range needs.Functions {
+			for in := range f.Instrs() {
+				s.instr(in)
+			}
+		}
+	}
+	s.extent = min(s.extent, largestExtent)
+	return s
+}
+
+func (s *survey) instr(in *ir.Instr) {
+	note(&s.types, in.Type().Scalar())
+	for _, arg := range in.Args() {
+		if k, ok := arg.(*ir.Const); ok {
+			s.constant(k)
+		}
+	}
+	if attached := in.Metadata.Find(ir.MetaRange); attached != nil {
+		for i := range attached.Fields {
+			if k, ok := attached.ValueAt(i).(*ir.Const); ok {
+				s.constant(k)
+			}
+		}
+	}
+	switch in.Op {
+	case ir.FPToSI, ir.FPToUI, ir.SIToFP, ir.UIToFP:
+		s.convert = true
+		note(&s.types, in.Arg(0).Type().Scalar())
+	case ir.Load, ir.Store, ir.AtomicRMW, ir.CmpXchg:
+		note(&s.loaded, in.AccessType().Scalar())
+		s.reach(s.layout.StoreSize(in.AccessType()))
+	case ir.GetElementPtr:
+		stride := uint64(1)
+		if len(in.Args()) > 1 {
+			if first, ok := ir.BitsOf(in.Arg(1)); ok {
+				stride += first.Abs().Clamp(largestExtent)
+			}
+		}
+		s.reach(stride * min(s.layout.AllocSize(in.ElemType), largestExtent))
+	case ir.Call:
+		if id := in.Intrinsic(); id >= ir.MemCpy && id <= ir.MemSetInline {
+			if size, ok := ir.BitsOf(in.Arg(2)); ok {
+				s.reach(size.Clamp(largestExtent))
+			}
+		}
+	}
+}
+
+func (s *survey) reach(bytes uint64) {
+	if bytes <= largestExtent {
+		s.extent = max(s.extent, (bytes+smallestExtent/2)&^(smallestExtent-1)+smallestExtent)
+	}
+}
+
+func note(types *[]*ir.Type, t *ir.Type) {
+	if _, isFloat := formatOf(t); (t.IsInt() || isFloat) && !slices.Contains(*types, t) {
+		*types = append(*types, t)
+	}
+}
+
+func (s *survey) constant(k *ir.Const) {
+	if len(s.ints)+len(s.floats) >= mostConstants {
+		return
+	}
+	if format, ok := formatOf(k.Ty); ok && k.Kind == ir.FloatConst {
+		if v := format.Float64(k.Bits.Uint64()); !slices.Contains(s.floats, v) {
+			s.floats = append(s.floats, v)
+		}
+	}
+	if k.Kind == ir.IntConst && !slices.ContainsFunc(s.ints, k.Bits.Eq) {
+		s.ints = append(s.ints, k.Bits)
+	}
+	for _, operand := range k.Operands() {
+		if part, ok := operand.(*ir.Const); ok {
+			s.constant(part)
+		}
+	}
+}

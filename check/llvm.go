@@ -1,0 +1,106 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
+	"github.com/irrefute/irrefute/ir/verify"
+	"github.com/irrefute/irrefute/llvm"
+)
+
+// LLVM returns the subject that runs a build's opt and llc.
+func LLVM(tools *llvm.Toolchain) Subject {
+	return &llvmSubject{tools: tools, layouts: map[string]*ir.Layout{}}
+}
+
+type llvmSubject struct {
+	tools *llvm.Toolchain
+
+	mu      sync.Mutex
+	layouts map[string]*ir.Layout // by llc's arguments
+}
+
+func (s *llvmSubject) Name() string { return s.tools.String() }
+
+func (s *llvmSubject) Release() ir.Release { return s.tools.Release }
+
+func (s *llvmSubject) opt(p Pipeline) llvm.Invocation { return s.tools.Opt(p.Passes, p.Args...) }
+
+func (s *llvmSubject) llcArgs(g Codegen) []string { return g.Target.LLCArgs(s.Release(), g.Args) }
+
+func (s *llvmSubject) OptimizeCommand(p Pipeline) []string { return s.tools.Command(s.opt(p)) }
+
+func (s *llvmSubject) CompileCommand(g Codegen) []string {
+	return s.tools.Command(llvm.Invocation{Tool: "llc", Args: s.llcArgs(g)})
+}
+
+func (s *llvmSubject) Optimize(ctx context.Context, m *ir.Module, p Pipeline, limit time.Duration) (*ir.Module, error) {
+	text, err := s.tools.Run(ctx, s.opt(p), asm.Print(m), limit)
+	if err != nil {
+		return nil, s.failure(err)
+	}
+	out, err := asm.Parse("the output of opt", text)
+	if err == nil {
+		err = verify.Module(out)
+	}
+	if err != nil {
+		return nil, s.unreadable(ctx, text, limit, err)
+	}
+	return out, nil
+}
+
+// unreadable blames the subject for output that we cannot read only if it
+// cannot read it either.
+func (s *llvmSubject) unreadable(ctx context.Context, text []byte, limit time.Duration, cause error) error {
+	again, err := s.tools.Run(ctx, s.tools.Opt("verify"), text, limit)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	// A subject that prints rubbish may well do so again, and exit with 0.
+	if err == nil && strings.HasPrefix(string(again), "; ModuleID") && strings.HasPrefix(string(text), "; ModuleID") {
+		return &Failure{Verdict: Unsupported, Reason: "cannot read " + cause.Error()}
+	}
+	return &Failure{Verdict: Crash, Reason: "opt wrote invalid IR: " + cause.Error(), Log: string(text)}
+}
+
+func (s *llvmSubject) Compile(ctx context.Context, m *ir.Module, g Codegen, limit time.Duration) ([]byte, error) {
+	object, err := s.tools.Run(ctx, s.tools.LLC(s.llcArgs(g)...), asm.Print(m), limit)
+	return object, s.failure(err)
+}
+
+func (s *llvmSubject) Layout(ctx context.Context, g Codegen) (*ir.Layout, error) {
+	args := s.llcArgs(g)
+	key := strings.Join(args, "\x00")
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if layout := s.layouts[key]; layout != nil {
+		return layout, nil
+	}
+	layout, err := s.tools.Layout(ctx, args...)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot compile for %v: %w", s.Name(), g.Target, err)
+	}
+	s.layouts[key] = layout
+	return layout, nil
+}
+
+func (s *llvmSubject) failure(err error) error {
+	f, ok := errors.AsType[*llvm.Failure](err)
+	if !ok {
+		return err
+	}
+	verdict := Crash
+	switch f.Cause {
+	case llvm.BadUsage:
+		return fmt.Errorf("%s: %s", s.Name(), f.Message)
+	case llvm.Rejected, llvm.Unsupported:
+		verdict = Unsupported
+	}
+	return &Failure{Verdict: verdict, Reason: f.Message, Log: f.Log, Suspects: f.Suspects, Slow: f.Cause == llvm.Hung}
+}

@@ -1,0 +1,159 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"strings"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/convert"
+)
+
+// Passes runs the subject's optimizer on m, and judges each function.
+func (c *Checker) Passes(ctx context.Context, m *ir.Module, p Pipeline) (iter.Seq[Result], error) {
+	w := c.acquire()
+	defer c.release(w)
+	b, failed := c.prepare(m)
+	byName := map[string]task{}
+	if len(b.units) > 0 {
+		more, err := isolate(ctx, b, func(part batch) error {
+			out, err := c.optimize(ctx, part, p)
+			if err != nil {
+				return err
+			}
+			for _, f := range part.units {
+				byName[f.Name] = task{f.Name, func(ctx context.Context, w *worker) Result {
+					return c.judgeOptimized(ctx, w, part, f, out, p)
+				}}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		for name, r := range more {
+			failed[name] = c.blameOptimizer(r, p)
+		}
+	}
+	var tasks []task
+	for _, f := range c.units(m) {
+		if r, ok := failed[f.Name]; ok {
+			tasks = append(tasks, decided(r))
+		} else {
+			tasks = append(tasks, byName[f.Name])
+		}
+	}
+	return c.run(ctx, tasks), nil
+}
+
+// prepare returns a copy of m in the form of the subject's release, and the
+// results of the functions that have no such form.
+func (c *Checker) prepare(m *ir.Module) (batch, map[string]Result) {
+	converted, lost := convert.To(m, c.subject.Release())
+	failed := map[string]Result{}
+	for name, reason := range lost {
+		failed[name] = Result{Function: name, Verdict: Unsupported, Reason: reason}
+	}
+	return batch{converted, c.units(converted)}, failed
+}
+
+func (c *Checker) optimize(ctx context.Context, b batch, p Pipeline) (*ir.Module, error) {
+	out, err := c.subject.Optimize(ctx, b.module, p, c.options.subjectLimit(b.module))
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range b.units {
+		if kept := out.Function(f.Name); (kept == nil || kept.IsDeclaration()) && !mayRemove(f, p) {
+			return nil, &Failure{Verdict: Crash, Reason: "the optimizer's output does not define @" + f.Name, Suspects: []string{f.Name}}
+		}
+	}
+	// opt fills in a missing layout from the triple, and updates an old one,
+	// as it reads. That is then the layout that it took the source to have.
+	if out.Layout.String() != "" {
+		b.module.Layout = out.Layout
+	}
+	return out, nil
+}
+
+// mayRemove reports whether a correct optimizer can drop the definition: the
+// passes named here rename symbols, hide them, or move them to other modules.
+func mayRemove(f *ir.Function, p Pipeline) bool {
+	for _, pass := range []string{"internalize", "metarenamer", "mergefunc", "rewrite-symbols", "lowertypetests", "coro", "dfsan"} {
+		if strings.Contains(p.Passes, pass) {
+			return true
+		}
+	}
+	return f.Linkage.IsDiscardable()
+}
+
+// judgeOptimized judges one unit of a batch, and confirms a miscompile with that unit alone.
+func (c *Checker) judgeOptimized(ctx context.Context, w *worker, b batch, f *ir.Function, out *ir.Module, p Pipeline) Result {
+	target := out.Function(f.Name)
+	if target == nil || target.IsDeclaration() || target.Linkage.IsLocal() {
+		return Result{Verdict: Unknown, Reason: "the optimizer removed or hid the definition, as it may"}
+	}
+	r := w.refines(ctx, f, target)
+	if r.Verdict != Wrong {
+		return r
+	}
+	r.Source, r.Output = b.module, out
+	if !b.isAlone() {
+		alone := b.only(f)
+		out, err := c.optimize(ctx, alone, p)
+		if err == nil {
+			if again := c.judgeOptimized(ctx, w, alone, alone.units[0], out, p); again.Verdict == Wrong {
+				return again
+			}
+		}
+		r.Batched = true
+	}
+	return c.blameOptimizer(r, p)
+}
+
+func (c *Checker) blameOptimizer(r Result, p Pipeline) Result {
+	if r.Verdict.IsFinding() {
+		r.Stage, r.Command = Optimizer, c.subject.OptimizeCommand(p)
+	}
+	return r
+}
+
+// ErrNoPairs is the error of Pairs for a module that has no @src… with its @tgt….
+var ErrNoPairs = errors.New("no @src and @tgt pair; to check a compiler, give --passes or --target")
+
+// Pairs judges whether each @src… of m refines to the @tgt… with the same suffix.
+func (c *Checker) Pairs(ctx context.Context, m *ir.Module) (iter.Seq[Result], error) {
+	var tasks []task
+	paired := false
+	for _, source := range m.Functions {
+		suffix, ok := strings.CutPrefix(source.Name, "src")
+		if !ok || source.IsDeclaration() {
+			continue
+		}
+		target := m.Function("tgt" + suffix)
+		paired = paired || target != nil
+		if only := c.options.Function; only == "" || only == source.Name || only == "tgt"+suffix {
+			tasks = append(tasks, counterpart(source, target, "there is no definition of @tgt"+suffix))
+		}
+	}
+	if !paired {
+		return nil, ErrNoPairs
+	}
+	return c.run(ctx, tasks), nil
+}
+
+// Against judges whether each function of before refines to the one of the same name in after.
+func (c *Checker) Against(ctx context.Context, before, after *ir.Module) iter.Seq[Result] {
+	var tasks []task
+	for _, source := range c.units(before) {
+		tasks = append(tasks, counterpart(source, after.Function(source.Name), "the other module does not define it"))
+	}
+	return c.run(ctx, tasks)
+}
+
+func counterpart(source, target *ir.Function, absent string) task {
+	if target == nil || target.IsDeclaration() {
+		return decided(Result{Function: source.Name, Verdict: Unknown, Reason: absent})
+	}
+	return refinement(source, target)
+}

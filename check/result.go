@@ -1,0 +1,94 @@
+// Package check answers whether a compiler changed what a function means.
+//
+// A Checker runs a Subject and judges each externally visible function with
+// the cheapest test that decides it: unchanged, chosen inputs, every input,
+// then a solver. Wrong is said only of a counterexample that the interpreter
+// has run, and Proved only when no input, choice or bound is left out.
+package check
+
+import (
+	"time"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// Verdict is what is known about one function.
+type Verdict string
+
+// The verdicts.
+const (
+	Proved      Verdict = "proved"      // refines on every input
+	Bounded     Verdict = "bounded"     // proved up to the bound or approximation in Reason
+	Vacuous     Verdict = "vacuous"     // the source is undefined on every input
+	Tested      Verdict = "tested"      // agreed on Inputs defined inputs, with no proof
+	Wrong       Verdict = "wrong"       // there is a counterexample
+	Crash       Verdict = "crash"       // the subject died, hung or wrote invalid output
+	Unknown     Verdict = "unknown"     // neither a proof nor a defined run
+	Unsupported Verdict = "unsupported" // uses something that is not modelled
+)
+
+// Verdicts returns every verdict: those that show agreement, strongest first, then the rest.
+func Verdicts() []Verdict {
+	return []Verdict{Proved, Bounded, Tested, Vacuous, Wrong, Crash, Unknown, Unsupported}
+}
+
+// IsFinding reports whether the verdict blames the subject.
+func (v Verdict) IsFinding() bool { return v == Wrong || v == Crash }
+
+// Method is how a verdict was reached.
+type Method string
+
+// The methods.
+const (
+	Identical  Method = "identical"
+	Sampled    Method = "sampled"
+	Exhaustive Method = "exhaustive"
+	SMT        Method = "smt"
+	Executed   Method = "executed"
+)
+
+// Stage is a half of a compiler.
+type Stage string
+
+// The stages.
+const (
+	Optimizer Stage = "opt"
+	Backend   Stage = "llc"
+)
+
+// Result is the judgement of one function.
+type Result struct {
+	Function       string          `json:"function"`
+	Verdict        Verdict         `json:"verdict"`
+	Method         Method          `json:"method,omitempty"`
+	Reason         string          `json:"reason,omitempty"`
+	Counterexample *Counterexample `json:"counterexample,omitempty"`
+	// Inputs counts those on which the source was defined and the two sides agreed.
+	Inputs  uint64  `json:"inputs,omitempty"`
+	Seconds float64 `json:"seconds"`
+
+	// Stage and Command say, of a finding, which run of the subject went wrong.
+	Stage   Stage    `json:"stage,omitempty"`
+	Command []string `json:"command,omitempty"`
+	// Batched is set if a finding shows only beside the module's other functions.
+	Batched bool `json:"batched,omitempty"`
+
+	// Informative is set if some run gave a result that is not poison, or had a visible effect.
+	Informative bool `json:"-"`
+	// Changed is set if the optimizer changed the function, or something that it reaches.
+	Changed bool `json:"-"`
+	// Source is, for a finding, the module that the subject was given, and
+	// Output what the optimizer made of it. Log is what a subject that crashed said.
+	Source, Output *ir.Module `json:"-"`
+	Log            string     `json:"-"`
+}
+
+// Checked reports whether there was a proof, or a defined run with something to compare.
+func (r Result) Checked() bool {
+	return r.Verdict == Proved || r.Verdict == Bounded || r.Verdict == Wrong || r.Verdict == Tested && r.Informative
+}
+
+func (r Result) timed(start time.Time) Result {
+	r.Seconds += time.Since(start).Round(time.Microsecond).Seconds()
+	return r
+}

@@ -68,7 +68,7 @@ func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
 func floatView(p *ir.Param) *ir.Type {
 	for _, use := range p.Uses() {
 		to := use.User.Type().Scalar()
-		if _, ok := formatOf(to); ok && use.User.Op == ir.BitCast && to.Bits == p.Type().Scalar().Bits {
+		if _, ok := to.Format(); ok && use.User.Op == ir.BitCast && to.Bits == p.Type().Scalar().Bits {
 			return to
 		}
 	}
@@ -144,7 +144,7 @@ func (c *Chooser) allowed(s *slot) num.Int {
 		}
 	}
 	if banned := s.attrs.Find(ir.AttrNoFPClass); banned != nil {
-		format, ok := formatOf(s.typ)
+		format, ok := s.typ.Format()
 		for try := 0; ok && try < 8 && ir.FPClass(format.Class(v.Uint64()))&banned.Classes != 0; try++ {
 			v = c.draw(s.typ, s.pool)
 		}
@@ -154,7 +154,7 @@ func (c *Chooser) allowed(s *slot) num.Int {
 
 func (c *Chooser) lane(s *slot) num.Int {
 	if c.count < len(uniform) {
-		if format, ok := formatOf(s.typ); ok {
+		if format, ok := s.typ.Format(); ok {
 			return num.FromUint(s.typ.Bits, format.FromInt64(uniform[c.count]))
 		}
 		return num.FromInt(s.typ.Bits, uniform[c.count])

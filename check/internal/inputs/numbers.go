@@ -7,19 +7,6 @@ import (
 	"github.com/irrefute/irrefute/ir/num"
 )
 
-func formatOf(t *ir.Type) (num.Format, bool) {
-	switch t.Kind {
-	case ir.HalfKind:
-		return num.Half, true
-	case ir.BFloatKind:
-		return num.BFloat, true
-	case ir.FloatKind:
-		return num.Single, true
-	case ir.DoubleKind:
-		return num.Double, true
-	}
-	return 0, false
-}
 
 // pool returns the values of type t that the programs suggest.
 func (c *Chooser) pool(t *ir.Type) []num.Int {
@@ -27,7 +14,7 @@ func (c *Chooser) pool(t *ir.Type) []num.Int {
 	if ok || t.IsPointer() {
 		return pool
 	}
-	if format, isFloat := formatOf(t); isFloat {
+	if format, isFloat := t.Format(); isFloat {
 		pool = c.survey.floatPool(format)
 	} else {
 		pool = c.survey.intPool(t.Bits)
@@ -49,7 +36,7 @@ func (s *survey) intPool(width int) []num.Int {
 		power(int(k.Clamp(uint64(width)))) // it may be the amount of a shift
 	}
 	for _, t := range s.types {
-		if format, ok := formatOf(t); !ok {
+		if format, ok := t.Format(); !ok {
 			power(t.Bits)
 			power(t.Bits - 1)
 			pool = append(pool, num.FromInt(width, int64(t.Bits)))
@@ -73,7 +60,7 @@ func (s *survey) floatPool(format num.Format) []num.Int {
 		add(v)
 	}
 	for _, t := range s.types {
-		if other, ok := formatOf(t); ok {
+		if other, ok := t.Format(); ok {
 			greatest, least := other.Float64(other.Inf()-1), other.Float64(1)
 			halfStep := math.Ldexp(1, -other.FractionBits()-1)
 			for _, v := range []float64{greatest, math.Ldexp(2-halfStep, other.Bias()), math.Sqrt(greatest), least, least / 2, 1 + halfStep} {
@@ -99,7 +86,7 @@ func (c *Chooser) draw(t *ir.Type, pool []num.Int) num.Int {
 	if c.rng.IntN(10) < 3 {
 		return c.near(t, pool[c.rng.IntN(len(pool))])
 	}
-	if format, ok := formatOf(t); ok {
+	if format, ok := t.Format(); ok {
 		return num.FromUint(t.Bits, c.float(format))
 	}
 	return c.integer(t.Bits)

@@ -84,7 +84,7 @@ func (s *survey) reach(bytes uint64) {
 }
 
 func note(types *[]*ir.Type, t *ir.Type) {
-	if _, isFloat := formatOf(t); (t.IsInt() || isFloat) && !slices.Contains(*types, t) {
+	if _, isFloat := t.Format(); (t.IsInt() || isFloat) && !slices.Contains(*types, t) {
 		*types = append(*types, t)
 	}
 }
@@ -93,7 +93,7 @@ func (s *survey) constant(k *ir.Const) {
 	if len(s.ints)+len(s.floats) >= mostConstants {
 		return
 	}
-	if format, ok := formatOf(k.Ty); ok && k.Kind == ir.FloatConst {
+	if format, ok := k.Ty.Format(); ok && k.Kind == ir.FloatConst {
 		if v := format.Float64(k.Bits.Uint64()); !slices.Contains(s.floats, v) {
 			s.floats = append(s.floats, v)
 		}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/fault"
+	"github.com/irrefute/irrefute/internal/proc"
+	"github.com/irrefute/irrefute/llvm"
+)
+
+// subjectFlags choose the compiler under test.
+type subjectFlags struct {
+	LLVM    string `name:"llvm" xor:"subject" placeholder:"N|PATH" help:"The LLVM to test: a release, or a bin folder. Default: the newest found, else the built-in compiler."`
+	Builtin bool   `xor:"subject" help:"Test the built-in compiler."`
+	builtinFlags
+}
+
+// builtinFlags configure the built-in compiler.
+type builtinFlags struct {
+	Fault []string `placeholder:"NAME" help:"Turn on a seeded fault of the built-in compiler."`
+}
+
+func (f builtinFlags) given() bool { return len(f.Fault) > 0 }
+
+func (f builtinFlags) options() (check.BuiltinOptions, error) {
+	faults, err := fault.Parse(f.Fault...)
+	return check.BuiltinOptions{Faults: faults}, err
+}
+
+func (f subjectFlags) subject(ctx context.Context) (check.Subject, error) {
+	if f.given() && f.LLVM != "" {
+		return nil, errors.New("--fault and --rules are for the built-in compiler, not --llvm")
+	}
+	if !f.Builtin && !f.given() {
+		tools, err := llvm.Find(ctx, f.LLVM)
+		if err == nil {
+			return check.LLVM(tools), nil
+		}
+		if _, absent := errors.AsType[*proc.MissingError](err); !absent || f.LLVM != "" {
+			return nil, err
+		}
+	}
+	options, err := f.options()
+	if err != nil {
+		return nil, err
+	}
+	return check.Builtin(options), nil
+}
+
+// jobsFlag is how many things a long command does at once.
+type jobsFlag struct {
+	Jobs positive `short:"j" default:"${cores}" placeholder:"N" help:"Parallel jobs. Default: all cores."`
+}
+
+// oracleFlags say how hard each function is tried.
+type oracleFlags struct {
+	Timeout budget   `default:"${timeout}" placeholder:"D" help:"Budget for one function. Default: ${timeout}."`
+	Inputs  positive `default:"${inputs}" placeholder:"N" help:"Chosen inputs to try before any proof. Default: ${inputs}."`
+	Undef   bool     `help:"Let arguments be undef."`
+}
+
+func (f oracleFlags) options() check.Options {
+	return check.Options{Timeout: time.Duration(f.Timeout), Inputs: int(f.Inputs), Undef: f.Undef}
+}
+
+// positive is a count of at least 1.
+type positive int
+
+// mostCount keeps a slip of the finger from asking for all memory.
+const mostCount = 1 << 24
+
+func (n positive) Validate() error {
+	if n < 1 || n > mostCount {
+		return fmt.Errorf("must be from 1 to %d", mostCount)
+	}
+	return nil
+}
+
+// budget is a duration above zero.
+type budget time.Duration
+
+func (b *budget) UnmarshalText(text []byte) error {
+	d, err := time.ParseDuration(string(text))
+	if err != nil || d <= 0 {
+		return fmt.Errorf("%q is not a duration above zero, such as 500ms, 30s or 2h", text)
+	}
+	*b = budget(d)
+	return nil
+}

@@ -1,0 +1,88 @@
+// Command irrefute fuzzes and verifies compilers of LLVM IR. docs/cli.md is its manual.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/irrefute/irrefute/check"
+)
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version and exit."`
+
+	Check  checkCmd  `cmd:"" help:"Check @src/@tgt pairs, two files, an optimizer or a backend."`
+	Run    runCmd    `cmd:"" help:"Interpret a function, or execute it on a target."`
+	Opt    optCmd    `cmd:"" help:"Run the built-in optimizer, and print the IR."`
+	Doctor doctorCmd `cmd:"" help:"Say which tools were found, and how to install the rest."`
+}
+
+// status is an exit status. As an error, it ends the program with nothing more to say.
+type status int
+
+const (
+	statusOK          status = 0
+	statusFinding     status = 1
+	statusUsage       status = 2
+	statusSkip        status = 125 // what git bisect takes for "cannot tell"
+	statusInterrupted status = 130
+)
+
+func (s status) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one kills us.
+	context.AfterFunc(ctx, stop)
+	os.Exit(int(execute(ctx, os.Args[1:])))
+}
+
+func execute(ctx context.Context, args []string) status {
+	parser := kong.Must(&commands{},
+		kong.Name("irrefute"),
+		kong.Description("Differential fuzzing and verification for compilers of LLVM IR."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.BindFor(ctx),
+		kong.Vars{
+			"version": "irrefute " + version(),
+			"cores":   strconv.Itoa(runtime.GOMAXPROCS(0)),
+			"timeout": check.DefaultTimeout.String(),
+			"inputs":  strconv.Itoa(check.DefaultInputs),
+		})
+	command, err := parser.Parse(args)
+	if err != nil {
+		complain(fmt.Errorf("%w (see irrefute --help)", err))
+		return statusUsage
+	}
+	err = command.Run()
+	if s, ok := errors.AsType[status](err); ok {
+		return s
+	}
+	switch {
+	case err == nil:
+		return statusOK
+	case ctx.Err() != nil:
+		return statusInterrupted
+	}
+	complain(err)
+	return statusUsage
+}
+
+func complain(err error) { fmt.Fprintln(os.Stderr, "irrefute:", err) }
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

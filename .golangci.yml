@@ -39,7 +39,7 @@ linters:
         base:
           files: ["${base-path}/internal/**", "!$test"]
           list-mode: lax
-          allow: [github.com/irrefute/irrefute/internal]
+          allow: [github.com/irrefute/irrefute/internal, github.com/irrefute/irrefute/ir]
           deny: &ours
             - pkg: github.com/irrefute/irrefute
               desc: imports point one way, see docs/architecture.md

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -32,7 +33,14 @@ type Options struct {
 	Undef bool
 	// Quick leaves out the solver and all else that costs much more than the chosen inputs.
 	Quick bool
+	// Unconfirmed leaves out the second run that confirms a miscompile with its function alone.
+	Unconfirmed bool
+	// Hint is an input to try first.
+	Hint *Hint
 }
+
+// Hint is an input that showed something in a related program.
+type Hint = inputs.Hint
 
 // Checker judges functions. It may be used by many goroutines, which then
 // share its jobs. Its methods that take a module do not change it; the

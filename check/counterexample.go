@@ -23,6 +23,8 @@ type Counterexample struct {
 	VScale int      `json:"vscale,omitempty"`
 	Source Run      `json:"source"`
 	Target Run      `json:"target"`
+	// Difference is the same in the interpreter's terms. It is not stored.
+	Difference *interp.Difference `json:"-"`
 }
 
 // Run is what one side did.
@@ -51,6 +53,8 @@ func explain(source, target *interp.Program, d *interp.Difference) *Counterexamp
 		Inputs: append([]string{}, source.Describe(d.Input)...),
 		Source: NewRun(source, d.Source),
 		Target: NewRun(target, d.Target),
+
+		Difference: d,
 	}
 }
 

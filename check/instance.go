@@ -66,7 +66,7 @@ func (t *trial) instantiate(vscale int) (*instance, error) {
 	if in.pair, err = interp.NewPair(in.source, in.target); err != nil {
 		return nil, err
 	}
-	in.inputs = inputs.New(inputs.Options{Seed: t.Seed, Poison: true, Undef: t.Undef, Active: true}, in.source.Needs(), in.target.Needs())
+	in.inputs = inputs.New(inputs.Options{Seed: t.Seed, Poison: true, Undef: t.Undef, Active: true, Hint: t.Hint}, in.source.Needs(), in.target.Needs())
 	return in, nil
 }
 

@@ -98,7 +98,7 @@ func (c *Checker) judgeOptimized(ctx context.Context, w *worker, b batch, f *ir.
 		return r
 	}
 	r.Source, r.Output = b.module, out
-	if !b.isAlone() {
+	if !c.options.Unconfirmed && !b.isAlone() {
 		alone := b.only(f)
 		out, err := c.optimize(ctx, alone, p)
 		if err == nil {

@@ -25,6 +25,8 @@ type Subject interface {
 	// OptimizeCommand and CompileCommand return what a person would type to do the same to a file.
 	OptimizeCommand(p Pipeline) []string
 	CompileCommand(g Codegen) []string
+	// Plan lists the passes that one stage of an experiment runs on m.
+	Plan(ctx context.Context, m *ir.Module, e Experiment, limit time.Duration) (*Plan, error)
 }
 
 // Pipeline is what an optimizer is asked to do.

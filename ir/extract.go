@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // Clone returns a copy of the module that shares nothing changeable with it.
 func (m *Module) Clone() *Module {
@@ -12,6 +15,46 @@ func (m *Module) Clone() *Module {
 		out.UseOrders = append(out.UseOrders, order)
 	}
 	return out
+}
+
+// Include adds a copy of each symbol of other, which should have the same
+// layout. A function that both only declare, alike, is shared; every other
+// symbol gets the suffix on its name. Named metadata is not copied.
+func (m *Module) Include(other *Module, suffix string) {
+	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}}
+	var added []Symbol
+	for s := range other.Symbols() {
+		name := s.Info().Name
+		f, declared := s.(*Function)
+		declared = declared && f.IsDeclaration()
+		if own := m.Function(name); declared && own != nil && own.IsDeclaration() && own.Sig == f.Sig &&
+			(f.IsIntrinsic() || sameDeclaration(own, f)) {
+			c.Values[s] = own
+			continue
+		}
+		copied := c.outlineSymbol(s)
+		if name != "" && (!declared || m.Lookup(name) != nil) {
+			copied.Info().Name += suffix
+		}
+		copied.Info().Comdat = nil
+		c.Values[s] = copied
+		m.Add(copied)
+		added = append(added, s)
+	}
+	for _, s := range added {
+		c.fillSymbol(s)
+	}
+	c.finish()
+	for _, t := range other.Types {
+		if !slices.Contains(m.Types, t) {
+			m.Types = append(m.Types, t)
+		}
+	}
+}
+
+func sameDeclaration(a, b *Function) bool {
+	return a.Conv == b.Conv && a.Linkage == b.Linkage && reflect.DeepEqual(a.Attrs, b.Attrs) && reflect.DeepEqual(a.RetAttrs, b.RetAttrs) &&
+		slices.EqualFunc(a.Params, b.Params, func(a, b *Param) bool { return reflect.DeepEqual(a.Attrs, b.Attrs) })
 }
 
 // Extract returns a copy of the module with only the roots and what they
@@ -52,10 +95,14 @@ func (m *Module) copySymbols(keep func(Symbol) bool) (*Module, *Mapping) {
 		}
 		out.NamedMetadata = append(out.NamedMetadata, copied)
 	}
+	c.finish()
+	return out, c
+}
+
+func (c *Mapping) finish() {
 	for i := 0; i < len(c.pending); i++ {
 		c.mapFields(c.pending[i])
 	}
-	return out, c
 }
 
 // outlineSymbol copies all of s that other symbols can refer to.

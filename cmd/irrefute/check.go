@@ -8,7 +8,6 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/ordered"
 	"github.com/irrefute/irrefute/ir"
@@ -35,11 +34,8 @@ func (f compilerFlags) Validate() error {
 	return nil
 }
 
-func (f compilerFlags) pipeline() check.Pipeline { return check.Pipeline{Passes: f.Passes, Args: f.OptArg} }
-
-func (f compilerFlags) codegen() (check.Codegen, error) {
-	target, err := backends.ParseTarget(f.Target)
-	return check.Codegen{Target: target, Args: f.LLCArg}, err
+func (f compilerFlags) experiment() check.Experiment {
+	return check.Experiment{Passes: f.Passes, OptArgs: f.OptArg, Target: f.Target, LLCArgs: f.LLCArg}
 }
 
 type checkCmd struct {
@@ -126,29 +122,18 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 
 // form returns the one of the command's forms that the flags ask for.
 func (cmd *checkCmd) form(ctx context.Context, c *check.Checker) (judge, error) {
-	switch {
-	case cmd.Against != "":
-		if len(cmd.Files) != 1 {
-			return nil, errors.New("--against takes one file to compare with it")
-		}
-		after, err := check.Load(ctx, cmd.Against, c.Subject())
+	if cmd.Against == "" {
 		return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
-			return c.Against(ctx, m, after), nil
-		}, err
-	case cmd.Target != "":
-		g, err := cmd.codegen()
-		return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
-			if cmd.Passes != "" {
-				return c.Chain(ctx, m, cmd.pipeline(), g)
-			}
-			return c.Target(ctx, m, g)
-		}, err
-	case cmd.Passes != "":
-		return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
-			return c.Passes(ctx, m, cmd.pipeline())
+			return c.Run(ctx, m, cmd.experiment())
 		}, nil
 	}
-	return c.Pairs, nil
+	if len(cmd.Files) != 1 {
+		return nil, errors.New("--against takes one file to compare with it")
+	}
+	after, err := check.Load(ctx, cmd.Against, c.Subject())
+	return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
+		return c.Against(ctx, m, after), nil
+	}, err
 }
 
 func (cmd *checkCmd) exit(out *resultPrinter) error {

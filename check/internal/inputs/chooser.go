@@ -20,6 +20,16 @@ type Options struct {
 	Poison, Undef bool
 	// Active lets external calls write memory and unwind.
 	Active bool
+	// Hint, if there is one, is tried first, and then in parts.
+	Hint *Hint
+}
+
+// Hint is an input that showed something in a related program.
+type Hint struct {
+	// Input gives the memory and the world. Its arguments are not used.
+	Input *interp.Input
+	// Values gives the lanes of parameters, by name.
+	Values map[string][]interp.Lane
 }
 
 // Chooser makes one input after another.
@@ -44,6 +54,7 @@ type slot struct {
 	readAs *ir.Type
 	first  bool // of its parameter
 	pool   []num.Int
+	hint   *interp.Lane
 }
 
 // New returns a chooser for the program that source describes. The constants
@@ -60,6 +71,9 @@ func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
 		readAs := floatView(param)
 		for j, t := range lanes {
 			c.slots = append(c.slots, slot{typ: t, attrs: param.Attrs, readAs: readAs, first: j == 0, pool: c.pool(t)})
+			if o.Hint != nil && j < len(o.Hint.Values[param.Name]) {
+				c.slots[len(c.slots)-1].hint = &o.Hint.Values[param.Name][j]
+			}
 		}
 	}
 	return c
@@ -116,8 +130,30 @@ func (c *Chooser) Next() *interp.Input {
 	if c.count >= len(uniform) && len(c.slots) > 0 && c.chance(8) {
 		c.spoil()
 	}
+	if c.options.Hint != nil && c.count%4 == 0 {
+		c.takeHint(c.count == 0)
+	}
 	c.count++
 	return in
+}
+
+// takeHint overwrites the input with all of the hint that fits it, or with some lanes.
+func (c *Chooser) takeHint(all bool) {
+	in, hinted := &c.input, c.options.Hint.Input
+	if all {
+		in.World = hinted.World
+		copy(in.Objects, hinted.Objects)
+		in.Objects = append(in.Objects, hinted.Objects[min(len(in.Objects), len(hinted.Objects)):]...)
+	}
+	for i, s := range c.slots {
+		if s.hint == nil || !all && (s.typ.IsPointer() || c.chance(4)) || s.hint.State != interp.Defined && !c.options.Poison {
+			continue
+		}
+		object := s.hint.Object
+		if object.Kind == interp.NoObject || s.typ.IsPointer() && object.Kind == interp.CallerObject && object.Index < len(in.Objects) {
+			in.Args[i] = interp.Lane{State: s.hint.State, Bits: s.hint.Bits.SExt(in.Args[i].Bits.Width()), Object: object}
+		}
+	}
 }
 
 // spoil makes a lane or two poison or undef.

@@ -61,7 +61,7 @@ func explain(source, target *interp.Program, d *interp.Difference) *Counterexamp
 // NewRun writes down an outcome of the program.
 func NewRun(p *interp.Program, o *interp.Outcome) Run {
 	run := Run{Outcome: p.Summarize(o)}
-	names := map[*ir.Function]*asm.LocalNames{}
+	names := map[*ir.Function]*asm.Scope{}
 	for i, step := range o.Trace {
 		if left := len(o.Trace) - 2*traceEnds; left > 1 && i >= traceEnds && i < traceEnds+left {
 			if i == traceEnds {

@@ -45,10 +45,7 @@ func (s *llvmSubject) Optimize(ctx context.Context, m *ir.Module, p Pipeline, li
 	if err != nil {
 		return nil, s.failure(err)
 	}
-	out, err := asm.Parse("the output of opt", text)
-	if err == nil {
-		err = verify.Module(out)
-	}
+	out, err := verify.Read("the output of opt", text)
 	if err != nil {
 		return nil, s.unreadable(ctx, text, limit, err)
 	}

@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
+	"github.com/irrefute/irrefute/ir/convert"
 	"github.com/irrefute/irrefute/ir/verify"
 	"github.com/irrefute/irrefute/llvm"
 )
@@ -25,14 +28,7 @@ func Load(ctx context.Context, path string, subject Subject) (*ir.Module, error)
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	m, err := asm.Parse(path, text)
-	if err != nil {
-		return nil, err
-	}
-	if err := verify.Module(m); err != nil {
-		return nil, fmt.Errorf("%s:%w", path, err)
-	}
-	return m, nil
+	return verify.Read(path, text)
 }
 
 // readLimited reads no more than it takes for the reader to see that a file is too big.
@@ -62,4 +58,18 @@ func disassemble(ctx context.Context, bitcode []byte, subject Subject) ([]byte, 
 		return nil, fmt.Errorf("reading bitcode takes llvm-dis: %w", err)
 	}
 	return newest.Disassemble(ctx, bitcode)
+}
+
+// Convert returns a copy of m in the form of a release, or an error that names
+// a function which has no such form.
+func Convert(m *ir.Module, release ir.Release) (*ir.Module, error) {
+	if release < ir.Oldest || release > ir.Latest {
+		return nil, fmt.Errorf("there is no release %d: use one from %d to %d", release, ir.Oldest, ir.Latest)
+	}
+	converted, lost := convert.To(m, release)
+	if len(lost) > 0 {
+		name := slices.Min(slices.Collect(maps.Keys(lost)))
+		return nil, fmt.Errorf("@%s cannot be written for LLVM %d: %s", name, release, lost[name])
+	}
+	return converted, nil
 }

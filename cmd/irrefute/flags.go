@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
-	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/llvm"
 )
@@ -26,9 +25,8 @@ type builtinFlags struct {
 
 func (f builtinFlags) given() bool { return len(f.Fault) > 0 }
 
-func (f builtinFlags) options() (check.BuiltinOptions, error) {
-	faults, err := fault.Parse(f.Fault...)
-	return check.BuiltinOptions{Faults: faults}, err
+func (f builtinFlags) builtin() (check.Subject, error) {
+	return check.Builtin(check.BuiltinOptions{Faults: f.Fault})
 }
 
 func (f subjectFlags) subject(ctx context.Context) (check.Subject, error) {
@@ -44,11 +42,7 @@ func (f subjectFlags) subject(ctx context.Context) (check.Subject, error) {
 			return nil, err
 		}
 	}
-	options, err := f.options()
-	if err != nil {
-		return nil, err
-	}
-	return check.Builtin(options), nil
+	return f.builtin()
 }
 
 // jobsFlag is how many things a long command does at once.

@@ -80,6 +80,15 @@ func execute(ctx context.Context, args []string) status {
 
 func complain(err error) { fmt.Fprintln(os.Stderr, "irrefute:", err) }
 
+// crashStatus reports a crash of the subject, and gives the status for it. Other errors pass through.
+func crashStatus(err error) error {
+	if failure, ok := errors.AsType[*check.Failure](err); ok && failure.Verdict == check.Crash {
+		complain(err)
+		return statusFinding
+	}
+	return err
+}
+
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version

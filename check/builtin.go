@@ -104,3 +104,11 @@ func (s *builtinSubject) Plan(ctx context.Context, m *ir.Module, e Experiment, l
 	}
 	return plan, err
 }
+
+// BuiltinOptionsOf returns the options of a built-in subject, and nil for any other.
+func BuiltinOptionsOf(s Subject) *BuiltinOptions {
+	if builtin, ok := s.(*builtinSubject); ok {
+		return &builtin.given
+	}
+	return nil
+}

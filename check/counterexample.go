@@ -117,3 +117,16 @@ func (r Run) String() string {
 	fmt.Fprintf(&b, "  => %s\n", r.Outcome)
 	return b.String()
 }
+
+// undefinedAt says why and where a run was undefined; otherwise, if it took other choices, just why.
+func undefinedAt(o *interp.Outcome, why string) string {
+	if o.Ending != interp.Undefined || o.At == nil {
+		return why
+	}
+	f := o.At.Parent().Parent()
+	where := fmt.Sprintf("%s at `%s` in @%s", o.Reason, strings.Join(strings.Fields(asm.Names(f).Instr(o.At)), " "), f.Name)
+	if o.At.Line != 0 {
+		where += fmt.Sprintf(", line %d", o.At.Line)
+	}
+	return where
+}

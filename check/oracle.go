@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -49,11 +50,15 @@ type trial struct {
 	agreed      uint64
 	informative bool
 	doubt       string // why some input showed nothing
+	undefined   string // where the source was first undefined
 }
 
 func (t *trial) judge(ctx context.Context) Result {
 	r := t.decide(ctx)
-	r.Informative = t.informative
+	r.Informative, r.Undefined = t.informative, t.undefined
+	if r.Verdict == Vacuous && t.undefined != "" {
+		r.Reason += ", as in: " + t.undefined
+	}
 	if r.Verdict != Wrong {
 		r.Inputs = max(r.Inputs, t.agreed)
 	}
@@ -111,8 +116,8 @@ func (t *trial) unproved(why string) Result {
 		return Result{Verdict: Tested, Method: Sampled, Reason: why}
 	}
 	reason := "no input gave a defined run"
-	if t.doubt != "" {
-		reason += " (" + t.doubt + ")"
+	if doubt := cmp.Or(t.doubt, t.undefined); doubt != "" {
+		reason += " (" + doubt + ")"
 	}
 	if why != "" {
 		reason = why + "; " + reason

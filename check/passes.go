@@ -12,6 +12,11 @@ import (
 
 // Passes runs the subject's optimizer on m, and judges each function.
 func (c *Checker) Passes(ctx context.Context, m *ir.Module, p Pipeline) (iter.Seq[Result], error) {
+	return c.passes(ctx, m, p, nil)
+}
+
+// passes also tells optimized, unless that is nil, of each part that the optimizer accepted.
+func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimized func(part batch, out *ir.Module)) (iter.Seq[Result], error) {
 	w := c.acquire()
 	defer c.release(w)
 	b, failed := c.prepare(m)
@@ -21,6 +26,9 @@ func (c *Checker) Passes(ctx context.Context, m *ir.Module, p Pipeline) (iter.Se
 			out, err := c.optimize(ctx, part, p)
 			if err != nil {
 				return err
+			}
+			if optimized != nil {
+				optimized(part, out)
 			}
 			for _, f := range part.units {
 				byName[f.Name] = task{f.Name, func(ctx context.Context, w *worker) Result {

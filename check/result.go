@@ -75,6 +75,8 @@ type Result struct {
 
 	// Informative is set if some run gave a result that is not poison, or had a visible effect.
 	Informative bool `json:"-"`
+	// Undefined says where the source is undefined on some input that was tried.
+	Undefined string `json:"-"`
 	// Changed is set if the optimizer changed the function, or something that it reaches.
 	Changed bool `json:"-"`
 	// Source is, for a finding, the module that the subject was given, and

@@ -16,7 +16,8 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 			if i > 0 && ctx.Err() != nil {
 				break
 			}
-			compared := in.pair.Compare(in.inputs.Next())
+			input := in.inputs.Next()
+			compared := in.pair.Compare(input)
 			switch compared.Verdict {
 			case interp.Agrees, interp.AgreesOnTried:
 				t.agreed++
@@ -28,8 +29,11 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 			case interp.Inconclusive:
 				t.doubt = compared.Reason
 			case interp.SourceUndefined:
-				if t.doubt == "" {
-					t.doubt = compared.Reason
+				if t.undefined == "" {
+					t.undefined = compared.Reason
+					if !t.Quick {
+						t.undefined = undefinedAt(in.source.Run(input), compared.Reason)
+					}
 				}
 			}
 			if worst != nil && (gravity(worst) == gravest || i >= t.Inputs) {

@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"reflect"
-	"slices"
-)
+import "slices"
 
 // Clone returns a copy of the module that shares nothing changeable with it.
 func (m *Module) Clone() *Module {
@@ -18,22 +15,22 @@ func (m *Module) Clone() *Module {
 }
 
 // Include adds a copy of each symbol of other, which should have the same
-// layout. A function that both only declare, alike, is shared; every other
-// symbol gets the suffix on its name. Named metadata is not copied.
-func (m *Module) Include(other *Module, suffix string) {
+// layout, with the suffix on its name unless it is a declaration whose name is
+// free. Where m has a symbol of that name and type which is an intrinsic, or
+// of which share holds, that is used instead. Named metadata is not copied.
+func (m *Module) Include(other *Module, suffix string, share func(own, other Symbol) bool) {
 	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}}
 	var added []Symbol
 	for s := range other.Symbols() {
 		name := s.Info().Name
-		f, declared := s.(*Function)
-		declared = declared && f.IsDeclaration()
-		if own := m.Function(name); declared && own != nil && own.IsDeclaration() && own.Sig == f.Sig &&
-			(f.IsIntrinsic() || sameDeclaration(own, f)) {
+		own := m.Lookup(name)
+		f, isFunction := s.(*Function)
+		if own != nil && SameShape(own.Type(), s.Type()) && (isFunction && f.IsIntrinsic() || share(own, s)) {
 			c.Values[s] = own
 			continue
 		}
 		copied := c.outlineSymbol(s)
-		if name != "" && (!declared || m.Lookup(name) != nil) {
+		if name != "" && (own != nil || !s.IsDeclaration()) {
 			copied.Info().Name += suffix
 		}
 		copied.Info().Comdat = nil
@@ -46,15 +43,11 @@ func (m *Module) Include(other *Module, suffix string) {
 	}
 	c.finish()
 	for _, t := range other.Types {
-		if !slices.Contains(m.Types, t) {
+		// A struct that was read from another text is written under the same name, and so is the same there.
+		if !slices.ContainsFunc(m.Types, func(own *Type) bool { return own == t || t.Name != "" && own.Name == t.Name }) {
 			m.Types = append(m.Types, t)
 		}
 	}
-}
-
-func sameDeclaration(a, b *Function) bool {
-	return a.Conv == b.Conv && a.Linkage == b.Linkage && reflect.DeepEqual(a.Attrs, b.Attrs) && reflect.DeepEqual(a.RetAttrs, b.RetAttrs) &&
-		slices.EqualFunc(a.Params, b.Params, func(a, b *Param) bool { return reflect.DeepEqual(a.Attrs, b.Attrs) })
 }
 
 // Extract returns a copy of the module with only the roots and what they

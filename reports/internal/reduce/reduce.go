@@ -18,7 +18,8 @@ import (
 
 // Predicate says which cases still show the fault.
 type Predicate interface {
-	// Screen judges many cases at once, and may be wrong now and then.
+	// Screen judges many cases at once, and may be wrong now and then. They come
+	// smallest first; once it has found some that fail, it may leave out the rest.
 	Screen(ctx context.Context, cases []Case) ([]bool, error)
 	// Confirm judges one case. If it fails, that is the new best.
 	Confirm(ctx context.Context, c Case) (bool, error)
@@ -134,6 +135,7 @@ func (r *reducer) failing(ctx context.Context, batch []candidate) ([]candidate, 
 	if len(batch) == 0 {
 		return nil, nil
 	}
+	slices.SortStableFunc(batch, func(a, b candidate) int { return a.cost.compare(b.cost) })
 	cases := make([]Case, len(batch))
 	for i, c := range batch {
 		cases[i] = c.Case
@@ -143,14 +145,13 @@ func (r *reducer) failing(ctx context.Context, batch []candidate) ([]candidate, 
 		return nil, err
 	}
 	var kept []candidate
-	for i, c := range batch {
+	for i, c := range batch[:len(fails)] {
 		if fails[i] {
 			kept = append(kept, c)
 		} else {
 			r.passed[c.hash] = true
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b candidate) int { return a.cost.compare(b.cost) })
 	return kept, nil
 }
 

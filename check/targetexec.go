@@ -1,0 +1,166 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/ir/interp"
+)
+
+const (
+	// quickExecutions is how many defined inputs a quick check executes. They
+	// cost about as much as compiling the function did.
+	quickExecutions = 24
+	// deepExecutions is how many times the usual number of inputs any other check tries.
+	deepExecutions = 10
+	// round is how many inputs are executed at once.
+	round = 100
+	// simplifying is the time that may go into making a counterexample plainer.
+	simplifying = time.Second
+)
+
+// execution is the evidence so far about one function's machine code.
+type execution struct {
+	*worker
+	program *interp.Program
+	code    *backends.Function
+	alone   bool // in its object, so a counterexample is final
+
+	agreed      uint64
+	informative bool
+	doubt       string // why some input showed nothing
+	unable      string // why some defined input could not be executed
+}
+
+func (e *execution) judge(ctx context.Context) (Result, error) {
+	deadline := time.Now().Add(e.Timeout)
+	chooser := inputs.New(inputs.Options{Seed: e.Seed, Active: true}, e.program.Needs())
+	tries := chooser.Worthwhile(e.Inputs * deepExecutions)
+	wanted := tries
+	if e.Quick {
+		wanted = min(e.Inputs, quickExecutions)
+		tries = min(tries, 4*wanted)
+	}
+	for tries > 0 && wanted > 0 && time.Now().Before(deadline) {
+		var trials []*backends.Trial
+		for ; tries > 0 && len(trials) < min(wanted, round) && time.Now().Before(deadline); tries-- {
+			if t := e.trial(inputs.Clone(chooser.Next())); t != nil {
+				trials = append(trials, t)
+			}
+		}
+		wanted -= len(trials)
+		d, err := e.execute(ctx, trials)
+		if unable, ok := errors.AsType[*backends.NotExecutableError](err); ok {
+			return Result{Verdict: Unsupported, Reason: unable.Reason}, nil
+		}
+		switch {
+		case err != nil:
+			return Result{}, err
+		case d != nil:
+			return e.wrong(ctx, d), nil
+		case e.unable != "" && e.agreed == 0 && len(trials) > 0:
+			tries = 0
+		}
+	}
+	switch {
+	case e.agreed > 0:
+		return Result{Verdict: Tested, Method: Executed, Inputs: e.agreed, Informative: e.informative}, nil
+	case e.unable != "":
+		return Result{Verdict: Unsupported, Reason: e.unable}, nil
+	}
+	return Result{Verdict: Unknown, Reason: "no input gave a defined run (" + cmp.Or(e.doubt, "out of time") + ")"}, nil
+}
+
+// trial interprets an input. It returns nil unless the machine code is bound
+// to behave on it, whatever choices the compiler made.
+func (e *execution) trial(in *interp.Input) *backends.Trial {
+	in = e.code.Place(in)
+	expected := e.program.Run(in)
+	if !in.World.Passive && !replayable(expected) {
+		in.World.Passive = true
+		expected = e.program.Run(in)
+	}
+	switch {
+	case expected.Ending != interp.Returned && !replayable(expected):
+		e.doubt = cmp.Or(e.doubt, expected.Reason, expected.Ending.String())
+	case expected.MayBeUndefined:
+		e.doubt = cmp.Or(e.doubt, "its path or its being defined depends on a choice")
+	case slices.ContainsFunc(expected.Calls, isOfUnknownCode):
+		e.unable = "a call through a pointer to unknown code"
+	default:
+		return &backends.Trial{Input: in, Expected: expected}
+	}
+	return nil
+}
+
+func isOfUnknownCode(c interp.Call) bool {
+	return c.Callee == "" && (c.Kind == interp.EventCall || c.Kind == interp.PureCall)
+}
+
+// replayable reports whether the executor can do all that the outside world
+// did in a run. It cannot unwind, or act between two instructions.
+func replayable(o *interp.Outcome) bool {
+	for _, c := range o.Calls {
+		if c.Kind == interp.VolatileLoad || c.Ending == interp.Unwound || len(c.Frees) > 0 {
+			return false
+		}
+	}
+	last := len(o.Calls) - 1
+	return o.Ending == interp.Returned || o.Ending == interp.DidNotReturn && last >= 0 && o.Calls[last].Ending == interp.DidNotReturn
+}
+
+// execute runs trials, and returns the first difference.
+func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*interp.Difference, error) {
+	if err := e.code.Run(ctx, trials); err != nil {
+		return nil, err
+	}
+	for _, t := range trials {
+		if t.Seen == nil {
+			e.unable = cmp.Or(e.unable, t.Unable)
+			continue
+		}
+		switch compared := e.program.Admits(t.Input, t.Seen); {
+		case compared.Verdict == interp.Agrees || compared.Verdict == interp.AgreesOnTried:
+			e.agreed++
+			e.informative = e.informative || compared.Informative
+		case compared.Verdict == interp.Differs && t.Doubt == "":
+			return compared.Difference, nil
+		default:
+			e.doubt = cmp.Or(t.Doubt, compared.Reason)
+		}
+	}
+	return nil, nil
+}
+
+// wrong returns the verdict for a difference, which must show a second time.
+func (e *execution) wrong(ctx context.Context, d *interp.Difference) Result {
+	replay := func(in *interp.Input) *interp.Difference {
+		t := e.trial(in)
+		if t == nil {
+			return nil
+		}
+		again, _ := e.execute(ctx, []*backends.Trial{t}) // a run that fails shows no difference
+		return again
+	}
+	input := d.Input
+	if deadline := time.Now().Add(simplifying); e.alone {
+		input = inputs.Simplify(input, func(in *interp.Input) bool { return time.Now().Before(deadline) && replay(in) != nil })
+	}
+	again := replay(input)
+	if again == nil {
+		if again = replay(d.Input); again == nil {
+			return Result{Verdict: Unknown, Reason: "a difference did not show again: " + d.Detail}
+		}
+	}
+	example := explain(e.program, e.program, again)
+	reason := example.Detail
+	if e.code.Wrapped() {
+		reason += " (called through a wrapper, which the subject compiled too)"
+	}
+	return Result{Verdict: Wrong, Method: Executed, Reason: reason, Counterexample: example}
+}

@@ -1,0 +1,82 @@
+package reports
+
+import (
+	"path/filepath"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+)
+
+// campaignFormat is the version of the campaign records that are written.
+const campaignFormat = 1
+
+// Campaign is the record of one run of a campaign, in campaigns/ID.json.
+type Campaign struct {
+	Format  int       `json:"format"`
+	ID      string    `json:"id"`
+	Subject string    `json:"subject"`
+	Seed    uint64    `json:"seed"`
+	Shard   string    `json:"shard,omitempty"`
+	Started time.Time `json:"started"`
+	// Next is the first batch that is not yet done, at which a later run can resume.
+	Next uint64 `json:"next"`
+	// Finished is set unless the run was killed, or is still going.
+	Finished bool `json:"finished"`
+
+	Totals
+	// Experiments has the totals of each pipeline and target, and Generators those of each source of programs.
+	Experiments map[string]*Totals `json:"experiments"`
+	Generators  map[string]*Totals `json:"generators"`
+	// Timeline has the totals so far, at intervals that grow so that it stays short.
+	Timeline []Moment `json:"timeline"`
+	// Exercised counts the instructions checked: by opcode or intrinsic, then by kind of type or flag.
+	Exercised map[string]map[string]int `json:"exercised"`
+	// Unstored counts, by signature, the findings that were too like earlier ones to keep.
+	Unstored map[string]int `json:"unstored,omitempty"`
+}
+
+// Totals count functions.
+type Totals struct {
+	Generated int `json:"generated"`
+	// Checked functions had a proof, or a defined run with something to compare.
+	Checked int `json:"checked"`
+	// Changed of the Optimized functions were changed by the optimizer.
+	Optimized int                   `json:"optimized"`
+	Changed   int                   `json:"changed"`
+	Findings  int                   `json:"findings"`
+	Seconds   float64               `json:"seconds"`
+	Verdicts  map[check.Verdict]int `json:"verdicts"`
+}
+
+// Add adds other totals to t.
+func (t *Totals) Add(other Totals) {
+	t.Generated += other.Generated
+	t.Checked += other.Checked
+	t.Optimized += other.Optimized
+	t.Changed += other.Changed
+	t.Findings += other.Findings
+	t.Seconds += other.Seconds
+	if t.Verdicts == nil {
+		t.Verdicts = map[check.Verdict]int{}
+	}
+	for verdict, n := range other.Verdicts {
+		t.Verdicts[verdict] += n
+	}
+}
+
+// Moment is the totals of a campaign at some time after its start.
+type Moment struct {
+	Seconds  float64 `json:"seconds"`
+	Checked  int     `json:"checked"`
+	Findings int     `json:"findings"`
+}
+
+// SaveCampaign writes a campaign's record, in the place of any earlier one with its ID.
+func (s *Store) SaveCampaign(c *Campaign) error {
+	c.Format = campaignFormat
+	text, err := marshal(c)
+	if err != nil {
+		return err
+	}
+	return s.WriteFile(filepath.Join(campaignsDir, c.ID+".json"), text)
+}

@@ -1,0 +1,172 @@
+// Package reports turns a wrong result into a report that a maintainer
+// accepts. It keeps findings on disk; reduces, bisects and groups them; and
+// renders them as Markdown and HTML. Nothing is ever sent anywhere.
+//
+// A finding is a folder that appears, and is replaced, in one step: whoever
+// reads it, whenever its writer died, sees all of it or nothing.
+package reports
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
+)
+
+// findingFormat is the version of finding.json that is written.
+const findingFormat = 1
+
+// Finding is one miscompile or crash. Its fields are those of finding.json.
+type Finding struct {
+	Format  int           `json:"format"`
+	ID      string        `json:"id"`
+	Verdict check.Verdict `json:"verdict"`
+	Found   time.Time     `json:"found"`
+
+	// Subject is the compiler's name, with its Version; Release is the IR that it reads.
+	Subject string                `json:"subject"`
+	Version string                `json:"version"`
+	Release ir.Release            `json:"release"`
+	Builtin *check.BuiltinOptions `json:"builtin,omitempty"`
+
+	// The experiment shows the fault in Function of original.ll. It is empty
+	// for a comparison of two files, of which the second is after.ll.
+	check.Experiment
+	Function string      `json:"function"`
+	Stage    check.Stage `json:"stage,omitempty"`
+	// Batched is set if the fault shows only beside the other functions of original.ll.
+	Batched bool `json:"batched,omitempty"`
+	// Seed is that of the campaign, and Generator made the program.
+	Seed      uint64 `json:"seed"`
+	Generator string `json:"generator,omitempty"`
+
+	// Reason, Counterexample and Command are about reduced.ll.
+	Reason         string                `json:"reason"`
+	Counterexample *check.Counterexample `json:"counterexample,omitempty"`
+	Command        []string              `json:"command,omitempty"`
+
+	// Triage is nil while reduced.ll is still a copy of original.ll.
+	Triage *Triage `json:"triage,omitempty"`
+	// Signature is what the finding is grouped by; before triage, it is that of
+	// a reduced finding that this one resembles, if there is one.
+	Signature Signature `json:"signature,omitzero"`
+
+	// Dir is the folder that the finding was read from, or last written to.
+	Dir   string `json:"-"`
+	files files
+}
+
+// Triage is what reducing and bisecting a finding showed.
+type Triage struct {
+	// The experiment shows the fault in Function of reduced.ll.
+	check.Experiment
+	Function string `json:"function"`
+	// Pass is the one at fault, if that is known.
+	Pass string `json:"pass,omitempty"`
+	// Before and After count the instructions of original.ll and reduced.ll.
+	Before int `json:"before"`
+	After  int `json:"after"`
+	// Interrupted is set if the work was cut short; Flaky, if the fault does not show every time.
+	Interrupted bool `json:"interrupted,omitempty"`
+	Flaky       bool `json:"flaky,omitempty"`
+	// WrongIn and RightIn are the installed releases that have the fault, and that do not.
+	WrongIn []ir.Release `json:"wrong_in,omitempty"`
+	RightIn []ir.Release `json:"right_in,omitempty"`
+}
+
+// fileName is the name of a file in a finding's folder.
+type fileName string
+
+const (
+	recordFile   fileName = "finding.json"
+	originalFile fileName = "original.ll"
+	afterFile    fileName = "after.ll"
+	reducedFile  fileName = "reduced.ll"
+	outputFile   fileName = "output.ll"
+	pairFile     fileName = "pair.ll"
+	driverFile   fileName = "driver.ll"
+	scriptFile   fileName = "reproduce.sh"
+	logFile      fileName = "crash.log"
+	reportFile   fileName = "report.md"
+)
+
+type files map[fileName][]byte
+
+// NewFinding records a result that is wrong or a crash, as it was found.
+func NewFinding(subject check.Subject, e check.Experiment, r check.Result) *Finding {
+	name := subject.Name()
+	f := &Finding{
+		Format: findingFormat, Verdict: r.Verdict, Found: time.Now().UTC().Truncate(time.Second),
+		Subject: name, Version: strings.TrimPrefix(name, "LLVM "), Release: subject.Release(),
+		Builtin: check.BuiltinOptionsOf(subject), Experiment: e,
+		Function: r.Function, Stage: r.Stage, Batched: r.Batched,
+		files: files{originalFile: asm.Print(r.Source)},
+	}
+	if f.Builtin != nil {
+		f.Version = check.BuiltinName
+	}
+	if r.Stage != "" {
+		// Where the backend of a chain went wrong, the source is what the optimizer made.
+		f.Experiment = e.Only(r.Stage)
+	} else if r.Output != nil {
+		f.files[afterFile] = asm.Print(r.Output)
+	}
+	identity := fmt.Sprintf("%q %q %q %s %s", name, f.Function, fmt.Sprintf("%#v", f.Experiment), f.files[originalFile], f.files[afterFile])
+	f.ID = fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))[:12]
+	f.show(f.Experiment, r)
+	return f
+}
+
+// show makes a result the one that the finding presents.
+func (f *Finding) show(e check.Experiment, r check.Result) {
+	f.Reason, f.Counterexample, f.Command = r.Reason, r.Counterexample, r.Command
+	f.files[reducedFile] = asm.Print(r.Source)
+	for _, name := range []fileName{outputFile, pairFile, driverFile, scriptFile, logFile} {
+		delete(f.files, name)
+	}
+	if r.Log != "" {
+		f.files[logFile] = []byte(r.Log)
+	}
+	if r.Output != nil && r.Verdict == check.Wrong && r.Stage != check.Backend {
+		f.files[outputFile] = asm.Print(r.Output)
+		f.files[pairFile] = asm.Print(pair(r))
+	}
+	f.addReproducer(e, r)
+}
+
+// reduced returns the experiment that shows the fault in reduced.ll, and the function that it shows in.
+func (f *Finding) reduced() (check.Experiment, string) {
+	if f.Triage != nil {
+		return f.Triage.Experiment, f.Triage.Function
+	}
+	return f.Experiment, f.Function
+}
+
+// pair returns a module in which the source of a result is @src, and what the optimizer made of it @tgt.
+func pair(r check.Result) *ir.Module {
+	m := r.Source.Extract(r.Source.Function(r.Function))
+	after := r.Output.Extract(r.Output.Function(r.Function))
+	name := func(m *ir.Module, to string) {
+		f := m.Function(r.Function)
+		for _, reserved := range []string{"src", "tgt"} {
+			if other := m.Lookup(reserved); other != nil && other != f {
+				m.Rename(other, "not."+reserved)
+			}
+		}
+		m.Rename(f, to)
+	}
+	name(m, "src")
+	name(after, "tgt")
+	// The two sides share the variables that both have, alike.
+	m.Include(after, ".tgt", func(own, other ir.Symbol) bool {
+		a, aOK := own.(*ir.Global)
+		b, bOK := other.(*ir.Global)
+		return aOK && bOK && ir.SameShape(a.ValueType, b.ValueType) || own.IsDeclaration() && other.IsDeclaration()
+	})
+	m.Rename(m.Function("tgt.tgt"), "tgt")
+	return m
+}

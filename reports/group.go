@@ -1,0 +1,125 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/ir"
+)
+
+// Group is the findings that seem to have one cause.
+type Group struct {
+	// Findings has the smallest reduced case first.
+	Findings []*Finding
+	// Unstored counts those that campaigns met, and took for more of the same.
+	Unstored int
+	// Known is the line of the known-issues file that covers the group, or nil.
+	Known *Issue
+}
+
+// Lead returns the finding that stands for the group.
+func (g *Group) Lead() *Finding { return g.Findings[0] }
+
+// Count returns how often the fault was met.
+func (g *Group) Count() int { return len(g.Findings) + g.Unstored }
+
+// Groups sorts the findings into groups: new ones first, then the commonest.
+//
+// Each finding joins the group whose lead it is most like, never one of
+// another member, so that a chain of resemblances cannot join two causes.
+func (c *Contents) Groups(known Issues) []*Group {
+	findings := slices.Clone(c.Findings)
+	slices.SortStableFunc(findings, func(a, b *Finding) int { return cmp.Compare(a.rank(), b.rank()) })
+	var groups []*Group
+	byPlace := map[string][]*Group{}
+	bySignature := map[string]*Group{}
+	for _, f := range findings {
+		s := f.groupedBy()
+		g := bySignature[s.String()]
+		if g == nil || contradict(f, g.Lead()) {
+			g = closest(byPlace[s.Place], f)
+		}
+		if g == nil {
+			g = &Group{Known: known.Find(f.Signature)}
+			groups, byPlace[s.Place] = append(groups, g), append(byPlace[s.Place], g)
+		}
+		g.Findings, g.Known = append(g.Findings, f), cmp.Or(g.Known, known.Find(f.Signature))
+		bySignature[s.String()] = cmp.Or(bySignature[s.String()], g)
+	}
+	for _, run := range c.Campaigns {
+		for signature, n := range run.Unstored {
+			if g := bySignature[signature]; g != nil {
+				g.Unstored += n
+			}
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *Group) int {
+		if isNew := a.Known == nil; isNew != (b.Known == nil) {
+			return map[bool]int{true: -1, false: 1}[isNew]
+		}
+		return b.Count() - a.Count()
+	})
+	return groups
+}
+
+// rank puts reduced findings first, the smallest foremost.
+func (f *Finding) rank() int {
+	const unreduced = 1 << 30
+	if f.Triage == nil {
+		return unreduced
+	}
+	return f.Triage.After
+}
+
+// groupedBy returns the signature, or for a finding of which nothing is known
+// yet, one that only its like have.
+func (f *Finding) groupedBy() Signature {
+	if f.Signature.IsZero() {
+		return Signature{Verdict: f.Verdict, Place: "unreduced " + f.Experiment.String()}
+	}
+	return f.Signature
+}
+
+func closest(groups []*Group, f *Finding) *Group {
+	var best *Group
+	most := sameCause
+	for _, g := range groups {
+		if likeness := f.groupedBy().likeness(g.Lead().groupedBy()); likeness >= most && !contradict(f, g.Lead()) {
+			best, most = g, likeness
+		}
+	}
+	return best
+}
+
+// contradict reports whether two findings cannot have one cause: a fix cured
+// one and not the other, or they are faults of different compilers.
+func contradict(a, b *Finding) bool {
+	if (a.Builtin == nil) != (b.Builtin == nil) {
+		return true
+	}
+	if a.Triage == nil || b.Triage == nil {
+		return false
+	}
+	outlives := func(a, b *Triage) bool {
+		return len(b.WrongIn) > 0 && slices.ContainsFunc(a.WrongIn, func(r ir.Release) bool {
+			return r > slices.Max(b.WrongIn) && slices.Contains(b.RightIn, r)
+		})
+	}
+	return outlives(a.Triage, b.Triage) || outlives(b.Triage, a.Triage)
+}
+
+// Resembles reports whether a result of an experiment, before it is reduced,
+// could be another case of this reduced finding.
+func (f *Finding) Resembles(e check.Experiment, r check.Result) bool {
+	return f.Triage != nil && r.Stage == f.Stage && (r.Stage != check.Backend || family(e) == family(f.Experiment)) && f.Signature.mayBeIn(r)
+}
+
+// family names the targets that share a backend.
+func family(e check.Experiment) string {
+	g, err := e.Codegen()
+	if err != nil {
+		return e.Target
+	}
+	return g.Target.Arch.String()
+}

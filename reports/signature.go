@@ -1,0 +1,187 @@
+package reports
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/ir"
+)
+
+// Signature describes the cause of a finding in a way that its variants share.
+// It is written as one word, such as "wrong:instcombine:fbinop,fbinop.ninf,fpext,fptrunc".
+type Signature struct {
+	Verdict check.Verdict
+	// Place is the pass at fault, else the pipeline or the family of targets.
+	Place string
+	// Traits, sorted, are the kinds of instruction and flag in the reduced
+	// case, and after a "+" those that the pass brought in. A crash has one: where it died.
+	Traits []string
+}
+
+// IsZero reports whether there is no signature.
+func (s Signature) IsZero() bool { return s.Verdict == "" }
+
+func (s Signature) String() string {
+	return string(s.Verdict) + ":" + s.Place + ":" + strings.Join(s.Traits, ",")
+}
+
+// MarshalText writes the signature as one word.
+func (s Signature) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads what MarshalText wrote.
+func (s *Signature) UnmarshalText(text []byte) error {
+	parts := strings.Split(string(text), ":")
+	if len(parts) != 3 || !check.Verdict(parts[0]).IsFinding() {
+		return fmt.Errorf("%.80q is not a signature, which looks like wrong:instcombine:add,add.nsw", text)
+	}
+	*s = Signature{check.Verdict(parts[0]), parts[1], slices.Sorted(strings.SplitSeq(parts[2], ","))}
+	return nil
+}
+
+// likeness is the share of the traits of either signature that both have.
+func (s Signature) likeness(other Signature) float64 {
+	if s.Verdict != other.Verdict || s.Place != other.Place {
+		return 0
+	}
+	shared := 0
+	for _, trait := range s.Traits {
+		if _, ok := slices.BinarySearch(other.Traits, trait); ok {
+			shared++
+		}
+	}
+	return float64(shared+1) / float64(len(s.Traits)+len(other.Traits)-shared+1)
+}
+
+// sameCause is the likeness from which two findings are taken to have one cause.
+const sameCause = 0.7
+
+var notWord = regexp.MustCompile(`[^\w.+<>-]+`)
+
+func word(s string) string { return strings.Trim(notWord.ReplaceAllString(s, "_"), "_") }
+
+// newSignature describes a reduced result.
+func newSignature(place string, r check.Result) Signature {
+	s := Signature{Verdict: r.Verdict, Place: word(place)}
+	if r.Verdict == check.Crash {
+		s.Traits = []string{crashSite(r)}
+		return s
+	}
+	traits := traitsOf(r.Source, r.Function)
+	if r.Output != nil && r.Stage != check.Backend {
+		for trait := range traitsOf(r.Output, r.Function) {
+			if !traits[trait] && !strings.Contains(trait, ".") {
+				traits["+"+trait] = true
+			}
+		}
+	}
+	s.Traits = slices.Sorted(maps.Keys(traits))
+	return s
+}
+
+// mayBeIn reports whether a result that has not been reduced could have this cause.
+func (s Signature) mayBeIn(r check.Result) bool {
+	if r.Verdict != s.Verdict {
+		return false
+	}
+	if r.Verdict == check.Crash {
+		return slices.Equal(s.Traits, []string{crashSite(r)})
+	}
+	present := traitsOf(r.Source, r.Function)
+	return !slices.ContainsFunc(s.Traits, func(trait string) bool { return !present[trait] && !strings.HasPrefix(trait, "+") })
+}
+
+func traitsOf(m *ir.Module, function string) map[string]bool {
+	traits := map[string]bool{}
+	for _, s := range ir.Reach(m.Function(function)) {
+		f, ok := s.(*ir.Function)
+		if !ok {
+			continue
+		}
+		for in := range f.Instrs() {
+			kind := instrKind(in)
+			if kind == "" {
+				continue
+			}
+			traits[kind] = true
+			for flag := range in.Flags.All() {
+				traits[kind+"."+word(flag.String())] = true
+			}
+			if in.Call != nil {
+				for _, attr := range in.Call.RetAttrs {
+					traits["call."+word(string(attr.Kind))] = true
+				}
+			}
+		}
+	}
+	return traits
+}
+
+// instrKind gives one name to the operations that a fold or a lowering usually treats alike.
+func instrKind(in *ir.Instr) string {
+	switch id := in.Intrinsic(); {
+	case id >= ir.SMin && id <= ir.UMax:
+		return "minmax"
+	case id >= ir.MinNum && id <= ir.MaximumNum:
+		return "fminmax"
+	case id == ir.FShl || id == ir.FShr:
+		return "funnel"
+	case id >= ir.Floor && id <= ir.RoundEven:
+		return "round"
+	case id >= ir.ReduceAdd && id <= ir.ReduceUMax:
+		return "reduce"
+	case id != ir.NoIntrinsic:
+		return strings.ReplaceAll(strings.TrimPrefix(id.String(), "llvm."), ".", "_")
+	}
+	switch in.Op {
+	case ir.Ret:
+		return ""
+	case ir.Br:
+		if len(in.Args()) == 0 {
+			return ""
+		}
+	case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem:
+		return "fbinop"
+	case ir.And, ir.Or, ir.Xor:
+		return "logic"
+	case ir.SIToFP, ir.UIToFP:
+		return "itofp"
+	case ir.FPToSI, ir.FPToUI:
+		return "fptoi"
+	}
+	return in.Op.String()
+}
+
+var (
+	// LLVM prints "3  libLLVM.so 0x… name(…) + 12", and Go "path.name(…)".
+	frame      = regexp.MustCompile(`(?m)^ *#?\d+ +\S+ +0x[0-9a-f]+ +([^\s(]+)|^ *#\d+ 0x[0-9a-f]+ ([^\s(]+)|^github\.com/irrefute/irrefute/\S*/([\w.()*]+)\(`)
+	reporting  = regexp.MustCompile(`(?i)PrintStackTrace|SignalHandler|^(gsignal|raise|abort|__)|report_?fatal|unreachable_internal|crashOnPanic|pthread_kill`)
+	particular = regexp.MustCompile(`0x[0-9a-f]+|[%@][\w.$-]+|"[^"]*"|\b[a-z]*\d\w*|\d+`)
+)
+
+// crashSite says where the subject died, without what varies from one input to the next.
+func crashSite(r check.Result) string {
+	const frames, words = 2, 12
+	var site []string
+	// What a subject says as it stops is more telling than the stack of its error handler.
+	if !strings.Contains(r.Log, "LLVM ERROR") && !strings.Contains(r.Log, "Assertion") {
+		for _, match := range frame.FindAllStringSubmatch(r.Log, -1) {
+			if name := match[1] + match[2] + match[3]; !reporting.MatchString(name) && len(site) < frames {
+				site = append(site, strings.TrimPrefix(name, "llvm::"))
+			}
+		}
+	}
+	if site == nil {
+		message := r.Reason
+		if _, said, ok := strings.Cut(message, ": "); ok {
+			message = said
+		}
+		site = strings.Fields(notWord.ReplaceAllString(particular.ReplaceAllString(message, " "), " "))
+		site = site[:min(len(site), words)]
+	}
+	return word(strings.Join(site, "_"))
+}
+

@@ -143,11 +143,7 @@ const InternalError = "internal error: "
 
 // Refines judges whether target refines source. They may be in different modules.
 func (c *Checker) Refines(ctx context.Context, source, target *ir.Function) Result {
-	return c.perform(ctx, c.acquire(), refinement(source, target))
-}
-
-func refinement(source, target *ir.Function) task {
-	return task{source.Name, func(ctx context.Context, w *worker) Result { return w.refines(ctx, source, target) }}
+	return c.perform(ctx, c.acquire(), counterpart(source, target, "the target has no body"))
 }
 
 // units returns the functions of m that are to be checked: the externally

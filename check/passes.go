@@ -102,10 +102,10 @@ func (c *Checker) judgeOptimized(ctx context.Context, w *worker, b batch, f *ir.
 		return Result{Verdict: Unknown, Reason: "the optimizer removed or hid the definition, as it may"}
 	}
 	r := w.refines(ctx, f, target)
+	r.Source, r.Output = b.module, out
 	if r.Verdict != Wrong {
 		return r
 	}
-	r.Source, r.Output = b.module, out
 	if !c.options.Unconfirmed && !b.isAlone() {
 		alone := b.only(f)
 		out, err := c.optimize(ctx, alone, p)
@@ -163,5 +163,9 @@ func counterpart(source, target *ir.Function, absent string) task {
 	if target == nil || target.IsDeclaration() {
 		return decided(Result{Function: source.Name, Verdict: Unknown, Reason: absent})
 	}
-	return refinement(source, target)
+	return task{source.Name, func(ctx context.Context, w *worker) Result {
+		r := w.refines(ctx, source, target)
+		r.Source, r.Output = source.Module(), target.Module()
+		return r
+	}}
 }

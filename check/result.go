@@ -79,7 +79,7 @@ type Result struct {
 	Undefined string `json:"-"`
 	// Changed is set if the optimizer changed the function, or something that it reaches.
 	Changed bool `json:"-"`
-	// Source is, for a finding, the module that the subject was given, and
+	// Source is the module that the subject was given, and
 	// Output what the optimizer made of it. Log is what a subject that crashed said.
 	Source, Output *ir.Module `json:"-"`
 	Log            string     `json:"-"`

@@ -40,6 +40,8 @@ type Finding struct {
 	Stage    check.Stage `json:"stage,omitempty"`
 	// Batched is set if the fault shows only beside the other functions of original.ll.
 	Batched bool `json:"batched,omitempty"`
+	// Test is the user's script that decided what shows the fault, if one did.
+	Test string `json:"test,omitempty"`
 	// Seed is that of the campaign, and Generator made the program.
 	Seed      uint64 `json:"seed"`
 	Generator string `json:"generator,omitempty"`

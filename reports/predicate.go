@@ -2,18 +2,11 @@ package reports
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/irrefute/irrefute/check"
-	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
@@ -193,51 +186,4 @@ func lanesOf(t *ir.Type, vscale int) int {
 		n += lanesOf(field, vscale)
 	}
 	return n
-}
-
-// script is a user's predicate: a program that is given the path of a file of
-// IR, and exits with 0 if that shows the fault, as for llvm-reduce.
-type script struct {
-	path    string
-	release ir.Release
-	limit   time.Duration
-}
-
-func (s script) Values() map[string][]interp.Lane { return nil }
-
-func (s script) Screen(ctx context.Context, cases []reduce.Case) ([]bool, error) {
-	const enough = 4
-	var fails []bool
-	for found := 0; len(fails) < len(cases) && found < enough; {
-		ok, err := s.Confirm(ctx, cases[len(fails)])
-		if err != nil {
-			return nil, err
-		}
-		if fails = append(fails, ok); ok {
-			found++
-		}
-	}
-	return fails, nil
-}
-
-func (s script) Confirm(ctx context.Context, c reduce.Case) (ok bool, err error) {
-	m, err := check.Convert(c.Module, s.release)
-	if err != nil {
-		return false, nil //nolint:nilerr // a case that the release cannot read shows nothing
-	}
-	dir, err := os.MkdirTemp("", "irrefute-test-")
-	if err != nil {
-		return false, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	file := filepath.Join(dir, "case.ll")
-	if err := os.WriteFile(file, asm.Print(m), 0o666); err != nil {
-		return false, err
-	}
-	const scriptMemory = 8 << 30
-	r, err := proc.Run(ctx, proc.Command{Path: s.path, Args: []string{file}, Time: s.limit, Memory: scriptMemory})
-	if err != nil {
-		return false, fmt.Errorf("--test: %w", err)
-	}
-	return r.OK(), nil
 }

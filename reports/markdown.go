@@ -1,0 +1,155 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/text"
+	"github.com/irrefute/irrefute/ir"
+)
+
+// Title names the finding as an issue tracker would.
+func (f *Finding) Title() string {
+	e, _ := f.reduced()
+	place := cmp.Or(e.String(), "comparison")
+	if f.Triage != nil && f.Triage.Pass != "" && e.Target == "" {
+		place = f.Triage.Pass
+	}
+	if f.Verdict == check.Crash {
+		return fmt.Sprintf("[%s] %s", place, firstLine(f.Reason))
+	}
+	title := fmt.Sprintf("[%s] Miscompile", place)
+	if f.Counterexample != nil {
+		title += fmt.Sprintf(" (%s)", f.Counterexample.Check)
+	}
+	kinds := slices.DeleteFunc(slices.Clone(f.Signature.Traits), func(trait string) bool { return strings.HasPrefix(trait, "+") })
+	const mostKinds = 6
+	if f.Triage != nil && len(kinds) > 0 && len(kinds) <= mostKinds {
+		// "add.nsw" says all that "add" does.
+		kinds = slices.DeleteFunc(kinds, func(kind string) bool {
+			return slices.ContainsFunc(f.Signature.Traits, func(other string) bool { return strings.HasPrefix(other, kind+".") })
+		})
+		title += " of " + strings.ReplaceAll(strings.Join(kinds, ", "), ".", " ")
+	}
+	return title
+}
+
+func firstLine(s string) string {
+	const longest = 160
+	line, _, _ := strings.Cut(s, "\n")
+	return strings.ToValidUTF8(line[:min(len(line), longest)], "")
+}
+
+// page is Markdown in the making. Whatever came from a user or a tool goes in
+// through plain, code or block, and so stays text.
+type page struct{ strings.Builder }
+
+func (p *page) para(words ...string) { p.WriteString(strings.Join(words, "") + "\n\n") }
+
+func (p *page) block(language, content string) {
+	const mostBytes = 40_000 // LLVM's tracker takes 65,536 characters
+	if len(content) > mostBytes {
+		content = strings.ToValidUTF8(content[:mostBytes], "") + "\n… (cut short; the folder has it all)"
+	}
+	fence := backticks(content, 3)
+	p.para(fence, language, "\n", text.Printable(strings.TrimSpace("\x00" + content)[1:]), "\n", fence)
+}
+
+// backticks returns a run of at least n that s does not contain.
+func backticks(s string, n int) string {
+	run := strings.Repeat("`", n)
+	for strings.Contains(s, run) {
+		run += run
+	}
+	return run
+}
+
+func code(s string) string {
+	s = text.Printable(strings.Join(strings.Fields(s), " "))
+	if fence := backticks(s, 1); len(fence) > 1 {
+		return fence + " " + s + " " + fence
+	}
+	return "`" + s + "`"
+}
+
+var markup = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", "&lt;", ">", "&gt;", "&", "&amp;",
+	"|", `\|`, "#", `\#`, "~", `\~`, "@", `\@`, "\n", " ")
+
+func plain(s string) string { return markup.Replace(text.Printable(s)) }
+
+// markdown returns report.md.
+func (f *Finding) markdown() string {
+	var p page
+	p.para("# ", plain(f.Title()))
+	f.writeCase(&p)
+	if c := f.Counterexample; c != nil {
+		p.para("## Expected and actual")
+		p.para("- Expected: ", code(c.Source.Outcome), "\n- Actual: ", code(c.Target.Outcome))
+		p.block("text", c.String())
+		if f.Release < ir.Latest && f.Builtin == nil {
+			p.para(fmt.Sprintf("Where the Language Reference of release %d is silent, the rules of release %d were applied.", f.Release, ir.Latest))
+		}
+	} else {
+		p.para("## What happens")
+		p.para(plain(f.Reason))
+	}
+	if log := f.file(logFile); log != nil {
+		p.block("text", string(log))
+	}
+	if t := f.Triage; t != nil && len(t.WrongIn) > 0 {
+		p.para("## Releases")
+		p.para("- Affected: ", releases(t.WrongIn), "\n- Not affected: ", releases(t.RightIn))
+	}
+	if pair := f.file(pairFile); pair != nil {
+		p.para("## As a pair")
+		p.para("For `irrefute check` or Alive2:")
+		p.block("llvm", string(pair))
+	}
+	p.para("---")
+	if f.Generator != "" {
+		p.para("Found by a fuzzer, irrefute (", plain(f.Generator), fmt.Sprintf(", seed %d).", f.Seed))
+	} else {
+		p.para("Found and reduced with a fuzzer, irrefute.")
+	}
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
+func (f *Finding) writeCase(p *page) {
+	_, function := f.reduced()
+	facts := []string{"- Version: " + plain(f.Subject), "- Function: " + code("@"+function)}
+	switch t := f.Triage; {
+	case t == nil:
+		facts = append(facts, "- Not yet reduced: run `irrefute triage` on this folder.")
+	case t.Interrupted:
+		facts = append(facts, "- Reduction was cut short: `irrefute triage` on this folder starts it again.")
+	}
+	if t := f.Triage; t != nil && t.Pass != "" {
+		facts = append(facts, "- Pass: "+code(t.Pass))
+	}
+	if f.Triage != nil && f.Triage.Flaky {
+		facts = append(facts, "- It does not happen on every run.")
+	}
+	if f.Batched {
+		facts = append(facts, "- It happens only beside the file's other functions.")
+	}
+	p.para(strings.Join(facts, "\n"))
+	p.block("llvm", string(f.file(reducedFile)))
+	if f.Command != nil {
+		p.block("sh", text.Command(append(slices.Clone(f.Command), string(reducedFile))))
+	}
+	if output := f.file(outputFile); output != nil {
+		p.para("becomes")
+		p.block("llvm", string(output))
+	}
+}
+
+func releases(list []ir.Release) string {
+	if len(list) == 0 {
+		return "none that was tried"
+	}
+	return "LLVM " + strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ", ")
+}

@@ -101,3 +101,12 @@ func (s *llvmSubject) failure(err error) error {
 	}
 	return &Failure{Verdict: verdict, Reason: f.Message, Log: f.Log, Suspects: f.Suspects, Slow: f.Cause == llvm.Hung}
 }
+
+// Installed returns a subject for each release of LLVM that is installed, the newest first.
+func Installed(ctx context.Context) []Subject {
+	var subjects []Subject
+	for _, tools := range llvm.Installed(ctx) {
+		subjects = append(subjects, LLVM(tools))
+	}
+	return subjects
+}

@@ -1,8 +1,13 @@
 package reports
 
 import (
+	"errors"
+	"io"
+	"os"
 	"path/filepath"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/irrefute/irrefute/check"
 )
@@ -79,4 +84,18 @@ func (s *Store) SaveCampaign(c *Campaign) error {
 		return err
 	}
 	return s.WriteFile(filepath.Join(campaignsDir, c.ID+".json"), text)
+}
+
+// Lock marks a campaign as running, until the lock is closed or this process
+// dies. It fails if another process holds it.
+func (s *Store) Lock(id string) (io.Closer, error) {
+	file, err := os.OpenFile(filepath.Join(s.dir, campaignsDir, filepath.Base(id)+".lock"), os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	// Some cluster file systems have no locks; there, every campaign counts as stopped.
+	if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }

@@ -140,6 +140,9 @@ func (f *Finding) show(e check.Experiment, r check.Result) {
 	f.addReproducer(e, r)
 }
 
+// IsReduced reports whether the finding has been through all of triage.
+func (f *Finding) IsReduced() bool { return f.Triage != nil && !f.Triage.Interrupted }
+
 // reduced returns the experiment that shows the fault in reduced.ll, and the function that it shows in.
 func (f *Finding) reduced() (check.Experiment, string) {
 	if f.Triage != nil {

@@ -35,7 +35,7 @@ func (c *Contents) Groups(known Issues) []*Group {
 	byPlace := map[string][]*Group{}
 	bySignature := map[string]*Group{}
 	for _, f := range findings {
-		s := f.groupedBy()
+		s := f.GroupedBy()
 		g := bySignature[s.String()]
 		if g == nil || contradict(f, g.Lead()) {
 			g = closest(byPlace[s.Place], f)
@@ -72,11 +72,11 @@ func (f *Finding) rank() int {
 	return f.Triage.After
 }
 
-// groupedBy returns the signature, or for a finding of which nothing is known
+// GroupedBy returns the signature, or for a finding of which nothing is known
 // yet, one that only its like have.
-func (f *Finding) groupedBy() Signature {
+func (f *Finding) GroupedBy() Signature {
 	if f.Signature.IsZero() {
-		return Signature{Verdict: f.Verdict, Place: "unreduced " + f.Experiment.String()}
+		return Signature{Verdict: f.Verdict, Place: "unreduced_" + word(f.Experiment.String())}
 	}
 	return f.Signature
 }
@@ -85,7 +85,7 @@ func closest(groups []*Group, f *Finding) *Group {
 	var best *Group
 	most := sameCause
 	for _, g := range groups {
-		if likeness := f.groupedBy().likeness(g.Lead().groupedBy()); likeness >= most && !contradict(f, g.Lead()) {
+		if likeness := f.GroupedBy().likeness(g.Lead().GroupedBy()); likeness >= most && !contradict(f, g.Lead()) {
 			best, most = g, likeness
 		}
 	}

@@ -75,8 +75,8 @@ func newPageGroup(g *Group) pageGroup {
 		return string(content)
 	}
 	shown := pageGroup{
-		Title: f.Title(), Status: g.Status(), Verdict: f.Verdict, Place: f.groupedBy().Place, Count: g.Count(),
-		Signature: f.groupedBy().String(), Dir: f.Dir, Command: text.Command(f.Command), Reason: f.Reason,
+		Title: f.Title(), Status: g.Status(), Verdict: f.Verdict, Place: f.GroupedBy().Place, Count: g.Count(),
+		Signature: f.GroupedBy().String(), Dir: f.Dir, Command: text.Command(f.Command), Reason: f.Reason,
 		Source: excerpt(f.file(reducedFile)), Output: excerpt(f.file(outputFile)) + excerpt(f.file(logFile)), Counterexample: f.Counterexample,
 	}
 	for _, member := range g.Findings {

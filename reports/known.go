@@ -70,7 +70,7 @@ func parseIssues(path string, text []byte) (Issues, error) {
 // Find returns the issue that a signature has the cause of, or nil.
 func (issues Issues) Find(s Signature) *Issue {
 	for i := range issues {
-		if issues[i].Signature.likeness(s) >= sameCause {
+		if issues[i].Signature.SameCause(s) {
 			return &issues[i]
 		}
 	}

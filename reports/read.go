@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Contents is what some stores hold.
@@ -75,10 +76,14 @@ func (c *Contents) read(dir string) error {
 	}
 	records, err := os.ReadDir(filepath.Join(dir, campaignsDir))
 	for _, entry := range records {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
 		run := &Campaign{}
 		if err := readRecord(filepath.Join(dir, campaignsDir, entry.Name()), campaignFormat, run); err != nil {
 			c.Skipped = append(c.Skipped, err)
 		} else {
+			run.ID = strings.TrimSuffix(entry.Name(), ".json")
 			c.Campaigns = append(c.Campaigns, run)
 		}
 	}

@@ -56,11 +56,31 @@ func (f *Finding) backendScript(e check.Experiment, r check.Result) string {
 		return fmt.Sprintf("%s %s -o -\necho 'LLVM has no tool that runs this case: report.md says what the code does.' >&2\nexit 1\n", compile, reducedFile)
 	}
 	f.files[driverFile] = driver
-	run := text.Command(g.Target.Emulator(f.Release, g.Args))
+	run := emulator(g.Target, compile)
 	return fmt.Sprintf(`%[1]s -filetype=obj %[2]s -o "$work/case.o"
 %[1]s -filetype=obj %[3]s -o "$work/driver.o"
 # If the code calls run-time helpers, name the target's libgcc.a in LIBS.
 "${LD:-$(command -v ld.lld || command -v ld.lld-%[4]d || echo ld.lld-22)}" -e entry "$work/driver.o" "$work/case.o" ${LIBS:-} -o "$work/case" || exit 2
 if %[5]s; then echo 'right result'; else echo 'wrong result'; exit 1; fi
 `, compile, reducedFile, driverFile, f.Release, strings.TrimSpace(run+` "$work/case"`))
+}
+
+// emulator returns the command that runs what llc's command makes; for x86-64, none.
+func emulator(t backends.Target, compile string) string {
+	if t.Arch != backends.MIPS {
+		return ""
+	}
+	name, cpus := "qemu-mips", [][2]string{{"mips32r6", "mips32r6-generic"}, {"+micromips", "M14Kc"}, {"+msa", "P5600"}, {"+nan2008", "P5600"}, {"+dsp", "74Kf"}}
+	if t.PointerBits == 64 {
+		name, cpus = "qemu-mips64", [][2]string{{"mips64r6", "I6400"}, {"+msa", "Loongson-3A4000"}, {"octeon", "Octeon68XX"}, {"", "MIPS64R2-generic"}}
+	}
+	if !t.BigEndian {
+		name += "el"
+	}
+	for _, cpu := range cpus {
+		if strings.Contains(compile, cpu[0]) {
+			return name + " -cpu " + cpu[1]
+		}
+	}
+	return name
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
-	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/internal/proc"
+	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/reports/internal/reduce"

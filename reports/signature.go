@@ -59,6 +59,9 @@ func (s Signature) likeness(other Signature) float64 {
 // sameCause is the likeness from which two findings are taken to have one cause.
 const sameCause = 0.7
 
+// SameCause reports whether two signatures are alike enough to have one cause.
+func (s Signature) SameCause(other Signature) bool { return s.likeness(other) >= sameCause }
+
 var notWord = regexp.MustCompile(`[^\w.+<>-]+`)
 
 func word(s string) string { return strings.Trim(notWord.ReplaceAllString(s, "_"), "_") }
@@ -184,4 +187,3 @@ func crashSite(r check.Result) string {
 	}
 	return word(strings.Join(site, "_"))
 }
-

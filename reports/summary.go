@@ -103,7 +103,7 @@ func (r *Report) Markdown() []byte {
 	for i, g := range r.Groups[:min(len(r.Groups), mostInFull)] {
 		f := g.Lead()
 		p.para(fmt.Sprintf("## %d. ", i+1), plain(f.Title()))
-		p.para("In ", code(f.Dir), ". Signature: ", code(f.groupedBy().String()))
+		p.para("In ", code(f.Dir), ". Signature: ", code(f.GroupedBy().String()))
 		if g.Known != nil {
 			p.para(g.Status(), ": ", plain(g.Known.Note))
 		}

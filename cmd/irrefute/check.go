@@ -64,6 +64,9 @@ func (cmd *checkCmd) Run(ctx context.Context) error {
 }
 
 func (cmd *checkCmd) check(ctx context.Context) error {
+	if cmd.Against != "" && len(cmd.Files) != 1 {
+		return errors.New("--against takes one file to compare with it")
+	}
 	subject, err := cmd.subject(ctx)
 	if err != nil {
 		return err
@@ -121,16 +124,13 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 }
 
 // form returns the one of the command's forms that the flags ask for.
-func (cmd *checkCmd) form(ctx context.Context, c *check.Checker) (judge, error) {
-	if cmd.Against == "" {
+func (f compilerFlags) form(ctx context.Context, c *check.Checker) (judge, error) {
+	if f.Against == "" {
 		return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
-			return c.Run(ctx, m, cmd.experiment())
+			return c.Run(ctx, m, f.experiment())
 		}, nil
 	}
-	if len(cmd.Files) != 1 {
-		return nil, errors.New("--against takes one file to compare with it")
-	}
-	after, err := check.Load(ctx, cmd.Against, c.Subject())
+	after, err := check.Load(ctx, f.Against, c.Subject())
 	return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
 		return c.Against(ctx, m, after), nil
 	}, err

@@ -29,6 +29,9 @@ func (f builtinFlags) builtin() (check.Subject, error) {
 	return check.Builtin(check.BuiltinOptions{Faults: f.Fault})
 }
 
+// chosen reports whether the user named a subject.
+func (f subjectFlags) chosen() bool { return f.LLVM != "" || f.Builtin || f.given() }
+
 func (f subjectFlags) subject(ctx context.Context) (check.Subject, error) {
 	if f.given() && f.LLVM != "" {
 		return nil, errors.New("--fault and --rules are for the built-in compiler, not --llvm")
@@ -52,9 +55,9 @@ type jobsFlag struct {
 
 // oracleFlags say how hard each function is tried.
 type oracleFlags struct {
-	Timeout budget   `default:"${timeout}" placeholder:"D" help:"Budget for one function. Default: ${timeout}."`
-	Inputs  positive `default:"${inputs}" placeholder:"N" help:"Chosen inputs to try before any proof. Default: ${inputs}."`
-	Undef   bool     `help:"Let arguments be undef."`
+	Timeout budget `default:"${timeout}" placeholder:"D" help:"Budget for one function. Default: ${timeout}."`
+	Inputs  uint16 `placeholder:"N" help:"Chosen inputs to try before any proof. Default: ${inputs}; fewer in a campaign."`
+	Undef   bool   `help:"Let arguments be undef."`
 }
 
 func (f oracleFlags) options() check.Options {

@@ -15,6 +15,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/fuzz"
+	"github.com/irrefute/irrefute/internal/text"
 )
 
 type commands struct {
@@ -23,6 +25,10 @@ type commands struct {
 	Check  checkCmd  `cmd:"" help:"Check @src/@tgt pairs, two files, an optimizer or a backend."`
 	Run    runCmd    `cmd:"" help:"Interpret a function, or execute it on a target."`
 	Opt    optCmd    `cmd:"" help:"Run the built-in optimizer, and print the IR."`
+	Fuzz   fuzzCmd   `cmd:"" help:"Run a campaign: generate programs, and check the subject on them."`
+	Triage triageCmd `cmd:"" help:"Confirm a fault, find its pass, reduce it, and write a report."`
+	Replay replayCmd `cmd:"" help:"Say which findings still fail, and which are fixed."`
+	Report reportCmd `cmd:"" help:"Merge campaigns into Markdown and HTML."`
 	Doctor doctorCmd `cmd:"" help:"Say which tools were found, and how to install the rest."`
 }
 
@@ -54,10 +60,12 @@ func execute(ctx context.Context, args []string) status {
 		kong.WithHyphenPrefixedParameters(true),
 		kong.BindFor(ctx),
 		kong.Vars{
-			"version": "irrefute " + version(),
-			"cores":   strconv.Itoa(runtime.GOMAXPROCS(0)),
-			"timeout": check.DefaultTimeout.String(),
-			"inputs":  strconv.Itoa(check.DefaultInputs),
+			"version":     "irrefute " + version(),
+			"cores":       strconv.Itoa(runtime.GOMAXPROCS(0)),
+			"timeout":     check.DefaultTimeout.String(),
+			"triageShare": fmt.Sprint(fuzz.DefaultTriageShare),
+			"solverShare": fmt.Sprint(fuzz.DefaultSolverShare),
+			"inputs":      strconv.Itoa(check.DefaultInputs),
 		})
 	command, err := parser.Parse(args)
 	if err != nil {
@@ -78,7 +86,7 @@ func execute(ctx context.Context, args []string) status {
 	return statusUsage
 }
 
-func complain(err error) { fmt.Fprintln(os.Stderr, "irrefute:", err) }
+func complain(err error) { fmt.Fprintln(os.Stderr, "irrefute:", text.Printable(err.Error())) }
 
 // crashStatus reports a crash of the subject, and gives the status for it. Other errors pass through.
 func crashStatus(err error) error {

@@ -7,7 +7,6 @@ import (
 	"github.com/irrefute/irrefute/ir/num"
 )
 
-
 // pool returns the values of type t that the programs suggest.
 func (c *Chooser) pool(t *ir.Type) []num.Int {
 	pool, ok := c.pools[t]

@@ -139,7 +139,9 @@ func isABI(kind ir.AttrKind) bool {
 
 func instrMarks(in *ir.Instr) []step {
 	var steps []step
-	add := func(change func(*ir.Instr)) { steps = append(steps, at(in, func(_ *program, in *ir.Instr) { change(in) })) }
+	add := func(change func(*ir.Instr)) {
+		steps = append(steps, at(in, func(_ *program, in *ir.Instr) { change(in) }))
+	}
 	for flag := range (in.Flags &^ (ir.Cleanup | ir.UnwindsToCaller)).All() {
 		add(func(in *ir.Instr) { in.Flags &^= flag })
 	}

@@ -1,0 +1,193 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/ordered"
+	"github.com/irrefute/irrefute/internal/text"
+	"github.com/irrefute/irrefute/reports"
+)
+
+type triageCmd struct {
+	Input string `arg:"" name:"file" help:"A file of IR; a finding's folder; or a campaign's, for its unreduced findings."`
+	compilerFlags
+	Function string `placeholder:"NAME" help:"Triage only this function."`
+	Test     string `placeholder:"SCRIPT" help:"Reduce while SCRIPT FILE exits with 0, in place of the oracle."`
+	Out      string `placeholder:"DIR" help:"The folder for findings. Default: out, or the one that the input is in."`
+	JSON     bool   `name:"json" help:"Print one JSON object a line."`
+	subjectFlags
+	oracleFlags
+	jobsFlag
+}
+
+func (cmd *triageCmd) Run(ctx context.Context) error {
+	subject, err := cmd.subject(ctx)
+	if err != nil {
+		return err
+	}
+	var findings []*reports.Finding
+	home := "out"
+	if info, statErr := os.Stat(cmd.Input); statErr == nil && info.IsDir() {
+		findings, home, err = cmd.stored()
+	} else {
+		findings, err = cmd.confirm(ctx, subject)
+	}
+	if err != nil || len(findings) == 0 {
+		return err
+	}
+	store, err := reports.Create(cmp.Or(cmd.Out, home))
+	if err != nil {
+		return err
+	}
+	releases := check.Installed(ctx)
+	type outcome struct {
+		*reports.Finding
+		err error
+	}
+	exit := statusOK
+	for done := range ordered.Map(findings, int(cmd.Jobs), func(f *reports.Finding) outcome {
+		return outcome{f, cmd.triage(ctx, f, subject, releases, store)}
+	}) {
+		switch {
+		case errors.Is(done.err, reports.ErrGone):
+			fmt.Fprintf(os.Stderr, "%s: %v\n", done.ID, done.err)
+		case done.err != nil:
+			complain(fmt.Errorf("%s: %w", done.ID, done.err))
+			exit = statusUsage
+		default:
+			exit = max(exit, statusFinding)
+			if err := printFinding(done.Finding, cmd.JSON); err != nil {
+				return err
+			}
+		}
+	}
+	return exit
+}
+
+// triage saves what it has even if it is interrupted.
+func (cmd *triageCmd) triage(ctx context.Context, f *reports.Finding, subject check.Subject, releases []check.Subject, store *reports.Store) error {
+	if f.Dir != "" && !cmd.chosen() {
+		var err error
+		if subject, err = f.OwnSubject(context.WithoutCancel(ctx)); err != nil {
+			return err
+		}
+	}
+	if f.Test == "" {
+		triager := reports.Triager{Subject: subject, Options: cmd.oracleFlags.options(), Releases: releases, Log: func(message string) {
+			fmt.Fprintln(os.Stderr, text.Printable(symbol(f.Function)+": "+message))
+		}}
+		if err := triager.Triage(ctx, f); err != nil && ctx.Err() == nil {
+			return err
+		}
+	}
+	return store.Save(f)
+}
+
+// stored returns the findings to triage in a folder, and the store that they are in.
+func (cmd *triageCmd) stored() ([]*reports.Finding, string, error) {
+	if cmd.experiment().String()+cmd.Against+cmd.Test != "" {
+		return nil, "", errors.New("a finding says itself what to run: leave out --passes, --target, --against and --test")
+	}
+	contents, err := readStores(cmd.Input)
+	if err != nil {
+		return nil, "", err
+	}
+	if !reports.IsFinding(cmd.Input) {
+		return slices.DeleteFunc(contents.Findings, (*reports.Finding).IsReduced), cmd.Input, nil
+	}
+	if len(contents.Findings) == 0 {
+		return nil, "", statusUsage
+	}
+	home := "out"
+	if parent, err := filepath.Abs(filepath.Join(cmd.Input, "..")); err == nil && filepath.Base(parent) == "findings" {
+		home = filepath.Join(cmd.Input, "..", "..")
+	}
+	return contents.Findings, home, nil
+}
+
+// confirm returns the faults that a file shows. If there is none, it says what it saw.
+func (cmd *triageCmd) confirm(ctx context.Context, subject check.Subject) ([]*reports.Finding, error) {
+	m, err := check.Load(ctx, cmd.Input, subject)
+	if err != nil {
+		return nil, err
+	}
+	options := cmd.oracleFlags.options()
+	if cmd.Test != "" {
+		path, err := filepath.Abs(cmd.Test)
+		if err != nil {
+			return nil, err
+		}
+		f, err := (&reports.Triager{Subject: subject, Options: options}).ByScript(ctx, m, cmd.experiment(), path)
+		return []*reports.Finding{f}, err
+	}
+	if cmd.experiment().String()+cmd.Against == "" {
+		return nil, errors.New("say what goes wrong with the file: --passes, --target, --against or --test")
+	}
+	options.Jobs, options.Function = int(cmd.Jobs), strings.TrimPrefix(cmd.Function, "@")
+	checker := check.New(subject, options)
+	defer checker.Close()
+	judge, err := cmd.form(ctx, checker)
+	if err != nil {
+		return nil, err
+	}
+	results, err := judge(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return cmd.sift(ctx, subject, results)
+}
+
+func (cmd *triageCmd) sift(ctx context.Context, subject check.Subject, pending iter.Seq[check.Result]) ([]*reports.Finding, error) {
+	results := slices.Collect(pending)
+	var findings []*reports.Finding
+	for _, r := range results {
+		if r.Verdict.IsFinding() {
+			fmt.Fprintln(os.Stderr, text.Printable(symbol(r.Function)+": confirmed with "+subject.Name()+": "+verdictLine(r)))
+			findings = append(findings, reports.NewFinding(subject, cmd.experiment(), r))
+		}
+	}
+	switch {
+	case findings != nil:
+		return findings, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case len(results) == 0:
+		return nil, fmt.Errorf("%s has no such externally visible function to check", cmd.Input)
+	}
+	out := newResultPrinter(subject.Name(), cmd.JSON)
+	for _, r := range results {
+		if r.Undefined != "" && !strings.Contains(r.Reason, r.Undefined) {
+			r.Reason = strings.TrimPrefix(r.Reason+"; the input itself is undefined for some arguments: "+r.Undefined, "; ")
+		}
+		if err := out.print(cmd.Input, r); err != nil {
+			return nil, err
+		}
+	}
+	fmt.Fprintf(os.Stderr, "no fault of %s was found, so there is nothing to reduce\n", subject.Name())
+	return nil, nil
+}
+
+func printFinding(f *reports.Finding, asJSON bool) error {
+	if asJSON {
+		return jsonLines().Encode(struct {
+			*reports.Finding
+			Dir   string `json:"dir"`
+			Title string `json:"title"`
+		}{f, f.Dir, f.Title()})
+	}
+	line := fmt.Sprintf("%s: %s: %s", f.Dir, f.Verdict, f.Title())
+	if t := f.Triage; t != nil {
+		line += fmt.Sprintf(" (reduced from %d to %s)", t.Before, text.Count(t.After, "instruction"))
+	}
+	_, err := fmt.Println(text.Printable(line))
+	return err
+}

@@ -1,0 +1,129 @@
+package fuzz
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/ir"
+)
+
+const (
+	// batchSize functions share one start of the subject. The first batch of
+	// each arm is small, so that even a short campaign gets to them all.
+	batchSize, firstBatchSize = 200, 20
+	// quickInputs are tried on each function. Few faults need more, and those are the solver's.
+	quickInputs = 64
+	// solverBudget is the most that the solver spends on one function.
+	solverBudget = 300 * time.Millisecond
+)
+
+// batch is the programs that go to the subject together.
+type batch struct {
+	check.Experiment
+	module    *ir.Module
+	generator string
+}
+
+// job is one of a campaign's parallel workers.
+type job struct {
+	*run
+	prover *check.Checker
+}
+
+func (r *run) work(ctx context.Context) error {
+	options := r.Oracle
+	options.Jobs, options.Timeout = 1, min(cmp.Or(options.Timeout, solverBudget), solverBudget)
+	j := &job{run: r, prover: check.New(r.Subject, options)}
+	defer j.prover.Close()
+	for ctx.Err() == nil {
+		n, more := r.claim()
+		var err error
+		if more {
+			err = j.runBatch(ctx, n)
+		}
+		triaged := false
+		if err == nil {
+			triaged, err = r.triageOne(ctx, !more)
+		}
+		if ctx.Err() == nil && (err != nil || !more && !triaged) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *job) newBatch(n uint64, rng *rand.Rand) batch {
+	a, size := j.arms[n%uint64(len(j.arms))], batchSize
+	if n < uint64(len(j.arms)) {
+		size = firstBatchSize
+	}
+	b := batch{Experiment: j.experiment(a, rng), module: gen.Batch(a.settings, rng.Uint64(), size), generator: "random"}
+	b.module.Triple = a.triple
+	return b
+}
+
+func (j *job) runBatch(ctx context.Context, n uint64) error {
+	start := time.Now()
+	rng := rand.New(rand.NewPCG(j.record.Seed, j.Shard.number(n)))
+	b := j.newBatch(n, rng)
+	options := j.Oracle
+	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, rng.Uint64(), cmp.Or(options.Inputs, quickInputs)
+	quick := check.New(j.Subject, options)
+	defer quick.Close()
+	pending, err := quick.Run(ctx, b.module, b.Experiment)
+	if err != nil {
+		return err
+	}
+	results := slices.Collect(pending)
+	j.prove(ctx, b, results)
+	if err := j.account(b, results, time.Since(start)); err != nil {
+		return err
+	}
+	if ctx.Err() == nil {
+		j.complete(n)
+	}
+	return nil
+}
+
+// prove gives the solver, while its share of the time lasts, the functions
+// that were changed and only tested, the smallest first.
+func (j *job) prove(ctx context.Context, b batch, results []check.Result) {
+	if b.Target != "" {
+		return
+	}
+	var open []*check.Result
+	sizes := map[*check.Result]int{}
+	for i := range results {
+		if r := &results[i]; r.Verdict == check.Tested {
+			open, sizes[r] = append(open, r), r.Source.Function(r.Function).Size()
+		}
+	}
+	slices.SortStableFunc(open, func(a, b *check.Result) int { return sizes[a] - sizes[b] })
+	for _, r := range open {
+		if ctx.Err() != nil || !j.mayProve() {
+			return
+		}
+		start := time.Now()
+		source := r.Source.Function(r.Function)
+		switch proof := j.prover.Refines(ctx, source, r.Output.Function(r.Function)); proof.Verdict {
+		case check.Proved, check.Bounded:
+			r.Verdict, r.Method = proof.Verdict, proof.Method
+		case check.Wrong:
+			*r = proof
+			r.Stage, r.Command, r.Batched = check.Optimizer, j.Subject.OptimizeCommand(b.Pipeline()), true
+			if alone, err := j.prover.Run(ctx, r.Source.Extract(source), b.Experiment); err == nil {
+				for again := range alone {
+					if again.Verdict == check.Wrong {
+						*r = again
+					}
+				}
+			}
+		}
+		j.charge(&j.solverTime, time.Since(start))
+	}
+}

@@ -1,0 +1,237 @@
+package fuzz
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/reports"
+)
+
+// run is a campaign under way.
+type run struct {
+	Campaign
+	arms  []*arm
+	store *reports.Store
+	lock  io.Closer
+	start time.Time
+
+	lookForReleases sync.Once
+	installed       []check.Subject
+
+	mu                     sync.Mutex // guards the rest, and the Observer
+	record                 *reports.Campaign
+	first, claimed         uint64          // this run's first batch, and the next to hand out
+	finished               map[uint64]bool // batches from record.Next on that are done
+	exercised              census
+	excuses                map[string]string // by experiment, why some function was not checked
+	triageTime, solverTime time.Duration
+	complaints             atomic.Int32
+	ledger
+}
+
+// open starts the record, where a campaign that was stopped early left off if there is one.
+func (r *run) open() error {
+	earlier, err := reports.Read(r.Out)
+	if err != nil {
+		return err
+	}
+	r.start, r.finished, r.exercised, r.excuses = time.Now(), map[uint64]bool{}, census{}, map[string]string{}
+	r.ledger = newLedger(earlier.Findings, r.Subject)
+	r.record = &reports.Campaign{
+		ID:      fmt.Sprintf("%s-%08x", r.start.UTC().Format("20060102-150405"), rand.Uint32()),
+		Subject: r.Subject.Name(), Seed: uint64(rand.Uint32()), Shard: r.Shard.String(), Started: r.start.UTC().Truncate(time.Second),
+		Experiments: map[string]*reports.Totals{}, Generators: map[string]*reports.Totals{}, Unstored: map[string]int{},
+	}
+	if r.Seed != nil {
+		r.record.Seed = *r.Seed
+	}
+	for _, old := range slices.Backward(earlier.Campaigns) {
+		if old.Finished || old.Subject != r.record.Subject || old.Shard != r.record.Shard || r.Seed != nil && old.Seed != *r.Seed {
+			continue
+		}
+		// A record that is locked belongs to a campaign that is still running.
+		if lock, err := r.store.Lock(old.ID); err == nil {
+			r.record.Seed, r.record.Next, old.Finished = old.Seed, old.Next, true
+			r.note(fmt.Sprintf("resuming the campaign of %s at batch %d", old.Started.Format(time.DateTime), old.Next))
+			if err := errors.Join(r.store.SaveCampaign(old), lock.Close()); err != nil {
+				return err
+			}
+			break
+		}
+	}
+	r.first, r.claimed = r.record.Next, r.record.Next
+	if r.lock, err = r.store.Lock(r.record.ID); err != nil {
+		return err
+	}
+	return r.save()
+}
+
+func (r *run) announcement() string {
+	var names []string
+	for _, a := range r.arms {
+		if name := a.String(); !slices.Contains(names, name) && (a.Passes == "" || a.Target == "") {
+			names = append(names, name)
+		}
+	}
+	return fmt.Sprintf("fuzzing %s for %v with seed %d: %s", r.Subject.Name(), r.Time, r.record.Seed, strings.Join(names, ", "))
+}
+
+func (r *run) note(message string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Observer != nil {
+		r.Observer.Note(message)
+	}
+}
+
+// claim hands out the next batch, if there is to be one.
+func (r *run) claim() (uint64, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Batches > 0 && r.claimed-r.first >= uint64(r.Batches) {
+		return 0, false
+	}
+	r.claimed++
+	return r.claimed - 1, true
+}
+
+func (r *run) complete(n uint64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for r.finished[n] = true; r.finished[r.record.Next]; r.record.Next++ {
+		delete(r.finished, r.record.Next)
+	}
+}
+
+// allowance is a share of the time that all jobs have together in d.
+func (r *run) allowance(share float64, d time.Duration) time.Duration {
+	return time.Duration(share * float64(r.Jobs) * float64(d))
+}
+
+func (r *run) mayProve() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.solverTime < r.allowance(r.SolverShare, time.Since(r.start))
+}
+
+func (r *run) charge(account *time.Duration, spent time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	*account += spent
+}
+
+// account counts the results of a batch, and keeps its findings.
+func (r *run) account(b batch, results []check.Result, spent time.Duration) error {
+	totals := reports.Totals{Generated: len(results), Seconds: spent.Seconds(), Verdicts: map[check.Verdict]int{}}
+	seen := census{}
+	name, excuse := b.String(), ""
+	for _, result := range results {
+		totals.Verdicts[result.Verdict]++
+		if result.Checked() {
+			totals.Checked++
+			seen.add(b.module.Function(result.Function))
+		} else {
+			excuse = result.Reason
+		}
+		if b.Target == "" {
+			totals.Optimized++
+			if result.Changed {
+				totals.Changed++
+			}
+		}
+		if strings.HasPrefix(result.Reason, check.InternalError) {
+			r.complain(b, result)
+		}
+		if result.Verdict.IsFinding() {
+			kept, err := r.keep(b, result)
+			if err != nil {
+				return err
+			}
+			if kept {
+				totals.Findings++
+			}
+		}
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.excuses[name] = excuse
+	r.exercised.merge(seen)
+	r.record.Add(totals)
+	addTo(r.record.Experiments, name, totals)
+	addTo(r.record.Generators, b.generator, totals)
+	return nil
+}
+
+func addTo(all map[string]*reports.Totals, name string, totals reports.Totals) {
+	if all[name] == nil {
+		all[name] = &reports.Totals{}
+	}
+	all[name].Add(totals)
+}
+
+// complain tells of the first few faults of irrefute's own.
+func (r *run) complain(b batch, result check.Result) {
+	const mostComplaints = 5
+	if r.complaints.Add(1) <= mostComplaints {
+		r.note(fmt.Sprintf("%v: @%s: %s", b.Experiment, result.Function, result.Reason))
+	}
+}
+
+// totals must be called with mu held.
+func (r *run) totals() reports.Totals {
+	totals := r.record.Totals
+	totals.Seconds, totals.Verdicts = time.Since(r.start).Round(time.Millisecond).Seconds(), maps.Clone(totals.Verdicts)
+	return totals
+}
+
+func (r *run) progress() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Observer != nil {
+		r.Observer.Progress(r.totals())
+	}
+	r.mark(false)
+}
+
+// mark adds to the timeline if a moment is due. They grow apart, so that
+// there are only a few hundred however long the campaign runs.
+func (r *run) mark(anyway bool) {
+	now, last := r.totals(), 0.0
+	if n := len(r.record.Timeline); n > 0 {
+		last = r.record.Timeline[n-1].Seconds
+	}
+	if now.Seconds-last >= max(1, last/50) || anyway {
+		r.record.Timeline = append(r.record.Timeline, reports.Moment{Seconds: now.Seconds, Checked: now.Checked, Findings: now.Findings})
+	}
+}
+
+func (r *run) save() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.mark(r.record.Finished)
+	r.record.Totals, r.record.Exercised = r.totals(), r.exercised.table()
+	return r.store.SaveCampaign(r.record)
+}
+
+func (r *run) summary() *Summary {
+	s := &Summary{
+		Totals: r.totals(), Subject: r.record.Subject, Seed: r.record.Seed,
+		TriageSeconds: r.triageTime.Round(time.Millisecond).Seconds(), SolverSeconds: r.solverTime.Round(time.Millisecond).Seconds(),
+	}
+	report := (&reports.Contents{Findings: r.own}).Report(r.Known)
+	s.Groups, s.New = len(report.Groups), report.New()
+	for _, n := range r.record.Unstored {
+		s.Repeats += n
+	}
+	return s
+}

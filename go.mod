@@ -3,13 +3,11 @@ module github.com/irrefute/irrefute
 go 1.26.0
 
 require (
+	github.com/alecthomas/kong v1.17.0
 	github.com/cilium/ebpf v0.22.0
+	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.50.0
+	golang.org/x/term v0.48.0
 )
 
-require (
-	github.com/alecthomas/kong v1.17.0 // indirect
-	github.com/rogpeppe/go-internal v1.16.0 // indirect
-	golang.org/x/sync v0.25.0 // indirect
-	golang.org/x/term v0.48.0 // indirect
-)
+require github.com/rogpeppe/go-internal v1.16.0 // indirect

@@ -2,8 +2,13 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/llvm"
 )
@@ -21,7 +26,34 @@ type Tool struct {
 // Tools says what is installed, and what could be.
 func Tools(ctx context.Context) []Tool {
 	tools := []Tool{{Name: "built-in compiler", Found: true, Enables: "--builtin", Detail: "needs nothing installed"}}
-	return append(tools, llvmTools(ctx)...)
+	return slices.Concat(tools, llvmTools(ctx), targetTools())
+}
+
+func targetTools() []Tool {
+	var tools []Tool
+	for _, t := range backends.Targets() {
+		tool := Tool{Name: "executor for " + t.Name, Enables: "--target " + t.Name}
+		err := t.Ready()
+		tool.Found, tool.Package = err == nil, strings.Join(missingPackages(err), " ")
+		tools = append(tools, tool)
+	}
+	return tools
+}
+
+func missingPackages(err error) (packages []string) {
+	if joined, ok := errors.AsType[joinedError](err); ok {
+		for _, part := range joined.Unwrap() {
+			packages = append(packages, missingPackages(part)...)
+		}
+	} else if missing, ok := errors.AsType[*proc.MissingError](err); ok {
+		packages = append(packages, missing.Package)
+	}
+	return packages
+}
+
+type joinedError interface {
+	error
+	Unwrap() []error
 }
 
 func llvmTools(ctx context.Context) []Tool {

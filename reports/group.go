@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -121,5 +122,5 @@ func family(e check.Experiment) string {
 	if err != nil {
 		return e.Target
 	}
-	return g.Target.Arch.String()
+	return map[backends.Arch]string{backends.X86: "x86-64", backends.MIPS: "mips", backends.BPF: "bpf"}[g.Target.Arch]
 }

@@ -84,6 +84,51 @@ func (g *generator) callHelper() {
 	}
 }
 
+// callForPointer gets a pointer, which may be null, through one call or two.
+// The calls may promise more of it than is true on every input.
+func (g *generator) callForPointer() {
+	o, ok := g.object(8, 1, false)
+	if !ok || o.ptr.Type() != ir.Ptr {
+		return
+	}
+	t, null := g.accessType(4), ir.Zero(ir.Ptr)
+	var at place
+	f := g.helper(ir.Func(ir.Void))
+	g.define(f, func() {
+		at = g.address(g.objectParam(o), t)
+		g.result = ir.Ptr
+		g.b.Ret(g.b.Select(g.condition(), at.ptr, pick[ir.Value](g, null, g.params[0])))
+	})
+	pointerFrom := func(callee *ir.Function, from ir.Value) ir.Value {
+		in := g.call(callee, from)
+		if g.may(Attributes, 2) {
+			in.Call.RetAttrs = ir.Attrs{pick(g, ir.Attr{Kind: ir.AttrNonNull}, ir.Attr{Kind: ir.AttrNoUndef},
+				ir.IntAttr(ir.AttrAlign, o.align), ir.IntAttr(ir.AttrDereferenceableOrNull, uint64(g.sizeOf(t))))}
+		}
+		return in
+	}
+	if inner := f; g.coin() {
+		f = g.helper(ir.Func(ir.Void))
+		g.define(f, func() {
+			p := pointerFrom(inner, g.objectParam(o).ptr)
+			if g.coin() {
+				g.observe(g.b.Cmp(ir.EQ, p, null))
+			}
+			g.result = ir.Ptr
+			g.b.Ret(p)
+		})
+	}
+	p := pointerFrom(f, o.ptr)
+	switch found := g.b.Cmp(ir.NE, p, null); g.intn(3) {
+	case 0:
+		g.keep(found)
+	case 1:
+		g.keep(g.load(t, place{g.b.Select(found, p, o.ptr), at.align}))
+	default:
+		g.keep(g.operand(t)) // Only the calls' effects count.
+	}
+}
+
 // objectParam adds a parameter that stands for the caller's object.
 func (g *generator) objectParam(o object) object {
 	p := g.addParam(o.ptr.Type())

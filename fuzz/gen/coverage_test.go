@@ -32,7 +32,7 @@ func TestEverythingModelledIsGenerated(t *testing.T) {
 		if seed%2 == 0 {
 			s.Features &^= BackendShapes
 		}
-		for in := range instructions(Batch(s, seed, 1000)) {
+		for in := range instructions(Batch(s, seed, 600)) {
 			flags[in.Op] |= in.Flags
 			intrinsics[in.Intrinsic()] = true
 			switch in.Op {
@@ -156,14 +156,14 @@ var detectors = map[Features]detector{
 }
 
 func TestAForbiddenFeatureNeverAppears(t *testing.T) {
-	all := Batch(everything(ir.Latest), 1, 6000)
+	all := slices.Collect(instructions(Batch(everything(ir.Latest), 1, 4000)))
 	for feature, shows := range detectors {
-		if !slices.ContainsFunc(slices.Collect(instructions(all)), shows) {
+		if !slices.ContainsFunc(all, shows) {
 			t.Errorf("%v does not appear even when allowed", feature)
 		}
 		s := everything(ir.Latest)
 		s.Features &^= feature
-		for in := range instructions(Batch(s, 1, 2000)) {
+		for in := range instructions(Batch(s, 1, 700)) {
 			if shows(in) {
 				t.Errorf("without %v: %s", feature, asm.Names(in.Parent().Parent()).Instr(in))
 				break

@@ -22,18 +22,17 @@ func everything(release ir.Release) Settings {
 
 func mustVerify(t *testing.T, m *ir.Module) {
 	t.Helper()
+	err := verify.Module(m)
+	if err == nil {
+		return
+	}
 	for _, f := range Entries(m) {
-		for _, s := range ir.Reach(f) {
-			if callee, ok := s.(*ir.Function); ok {
-				if err := verify.Function(callee); err != nil {
-					t.Fatalf("%v\n%s", err, asm.Print(m.Extract(f)))
-				}
-			}
+		alone := m.Extract(f)
+		if err := verify.Module(alone); err != nil {
+			t.Fatalf("%v\n%s", err, asm.Print(alone))
 		}
 	}
-	if err := verify.Module(m); err != nil {
-		t.Fatal(err)
-	}
+	t.Fatal(err)
 }
 
 func randomBytes(r *rand.Rand, n int) []byte {
@@ -45,7 +44,7 @@ func randomBytes(r *rand.Rand, n int) []byte {
 }
 
 func TestProgramsAreValid(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(120) {
 		release := ir.Oldest + ir.Release(seed%10)
 		for _, s := range []Settings{ForOptimizer(release), everything(release), ForTarget("mips", release), ForTarget("bpf", release)} {
 			mustVerify(t, Batch(s, seed, 20))

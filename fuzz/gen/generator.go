@@ -130,9 +130,11 @@ func statements() []statement {
 		{2, Loops, true, (*generator).loopNest},
 		{2, Loops, true, (*generator).shrinkingLoop},
 		{3, Loops, true, (*generator).arrayLoop},
+		{1, Loops, true, (*generator).pointerLoop},
 		{1, Loops | Branches, true, (*generator).irreducibleLoop},
 
 		{8, Calls, true, (*generator).callHelper},
+		{2, Calls, true, (*generator).callForPointer},
 		{5, Recursion, true, (*generator).recursion},
 		{3, IndirectCalls, true, (*generator).callIndirect},
 		{4, ExternalCalls, false, (*generator).callExternal},

@@ -57,8 +57,22 @@ func (g *generator) loop(ind induction, fill func(iv ir.Value)) {
 	}
 	g.close(s)
 	g.trips = outerTrips
-	g.arrive(exit)
-	g.values[len(g.values)-1].pending = g.oneIn(3) // The counter's last value.
+	g.leaveLoop(exit)
+}
+
+// leaveLoop goes on after a loop, and uses its values through phis or directly.
+func (g *generator) leaveLoop(exit merge) {
+	g.enter(exit.block)
+	direct := len(exit.block.Edges()) == 1 && g.coin()
+	for i, phi := range exit.phis {
+		v := ir.Value(phi)
+		if direct {
+			v = phi.Arg(0)
+			phi.Erase()
+		}
+		isCounter := i == len(exit.phis)-1
+		g.add(v, !isCounter || g.oneIn(3))
+	}
 }
 
 func (g *generator) leaveUnless(cond ir.Value, exit merge, values []ir.Value) {
@@ -117,8 +131,12 @@ func (g *generator) loopHints() *ir.Node {
 	id := &ir.Node{Distinct: true}
 	hint := &ir.Node{Fields: []ir.Field{{Value: ir.MetadataString("llvm.loop.mustprogress")}}}
 	if g.coin() {
+		name := pick[ir.MetadataString](g, "llvm.loop.unroll.count", "llvm.loop.interleave.count")
+		if !g.has(Floats) && g.coin() { // LLVM takes it as permission to reorder float arithmetic.
+			name = "llvm.loop.vectorize.width"
+		}
 		hint.Fields = []ir.Field{
-			{Value: ir.MetadataString(pick(g, "llvm.loop.unroll.count", "llvm.loop.vectorize.width", "llvm.loop.interleave.count"))},
+			{Value: name},
 			{Value: ir.NewValueMetadata(ir.ConstInt(ir.I32, pick[int64](g, 2, 4)))},
 		}
 	}
@@ -325,6 +343,30 @@ func (g *generator) arrayLoop() {
 	if stores {
 		g.keep(g.load(elem, g.address(to, elem)))
 	}
+}
+
+// pointerLoop walks a pointer through an object, up to an end pointer.
+func (g *generator) pointerLoop() {
+	elem := pick(g, ir.I8, ir.I32, ir.I16)
+	count := g.tripLimit(pick(g, 4, 8))
+	stride := int(g.layout.AllocSize(elem))
+	o, ok := g.object(count*stride, 1, false)
+	if !ok {
+		return
+	}
+	end, pred := g.gep(elem, o.ptr, true, g.tripCount(g.indexType(), 1, count)), pick(g, ir.NE, ir.ULT)
+	g.loop(induction{
+		start: o.ptr, trips: count, topTested: g.coin(),
+		next: func(p ir.Value) ir.Value { return g.gep(elem, p, true, ir.ConstInt(ir.I64, 1)) },
+		more: func(p ir.Value) ir.Value { return g.b.Cmp(pred, p, end) },
+	}, func(p ir.Value) {
+		at := place{p, alignAfter(o.align, stride)}
+		g.keep(g.load(elem, at))
+		g.nested()
+		if !o.readOnly && g.oneIn(3) {
+			g.store(g.storable(elem), at)
+		}
+	})
 }
 
 // irreducibleLoop makes a cycle of two blocks, either of which may be entered first.

@@ -13,6 +13,7 @@ import (
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/verify"
 )
 
 // Options adjusts a run of the optimizer. The zero value is the default.
@@ -67,6 +68,9 @@ type run struct {
 
 // verify checks the module, and the analyses that passes have kept.
 func (r *run) verify() error {
+	if err := verify.Module(r.Module); err != nil {
+		return err
+	}
 	for _, f := range r.Module.Functions {
 		if f.IsDeclaration() {
 			continue

@@ -38,9 +38,10 @@ func allPasses() []pass {
 }
 
 // optimizing is the pipeline of default<O1> and above.
-const optimizing = "mem2reg,early-cse,simplifycfg,inline," +
-	"mem2reg,early-cse,simplifycfg,tailcallelim," +
-	"loop-simplify,lcssa,loop-rotate,early-cse,simplifycfg,dce"
+const optimizing = "mem2reg,early-cse,instcombine,simplifycfg," +
+	"inline,mem2reg,early-cse,instcombine,simplifycfg," +
+	"tailcallelim,loop-simplify,lcssa,loop-rotate," +
+	"early-cse,instcombine,simplifycfg,dce"
 
 // keeps says which of a Graph's analyses are still right after a pass.
 type keeps uint8

@@ -99,5 +99,5 @@ func (c *callee) suits(caller *ir.Function) bool {
 		}
 	}
 	return (c.GC == "" || c.GC == caller.GC) &&
-		(c.Personality == nil || caller.Personality == nil || instr.Same(c.Personality, caller.Personality))
+		(c.Personality == nil || caller.Personality == nil || ir.SameValue(c.Personality, caller.Personality))
 }

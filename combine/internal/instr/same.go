@@ -7,31 +7,13 @@ import (
 	"github.com/irrefute/irrefute/ir"
 )
 
-// Same reports whether a and b are one value, or constants that are spelled alike.
-func Same(a, b ir.Value) bool {
-	if a == b {
-		return true
-	}
-	x, isConst := a.(*ir.Const)
-	y, bothConst := b.(*ir.Const)
-	switch {
-	case !isConst || !bothConst || x.Kind != y.Kind || x.Ty != y.Ty:
-		return false
-	case x.Kind == ir.IntConst || x.Kind == ir.FloatConst:
-		return x.Bits.Eq(y.Bits)
-	case x.Kind == ir.ExprConst:
-		return x.Expr.Flags == y.Expr.Flags && Twins(x.Expr, y.Expr)
-	}
-	return x.Bytes == y.Bytes && slices.EqualFunc(x.Elems, y.Elems, Same)
-}
-
 // optional are the flags that an instruction can lose and still be right.
 const optional = ir.PoisonFlags | ir.Fast
 
 // Twins reports whether two instructions do the same to the same operands,
 // apart from what Absorb reconciles.
 func Twins(a, b *ir.Instr) bool {
-	return a.Pred == b.Pred && SameOperation(a, b) && slices.EqualFunc(a.Args(), b.Args(), Same)
+	return a.Pred == b.Pred && SameOperation(a, b) && slices.EqualFunc(a.Args(), b.Args(), ir.SameValue)
 }
 
 // SameOperation is Twins without regard to the operands and the predicate.
@@ -69,7 +51,7 @@ func SoleInput(phi *ir.Instr) ir.Value {
 		case v == phi:
 		case sole == nil:
 			sole = v
-		case !Same(sole, v):
+		case !ir.SameValue(sole, v):
 			return nil
 		}
 	}

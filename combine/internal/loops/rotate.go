@@ -155,10 +155,10 @@ func (r *rotation) restoreForm() {
 	if id := backEdge.Metadata.Find(ir.MetaLoop); id != nil {
 		test.Metadata = test.Metadata.With(ir.MetaLoop, id)
 	}
+	r.MergeIntoPred(r.header)
 	r.SplitPredecessors([]cfg.Edge{{Term: guard, Index: slices.Index(guard.Succs(), r.body)}}, ".ph")
 	r.SplitPredecessors(cfg.EdgesInto(r.exit, r.loop.Contains), ".loopexit")
 	if outer := r.loop.Parent; outer != nil && !outer.Contains(r.exit) {
 		r.SplitPredecessors([]cfg.Edge{{Term: guard, Index: slices.Index(guard.Succs(), r.exit)}}, ".skipped")
 	}
-	r.MergeIntoPred(r.header)
 }

@@ -144,14 +144,14 @@ func equivalent(a, b *ir.Instr) bool {
 	}
 	isCompare := a.Op == ir.ICmp || a.Op == ir.FCmp
 	swappable := isCompare && a.Pred == b.Pred.Swapped() || a.Op.IsCommutative()
-	return swappable && instr.SameOperation(a, b) && instr.Same(a.Arg(0), b.Arg(1)) && instr.Same(a.Arg(1), b.Arg(0))
+	return swappable && instr.SameOperation(a, b) && ir.SameValue(a.Arg(0), b.Arg(1)) && ir.SameValue(a.Arg(1), b.Arg(0))
 }
 
 // content returns what a load or store would find at its address, if that is known.
 func (c *cse) content(access *ir.Instr) (v ir.Value, from *ir.Instr) {
 	for _, earlier := range c.memory.visible(c.locationOf(access), access.Parent()) {
 		switch {
-		case !instr.Same(earlier.Pointer(), access.Pointer()):
+		case !ir.SameValue(earlier.Pointer(), access.Pointer()):
 		case earlier.Op == ir.Store:
 			return earlier.Arg(0), earlier
 		default:
@@ -175,11 +175,11 @@ func (c *cse) visitLoad(load *ir.Instr) {
 }
 
 func (c *cse) visitStore(store *ir.Instr) {
-	if known, _ := c.content(store); known != nil && instr.Same(known, store.Arg(0)) {
+	if known, _ := c.content(store); known != nil && ir.SameValue(known, store.Arg(0)) {
 		store.Erase()
 		return
 	}
-	if last := c.lastStore; last != nil && last.AccessType() == store.AccessType() && instr.Same(last.Pointer(), store.Pointer()) {
+	if last := c.lastStore; last != nil && last.AccessType() == store.AccessType() && ir.SameValue(last.Pointer(), store.Pointer()) {
 		last.Erase()
 	}
 	c.clobber()

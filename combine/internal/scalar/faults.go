@@ -25,7 +25,7 @@ func absorb(g *cfg.Graph, kept, twin *ir.Instr) {
 // swappedSub reports false.
 func swappedSub(g *cfg.Graph, a, b *ir.Instr) bool {
 	return g.Faults.Has(fault.CSESwapsSub) && a.Op == ir.Sub && b.Op == ir.Sub &&
-		instr.Same(a.Arg(0), b.Arg(1)) && instr.Same(a.Arg(1), b.Arg(0))
+		ir.SameValue(a.Arg(0), b.Arg(1)) && ir.SameValue(a.Arg(1), b.Arg(0))
 }
 
 // memoryPred returns the block whose memory b starts with: its sole predecessor, or nil.

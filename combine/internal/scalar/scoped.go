@@ -70,7 +70,7 @@ func hashInstr(in *ir.Instr) uint64 {
 	return sum
 }
 
-// hashValue gives the same for values that are instr.Same.
+// hashValue gives the same for values that are ir.SameValue.
 func hashValue(v ir.Value) uint64 {
 	k, ok := v.(*ir.Const)
 	switch {

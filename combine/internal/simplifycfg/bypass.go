@@ -124,7 +124,7 @@ func (s *simplifier) conflicts(pred, b *ir.Block, inputs []func(*ir.Block) ir.Va
 	}
 	phi := b.First()
 	for _, input := range inputs {
-		if s.ignoreConflict(phi, pred, input); !instr.Same(phi.IncomingValue(pred), input(pred)) {
+		if s.ignoreConflict(phi, pred, input); !ir.SameValue(phi.IncomingValue(pred), input(pred)) {
 			return true
 		}
 		phi = phi.Next()

@@ -17,9 +17,9 @@ func (s *simplifier) leakPoison(cond ir.Value) ir.Value {
 	sel, ok := cond.(*ir.Instr)
 	switch {
 	case !s.Faults.Has(fault.MergedBranchLeaksPoison) || !ok || sel.Op != ir.Select:
-	case instr.Same(sel.Arg(2), ir.ConstBool(false)):
+	case ir.SameValue(sel.Arg(2), ir.ConstBool(false)):
 		return ir.Before(sel).Binary(ir.And, sel.Arg(0), sel.Arg(1))
-	case instr.Same(sel.Arg(1), ir.ConstBool(true)):
+	case ir.SameValue(sel.Arg(1), ir.ConstBool(true)):
 		return ir.Before(sel).Binary(ir.Or, sel.Arg(0), sel.Arg(2))
 	}
 	return cond

@@ -127,7 +127,7 @@ func successorFor(term *ir.Instr, v ir.Value) *ir.Block {
 		return term.Succs()[1]
 	}
 	for i := 1; i < len(term.Args()); i++ {
-		if instr.Same(term.Arg(i), v) {
+		if ir.SameValue(term.Arg(i), v) {
 			return term.Succs()[i]
 		}
 	}

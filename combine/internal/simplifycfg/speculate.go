@@ -105,7 +105,7 @@ func fewDiffer(join, a, b *ir.Block) bool {
 	}
 	selects := 0
 	for phi := range join.Phis() {
-		if !instr.Same(phi.IncomingValue(a), phi.IncomingValue(b)) {
+		if !ir.SameValue(phi.IncomingValue(a), phi.IncomingValue(b)) {
 			selects++
 		}
 	}
@@ -114,7 +114,7 @@ func fewDiffer(join, a, b *ir.Block) bool {
 
 // choose returns a value, before the branch, that is yes or no as its condition says.
 func choose(branch *ir.Instr, yes, no ir.Value) ir.Value {
-	if instr.Same(yes, no) {
+	if ir.SameValue(yes, no) {
 		return yes
 	}
 	return debuginfo.Inherit(ir.Before(branch).Select(branch.Arg(0), yes, no), branch)

@@ -59,7 +59,7 @@ func constantResult(f *ir.Function) ir.Value {
 	var sole ir.Value
 	for _, b := range f.Blocks {
 		if ret := b.Last(); ret.Op == ir.Ret && len(ret.Args()) > 0 {
-			if !ir.IsConstant(ret.Arg(0)) || sole != nil && !instr.Same(sole, ret.Arg(0)) {
+			if !ir.IsConstant(ret.Arg(0)) || sole != nil && !ir.SameValue(sole, ret.Arg(0)) {
 				return nil
 			}
 			sole = ret.Arg(0)

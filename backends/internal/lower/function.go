@@ -36,9 +36,11 @@ func (l *Module) Function(f *ir.Function) (lowered *mir.Func, err error) {
 	if f.Prefix != nil || f.Prologue != nil || f.GC != "" || f.Attrs.Has(ir.AttrNaked) {
 		refuse("prefix, prologue, gc or naked")
 	}
+	size := f.Size()
 	l.Reset()
+	l.Expect(3 * size)
 	l.function = function{
-		source: f, results: make(map[*ir.Instr][]legal.Int, f.Size()), allocas: map[*ir.Instr]int64{},
+		source: f, results: make(map[*ir.Instr][]legal.Int, size), allocas: map[*ir.Instr]int64{},
 		blocks: make(map[*ir.Block]*block, len(f.Blocks)), passed: map[edge][]ir.Value{},
 	}
 	order := analysis.ReversePostorder(f)

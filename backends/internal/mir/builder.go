@@ -11,14 +11,21 @@ import (
 type Builder struct {
 	*Machine
 	Func
+	small [65]Value // the constants from 0 up, once they are made
 }
 
 // Reset starts a new function in the memory of the last one.
 func (b *Builder) Reset() {
 	b.Func = Func{Insts: b.Insts[:0], Values: b.Values[:0], Params: b.Params[:0], Copies: b.Copies[:0]}
+	clear(b.small[:])
 	for v := range FirstValue {
 		b.NewValue(Info{Kind: Register, Float: v >= F0, width: b.bits()})
 	}
+}
+
+// Expect makes room for about n instructions.
+func (b *Builder) Expect(n int) {
+	b.Insts, b.Values = slices.Grow(b.Insts, n), slices.Grow(b.Values, n)
 }
 
 // Finish removes the instructions whose results nothing needs.

@@ -4,6 +4,16 @@ import "math/bits"
 
 // Const returns the word that holds the low bits of n.
 func (b *Builder) Const(n int64) Value {
+	if uint64(n) >= uint64(len(b.small)) {
+		return b.newConst(n)
+	}
+	if b.small[n] == None {
+		b.small[n] = b.newConst(n)
+	}
+	return b.small[n]
+}
+
+func (b *Builder) newConst(n int64) Value {
 	unused := 64 - b.bits()
 	return b.NewValue(Info{Kind: Constant, Imm: n << unused >> unused, width: uint8(bits.Len64(b.unsigned(n)))})
 }

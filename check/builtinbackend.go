@@ -18,7 +18,7 @@ func (s *builtinSubject) Compile(_ context.Context, m *ir.Module, g Codegen, _ t
 	}
 	unsupported, ok := errors.AsType[*backends.UnsupportedError](err)
 	if !ok {
-		return nil, &Failure{Verdict: Crash, Reason: err.Error()}
+		return nil, &Failure{Verdict: Unsupported, Reason: err.Error()}
 	}
 	refused := map[ir.Symbol]bool{}
 	for _, refusal := range unsupported.Refusals {

@@ -42,8 +42,11 @@ func isCondition(e *syntax.Expr) bool {
 
 func (c *compiler) wantCondition(e *syntax.Expr) {
 	if !isCondition(e) && c.naturalType(e).String() != boolType.text {
+		// An unknown name or function is the likelier mistake.
 		if c.isStatic(e) {
-			c.static(e) // an unknown name or function is the likelier mistake
+			c.static(e)
+		} else {
+			c.ownTerm(e)
 		}
 		c.fail("expected a condition, found %s", e)
 	}

@@ -339,10 +339,3 @@ func (m *match) build(at *ir.Builder, push func(ir.Value) ir.Value) ir.Value {
 	}
 	return result
 }
-
-// keep returns a copy that later attempts do not disturb.
-func (m *match) keep() *match {
-	kept := *m
-	kept.values, kept.late = kept.slots[:len(m.values)], nil
-	return &kept
-}

@@ -69,6 +69,7 @@ type rewriter struct {
 	*Set
 	*scope
 	match     match
+	tree      *tree // made when first needed
 	observe   func(Firing)
 	reachable map[*ir.Block]bool
 	work      []*ir.Instr
@@ -114,7 +115,7 @@ func (s *Set) Rewrite(f *ir.Function, observe func(Firing)) error {
 
 func (s *Set) newRewriter(f *ir.Function, observe func(Firing)) *rewriter {
 	w := &rewriter{
-		Set: s, observe: observe, reachable: map[*ir.Block]bool{}, queued: map[*ir.Instr]bool{},
+		Set: s, observe: observe, reachable: map[*ir.Block]bool{}, queued: make(map[*ir.Instr]bool, f.Size()),
 		scope: &scope{function: f, facts: facts.New(f), plainFloats: fold.PlainFloats(f)},
 	}
 	w.match.scope, w.match.layout, w.match.vscaleBits = w.scope, f.Module().Layout, unboundedVScale
@@ -185,7 +186,10 @@ func (w *rewriter) applyRule(in *ir.Instr) bool {
 			continue
 		}
 		if r.text.Lemma {
-			if w.pushCast(in) {
+			if w.tree == nil {
+				w.tree = newTree(w)
+			}
+			if w.tree.pushCast(in) {
 				return true
 			}
 			continue

@@ -23,23 +23,58 @@ type tree struct {
 	steps map[*ir.Instr]*match
 	inner []*ir.Instr // those that must die with the root, or there is no gain
 	built map[ir.Value]ir.Value
+
+	// What follows outlives one plan.
+	spare []*match
+	// failed holds the casts that could not be pushed through an instruction.
+	// A larger tree around it need not look inside again.
+	failed map[castOf]bool
+}
+
+type castOf struct {
+	op ir.Opcode
+	in *ir.Instr
+	to *ir.Type
+}
+
+func newTree(w *rewriter) *tree {
+	return &tree{rewriter: w, steps: map[*ir.Instr]*match{}, built: map[ir.Value]ir.Value{}, failed: map[castOf]bool{}}
+}
+
+func (t *tree) restart() {
+	clear(t.steps)
+	clear(t.built)
+	t.inner = t.inner[:0]
+}
+
+// keep files the current match as the step for in.
+func (t *tree) keep(in *ir.Instr) *match {
+	if len(t.spare) == len(t.steps) {
+		t.spare = append(t.spare, new(match))
+	}
+	m := t.spare[len(t.steps)]
+	*m = t.match
+	m.values, m.late = m.slots[:len(m.values)], nil
+	t.steps[in] = m
+	return m
 }
 
 // pushCast is called when a lemma matches root.
-func (w *rewriter) pushCast(root *ir.Instr) bool {
-	t := &tree{rewriter: w, root: root, steps: map[*ir.Instr]*match{}, built: map[ir.Value]ir.Value{}}
+func (t *tree) pushCast(root *ir.Instr) bool {
+	t.root = root
 	top := root.Arg(0).(*ir.Instr)
-	if t.plan(top) && t.closed() {
-		t.carryOut()
-		return true
+	t.restart()
+	planned := t.plan(top)
+	if !planned {
+		t.failed[castOf{root.Op, top, root.Type()}] = true
 	}
-	clear(t.steps)
-	t.inner = nil
-	if t.planChoice(top) {
-		t.carryOut()
-		return true
+	if !planned || !t.closed() {
+		if t.restart(); !t.planChoice(top) {
+			return false
+		}
 	}
-	return false
+	t.carryOut()
+	return true
 }
 
 // step finds a lemma, or a rule for a pair of casts, that gives the cast of in.
@@ -48,12 +83,11 @@ func (t *tree) step(in *ir.Instr) *match {
 	for _, r := range t.rootedAt(s.op) {
 		isPair := len(r.source) == 2 && r.source[0].op.IsCast() && r.mentions&mentionsRoot == 0
 		if r.needs == opcodeBit(in.Op) && (r.text.Lemma || isPair) && t.match.try(r, s) {
-			t.steps[in] = t.match.keep()
 			// A cast that comes from the wanted type costs nothing if it stays.
 			if r.text.Lemma || in.Arg(0).Type() != s.typ {
 				t.inner = append(t.inner, in)
 			}
-			return t.steps[in]
+			return t.keep(in)
 		}
 	}
 	return nil
@@ -69,9 +103,18 @@ func (t *tree) plan(v ir.Value) bool {
 		return true
 	case len(t.steps) == maxTree || !t.reachable[in.Parent()] || in.Op == ir.Phi && len(in.Args()) > maxTree:
 		return false
+	case !in.Op.IsCast() && t.escapes(in), len(t.steps) > 0 && t.failed[castOf{t.root.Op, in, t.root.Type()}]:
+		return false
 	}
 	m := t.step(in)
 	return m != nil && !slices.ContainsFunc(m.pushed(in), func(v ir.Value) bool { return !t.plan(v) })
+}
+
+// escapes is a quick test for a use that no tree can hold, to give up early.
+func (t *tree) escapes(in *ir.Instr) bool {
+	return len(in.Uses()) > maxTree || slices.ContainsFunc(in.Uses(), func(use ir.Use) bool {
+		return use.User.Type() != in.Type() && !t.isLikeRoot(use.User)
+	})
 }
 
 func (t *tree) folded(v ir.Value) *ir.Const {

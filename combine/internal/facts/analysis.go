@@ -17,13 +17,14 @@ const (
 // Analysis finds facts about the values of one function, and remembers them.
 type Analysis struct {
 	plainFloats bool
-	// An entry rests only on the entries of the instruction's operands.
+	// An entry rests only on the entries of the instruction's operands. It is nil
+	// for the many of which nothing is known.
 	known map[*ir.Instr]*Fact
 }
 
 // New returns an analysis of f.
 func New(f *ir.Function) *Analysis {
-	return &Analysis{plainFloats: fold.PlainFloats(f), known: map[*ir.Instr]*Fact{}}
+	return &Analysis{plainFloats: fold.PlainFloats(f), known: make(map[*ir.Instr]*Fact, f.Size())}
 }
 
 // Covers reports whether there are facts about values of type t.
@@ -41,7 +42,7 @@ func (a *Analysis) Forget(in *ir.Instr) {
 	for stale := []*ir.Instr{in}; len(stale) > 0; {
 		next := stale[len(stale)-1]
 		stale = stale[:len(stale)-1]
-		if a.known[next] == nil {
+		if _, recorded := a.known[next]; !recorded {
 			continue
 		}
 		delete(a.known, next)
@@ -61,10 +62,11 @@ func (a *Analysis) of(v ir.Value, depth int) Fact {
 		f.assume(v, v.Parent().Entry().First())
 		return f
 	case *ir.Instr:
-		if f := a.known[v]; f != nil {
+		f, recorded := a.known[v]
+		if f != nil {
 			return *f
 		}
-		if depth > 0 {
+		if !recorded && depth > 0 {
 			return a.record(v, depth)
 		}
 	}
@@ -73,9 +75,8 @@ func (a *Analysis) of(v ir.Value, depth int) Fact {
 
 func (a *Analysis) record(in *ir.Instr, depth int) Fact {
 	// The entry is there from the start, for a loop to find.
-	f := new(Unknown(in.Type().Scalar().Bits))
-	a.known[in] = f
-	*f = a.derive(in, depth-1)
+	a.known[in] = nil
+	f := a.derive(in, depth-1)
 	if in.Call != nil {
 		f.promise(in.Call.RetAttrs)
 	}
@@ -83,7 +84,10 @@ func (a *Analysis) record(in *ir.Instr, depth int) Fact {
 		f.promiseRanges(ranges)
 	}
 	f.assume(in, in.Next())
-	return *f
+	if !f.isUnknown() {
+		a.known[in] = new(f)
+	}
+	return f
 }
 
 func (a *Analysis) derive(in *ir.Instr, depth int) Fact {

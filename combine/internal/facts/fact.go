@@ -40,6 +40,10 @@ func (f *Fact) Constant() (num.Int, bool) { return f.umin, f.umin.Eq(f.umax) }
 // PossibleBits returns the bits that may be set.
 func (f *Fact) PossibleBits() num.Int { return f.zero.Not() }
 
+func (f *Fact) isUnknown() bool {
+	return f.never == 0 && f.umin.IsZero() && f.umax.IsOnes() && f.smin.IsMinSigned() && f.smax.Not().IsMinSigned()
+}
+
 func (f *Fact) width() int { return f.zero.Width() }
 
 func (f *Fact) signBits() int { return min(f.smin.SignBits(), f.smax.SignBits()) }

@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         base:
-          files: ["${base-path}/internal/**", "!$test"]
+          files: ["${base-path}/internal/**", "!${base-path}/internal/testenv/**", "!$test"]
           list-mode: lax
           allow: [github.com/irrefute/irrefute/internal, github.com/irrefute/irrefute/ir]
           deny: &ours

@@ -1,0 +1,85 @@
+package check_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/testenv"
+	"github.com/irrefute/irrefute/internal/testenv/cases"
+	"github.com/irrefute/irrefute/llvm"
+)
+
+// faultyOpt returns LLVM 22 behind a script that does something else when its input matches a pattern.
+func faultyOpt(t *testing.T, pattern, instead string) check.Subject {
+	t.Helper()
+	dir := t.TempDir()
+	script := fmt.Sprintf(`#!/bin/sh
+real() { printf '%%s\n' "$input" | %s "$@"; }
+[ "$1" = --version ] || input=$(cat)
+case $input in %s) %s;; *) real "$@";; esac
+`, testenv.Tool(t, "opt-22"), pattern, instead)
+	if err := os.WriteFile(filepath.Join(dir, "opt"), []byte(script), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	tools, err := llvm.Find(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return check.LLVM(tools)
+}
+
+func functions(n int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "define i8 @f%d(i8 %%x) {\n  %%y = add i8 %%x, %d\n  %%z = add i8 %%y, 0\n  ret i8 %%z\n}\n", i, 100+i)
+	}
+	return b.String()
+}
+
+func TestAFaultCostsOnlyTheFunctionThatCausedIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		pattern, instead string
+		want             check.Verdict
+		batched          bool
+	}{
+		"signal":     {"*103*", "kill -SEGV $$", check.Crash, false},
+		"exit":       {"*103*", "exit 3", check.Crash, false},
+		"hang":       {"*103*", "sleep 600", check.Crash, false},
+		"rubbish":    {"*103*", "echo rubbish", check.Crash, false},
+		"silence":    {"*103*", "true", check.Crash, false},
+		"invalid":    {"*103*", `real "$@" | sed 's/ret i8 %y/ret i9 0/'`, check.Crash, false},
+		"miscompile": {"*103*", `real "$@" | sed s/103/104/`, check.Wrong, false},
+		"in company": {"*103*104*", `real "$@" | sed s/103/104/`, check.Wrong, true},
+		"refusal":    {"*103*", "echo 'opt: <stdin>:1:1: error: not today' >&2; exit 1", check.Unsupported, false},
+	} {
+		subject := faultyOpt(t, c.pattern, c.instead)
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			results := cases.Run(t, subject, check.Options{Jobs: 2, Timeout: 5e9}, cases.Read(t, functions(6)), check.Experiment{Passes: "instcombine"})
+			culprit := results["f3"]
+			if culprit.Verdict != c.want || culprit.Batched != c.batched {
+				t.Errorf("@f3 is %s (%s), batched %v", culprit.Verdict, culprit.Reason, culprit.Batched)
+			}
+			if c.want.IsFinding() && !c.batched && len(culprit.Source.Functions) != 1 {
+				t.Errorf("the finding has %d functions", len(culprit.Source.Functions))
+			}
+			for _, innocent := range []string{"f0", "f1", "f2", "f4", "f5"} {
+				if r := results[innocent]; r.Verdict != check.Proved {
+					t.Errorf("@%s is %s: %s", innocent, r.Verdict, r.Reason)
+				}
+			}
+		})
+	}
+}
+
+func TestACrashThatTakesTwoFunctionsIsKeptWithThem(t *testing.T) {
+	subject := faultyOpt(t, "*100*101*", "kill -ABRT $$")
+	results := cases.Run(t, subject, check.Options{}, cases.Read(t, functions(2)), check.Experiment{Passes: "instcombine"})
+	if r := results["f0"]; r.Verdict != check.Crash || !r.Batched || len(r.Source.Functions) != 2 || results["f1"].Verdict != check.Proved {
+		t.Fatalf("got %+v", results)
+	}
+}

@@ -69,7 +69,7 @@ func Convert(m *ir.Module, release ir.Release) (*ir.Module, error) {
 	converted, lost := convert.To(m, release)
 	if len(lost) > 0 {
 		name := slices.Min(slices.Collect(maps.Keys(lost)))
-		return nil, fmt.Errorf("@%s cannot be written for LLVM %d: %w", name, release, lost[name])
+		return nil, fmt.Errorf("@%s cannot be written for LLVM %d: %s", name, release, lost[name])
 	}
 	return converted, nil
 }

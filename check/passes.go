@@ -61,7 +61,7 @@ func (c *Checker) prepare(m *ir.Module) (batch, map[string]Result) {
 	converted, lost := convert.To(m, c.subject.Release())
 	failed := map[string]Result{}
 	for name, reason := range lost {
-		failed[name] = Result{Function: name, Verdict: Unsupported, Reason: reason.Error()}
+		failed[name] = Result{Function: name, Verdict: Unsupported, Reason: reason}
 	}
 	return batch{converted, c.units(converted)}, failed
 }

@@ -97,10 +97,6 @@ func (e *Executor) Harness(m *ir.Module, functions []*ir.Function) *Harness {
 	return &Harness{Module: h.Module, executor: e, harness: h}
 }
 
-// Extended reports whether the module has more code than the functions' own:
-// wrappers around them, or around the external functions that they call.
-func (h *Harness) Extended() bool { return len(h.harness.Wrappers)+len(h.harness.Thunks) > 0 }
-
 // NotExecutableError says that an object file is sound, but needs something
 // that the linker or the emulator does not have.
 type NotExecutableError = machine.UnsupportedError

@@ -67,6 +67,13 @@ func (s *llvmSubject) unreadable(ctx context.Context, text []byte, limit time.Du
 }
 
 func (s *llvmSubject) Compile(ctx context.Context, m *ir.Module, g Codegen, limit time.Duration) ([]byte, error) {
+	if g.Target.NeedsAssembler(g.Args) {
+		text, err := s.tools.Run(ctx, llvm.Invocation{Tool: "llc", Args: append(s.llcArgs(g), "-o", "-")}, asm.Print(m), limit)
+		if err != nil {
+			return nil, s.failure(err)
+		}
+		return g.Target.Assemble(ctx, text)
+	}
 	object, err := s.tools.Run(ctx, s.tools.LLC(s.llcArgs(g)...), asm.Print(m), limit)
 	return object, s.failure(err)
 }

@@ -99,7 +99,7 @@ func (c *Checker) backend(ctx context.Context, g Codegen) (*backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, real := c.subject.(*llvmSubject); !real {
+	if BuiltinOptionsOf(c.subject) != nil {
 		executor.ScalarsOnly()
 	}
 	return &backend{Checker: c, codegen: g, layout: layout, executor: executor}, nil
@@ -218,7 +218,7 @@ func (k *backend) build(ctx context.Context, b batch) (*backends.Executable, err
 	harness := k.executor.Harness(b.module, b.units)
 	m := harness.Module
 	if release := k.subject.Release(); release.TypedPointers() {
-		var lost map[string]string
+		var lost map[string]error
 		if m, lost = convert.To(m, release); len(lost) > 0 {
 			return nil, &Failure{Verdict: Unsupported, Reason: "the code that calls it cannot be written with typed pointers"}
 		}
@@ -230,10 +230,10 @@ func (k *backend) build(ctx context.Context, b batch) (*backends.Executable, err
 			return nil, &Failure{Verdict: Unsupported, Reason: "on the code that calls it, " + failure.Reason}
 		}
 	}
-	if err != nil {
-		return nil, err
+	var executable *backends.Executable
+	if err == nil {
+		executable, err = harness.Load(ctx, object)
 	}
-	executable, err := harness.Load(ctx, object)
 	if invalid, ok := errors.AsType[*backends.ObjectError](err); ok {
 		return nil, &Failure{Verdict: Crash, Reason: "the compiler's output is " + invalid.Error()}
 	}

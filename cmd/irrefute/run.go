@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -18,8 +19,21 @@ type runCmd struct {
 	Trace    bool     `help:"Print each value on the way."`
 	VScale   int      `name:"vscale" placeholder:"N" help:"The value of vscale. Default: the least allowed."`
 	Fuel     positive `default:"10000000" placeholder:"N" help:"The most steps to take. Default: ${default}."`
+	Target   string   `placeholder:"T" help:"Compile for T and execute the machine code, instead of interpreting."`
+	LLCArg   []string `name:"llc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to llc (repeatable)."`
 	JSON     bool     `name:"json" help:"Print a JSON object."`
 	subjectFlags
+}
+
+func (cmd *runCmd) Validate() error {
+	if cmd.Trace && cmd.Target != "" {
+		return errors.New("--trace cannot be used with --target")
+	}
+	return cmd.compiler().Validate()
+}
+
+func (cmd *runCmd) compiler() compilerFlags {
+	return compilerFlags{Target: cmd.Target, LLCArg: cmd.LLCArg}
 }
 
 func (cmd *runCmd) Run(ctx context.Context) error {
@@ -35,6 +49,9 @@ func (cmd *runCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if cmd.Target != "" {
+		return cmd.execute(ctx, f, subject)
+	}
 	program, err := interp.Compile(f, interp.Options{Release: subject.Release(), VScale: cmd.VScale, Fuel: int(cmd.Fuel)})
 	if err != nil {
 		return fmt.Errorf("%s: %s: %w", cmd.File, symbol(f.Name), err)
@@ -48,6 +65,23 @@ func (cmd *runCmd) Run(ctx context.Context) error {
 		run = program.Trace
 	}
 	return cmd.print(f, subject, check.NewRun(program, run(input)))
+}
+
+func (cmd *runCmd) execute(ctx context.Context, f *ir.Function, subject check.Subject) error {
+	g, err := check.Experiment{Target: cmd.Target, LLCArgs: cmd.LLCArg}.Codegen()
+	if err != nil {
+		return err
+	}
+	checker := check.New(subject, check.Options{})
+	defer checker.Close()
+	run, caution, err := checker.Execute(ctx, f, cmd.Args, g)
+	if err != nil {
+		return crashStatus(fmt.Errorf("%s: %s: %w", cmd.File, symbol(f.Name), err))
+	}
+	if caution != "" {
+		complain(errors.New(caution))
+	}
+	return cmd.print(f, subject, run)
 }
 
 func (cmd *runCmd) print(f *ir.Function, subject check.Subject, run check.Run) error {

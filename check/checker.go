@@ -10,6 +10,7 @@ import (
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/smt"
 )
 
 // Defaults for the Options that are left zero.
@@ -31,6 +32,10 @@ type Options struct {
 	Seed   uint64
 	// Undef lets arguments be undef.
 	Undef bool
+	// Unroll is how often the solver lets a loop go round, or a function call itself.
+	Unroll int
+	// DumpSMT, unless empty, is a folder that gets the solver's queries.
+	DumpSMT string
 	// Quick leaves out the solver and all else that costs much more than the chosen inputs.
 	Quick bool
 	// Unconfirmed leaves out the second run that confirms a miscompile with its function alone.
@@ -55,6 +60,7 @@ type Checker struct {
 type worker struct {
 	Options
 	release ir.Release
+	prover  *smt.Prover
 }
 
 // New returns a checker, which must be closed.
@@ -74,7 +80,12 @@ func (c *Checker) Close() {
 	}
 }
 
-func (w *worker) close() *worker { return w }
+func (w *worker) close() *worker {
+	if w.prover != nil {
+		w.prover.Close()
+	}
+	return w
+}
 
 // Subject returns the compiler under test.
 func (c *Checker) Subject() Subject { return c.subject }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/irrefute/irrefute/check/internal/identical"
+	"github.com/irrefute/irrefute/check/internal/standin"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 )
@@ -30,12 +32,28 @@ func (w *worker) refines(ctx context.Context, source, target *ir.Function) Resul
 	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
 	r := Result{Verdict: Unsupported}
-	if t, err := w.newTrial(source, target); err != nil {
+	pair := standin.Replace(source, target)
+	if t, err := w.newTrial(pair.Source, pair.Target); err != nil {
 		r.Reason = unsupportedReason(err)
 	} else {
-		r = t.judge(ctx)
+		r = despite(pair.Opaque, t.judge(ctx))
 	}
 	r.Changed = true
+	return r
+}
+
+// despite weakens a result that took the named intrinsic, if any, for unknown code.
+func despite(intrinsic string, r Result) Result {
+	if intrinsic == "" {
+		return r
+	}
+	if r.Verdict == Proved {
+		r.Verdict = Bounded
+	}
+	if r.Verdict != Bounded && r.Verdict != Tested {
+		return Result{Verdict: Unsupported, Reason: intrinsic}
+	}
+	r.Reason = strings.TrimSuffix(intrinsic+" is taken for an unknown function; "+r.Reason, "; ")
 	return r
 }
 

@@ -1,12 +1,98 @@
 package check
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/smt"
 )
+
+// DefaultUnroll is the bound on loops and recursion where Options.Unroll is zero.
+const DefaultUnroll = smt.DefaultUnroll
+
+// replayBudget is how many runs may go into the choices of one model.
+const replayBudget = 1 << 14
+
+// prove asks the job's prover, which is made on first use.
+func (w *worker) prove(ctx context.Context, source, target *ir.Function, budget time.Duration) smt.Result {
+	if w.prover == nil {
+		var err error
+		w.prover, err = smt.New(smt.Options{Release: w.release, Unroll: w.Unroll, UndefInputs: w.Undef, DumpDir: w.DumpSMT})
+		if err != nil {
+			return smt.Result{Reason: err.Error()}
+		}
+	}
+	return w.prover.Refines(ctx, source, target, budget)
+}
 
 // solve is the fourth tier. Any verdict but Proved, Bounded, Vacuous and Wrong
 // only passes its reason on.
-func (t *trial) solve(_ context.Context, _ time.Duration) Result {
-	return Result{Verdict: Unknown, Reason: "no solver"}
+func (t *trial) solve(ctx context.Context, budget time.Duration) Result {
+	r := t.prove(ctx, t.source, t.target, budget)
+	switch r.Status {
+	case smt.Refuted:
+		return t.replay(r.Counterexample)
+	case smt.Unsupported:
+		return Result{Verdict: Unknown, Reason: "not encoded for the solver: " + r.Reason}
+	case smt.Vacuous:
+		if t.agreed > 0 {
+			// The interpreter may have missed the one choice that is undefined.
+			return Result{Verdict: Vacuous, Method: SMT, Reason: "on every input, some choice makes the source undefined"}
+		}
+	}
+	return proof(r)
+}
+
+// proof returns the verdict for anything but a counterexample.
+func proof(r smt.Result) Result {
+	verdict, ok := map[smt.Status]Verdict{smt.Proved: Proved, smt.Bounded: Bounded, smt.Vacuous: Vacuous}[r.Status]
+	if !ok {
+		return Result{Verdict: Unknown, Reason: r.Reason}
+	}
+	return Result{Verdict: verdict, Method: SMT, Reason: r.Reason}
+}
+
+// replay runs a model in the interpreter, whose word alone makes it a verdict.
+func (t *trial) replay(c *smt.Counterexample) Result {
+	in := t.instances[0]
+	if in.vscale != 0 {
+		if i := slices.IndexFunc(t.instances, func(in *instance) bool { return in.vscale == c.VScale }); i >= 0 {
+			in = t.instances[i]
+		} else if other, err := t.instantiate(c.VScale); err == nil {
+			in = other
+		}
+	}
+	usual := in.pair.Budget
+	in.pair.Budget = max(usual, replayBudget)
+	defer func() { in.pair.Budget = usual }()
+	got := in.pair.Compare(c.Input, c.Choices...)
+	found := fmt.Sprintf("the solver found an input that fails the check of %v", c.Check)
+	switch {
+	case got.Verdict == interp.Differs:
+		return in.wrong(got.Difference, SMT)
+	case c.Exact && (got.Verdict == interp.Agrees || got.Verdict == interp.SourceUndefined):
+		return Result{Verdict: Unknown, Reason: fmt.Sprintf("%s%s, but the interpreter says %q on %q",
+			InternalError, found, got.Verdict, in.source.Describe(c.Input))}
+	}
+	return Result{Verdict: Unknown, Reason: found + ", which replay did not confirm (" + cmp.Or(got.Reason, got.Verdict.String()) + ")"}
+}
+
+func solverTools() []Tool {
+	var tools []Tool
+	for i, s := range smt.Solvers() {
+		t := Tool{Name: s.Name, Found: s.Path != "", Enables: "proofs beyond small inputs", Detail: s.Path}
+		if i > 0 {
+			t.Enables = "a second solver for hard proofs"
+		}
+		if !t.Found {
+			t.Package = s.Name
+		}
+		tools = append(tools, t)
+	}
+	return tools
 }

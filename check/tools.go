@@ -26,6 +26,7 @@ type Tool struct {
 // Tools says what is installed, and what could be.
 func Tools(ctx context.Context) []Tool {
 	tools := []Tool{{Name: "built-in compiler", Found: true, Enables: "--builtin", Detail: "needs nothing installed"}}
+	tools = append(tools, solverTools()...)
 	return slices.Concat(tools, llvmTools(ctx), targetTools())
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/irrefute/irrefute/check"
@@ -58,10 +59,24 @@ type oracleFlags struct {
 	Timeout budget `default:"${timeout}" placeholder:"D" help:"Budget for one function. Default: ${timeout}."`
 	Inputs  uint16 `placeholder:"N" help:"Chosen inputs to try before any proof. Default: ${inputs}; fewer in a campaign."`
 	Undef   bool   `help:"Let arguments be undef."`
+	Unroll  uint16 `placeholder:"N" help:"Prove loops and recursion up to N rounds. Default: ${unroll}, more for a fixed count."`
+	DumpSMT folder `name:"dump-smt" placeholder:"DIR" help:"Write the solver's queries to DIR as SMT-LIB."`
 }
 
 func (f oracleFlags) options() check.Options {
-	return check.Options{Timeout: time.Duration(f.Timeout), Inputs: int(f.Inputs), Undef: f.Undef}
+	return check.Options{
+		Timeout: time.Duration(f.Timeout), Inputs: int(f.Inputs), Undef: f.Undef, Unroll: int(f.Unroll), DumpSMT: string(f.DumpSMT),
+	}
+}
+
+// folder is a place to write to, which is made if it is missing.
+type folder string
+
+func (f folder) Validate() error {
+	if f == "" {
+		return nil
+	}
+	return os.MkdirAll(string(f), 0o777)
 }
 
 // positive is a count of at least 1.

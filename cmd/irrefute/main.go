@@ -63,6 +63,7 @@ func execute(ctx context.Context, args []string) status {
 		kong.Vars{
 			"version":     "irrefute " + version(),
 			"cores":       strconv.Itoa(runtime.GOMAXPROCS(0)),
+			"unroll":      strconv.Itoa(check.DefaultUnroll),
 			"timeout":     check.DefaultTimeout.String(),
 			"triageShare": fmt.Sprint(fuzz.DefaultTriageShare),
 			"solverShare": fmt.Sprint(fuzz.DefaultSolverShare),

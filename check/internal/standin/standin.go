@@ -40,6 +40,15 @@ func Replace(source, target *ir.Function) Pair {
 		from, to = source.Module().Extract(source), target.Module().Extract(target)
 	}
 	p.Source, p.Target = from.Function(source.Name), to.Function(target.Name)
+	for _, f := range from.Functions {
+		// LLVM knows an intrinsic's attributes, and writes them out.
+		if known := to.Function(f.Name); needsStandIn(f) && f.IsIntrinsic() && known != nil && len(known.Params) == len(f.Params) {
+			f.Attrs, f.RetAttrs = known.Attrs, known.RetAttrs
+			for i, param := range f.Params {
+				param.Attrs = known.Params[i].Attrs
+			}
+		}
+	}
 	for _, f := range slices.Concat(from.Functions, to.Functions) {
 		if !needsStandIn(f) {
 			continue

@@ -191,7 +191,7 @@ func (r *run) clobber(index expr, writes func(obj expr) expr) {
 func (r *run) release(index expr, writes func(obj expr) expr) {
 	during := r.state
 	r.dead = r.change(r.dead, func(at place) expr {
-		can := r.property(at.obj, 
+		can := r.property(at.obj,
 			func(o *object) expr { return r.Bool(o.kind == heapObject).And(r.flag(during.escaped, o.id)) },
 			func(expr) expr { return r.True })
 		// LLVM takes a dereferenceable argument to stay so throughout the call.

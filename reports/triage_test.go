@@ -1,0 +1,182 @@
+package reports
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/proc"
+	"github.com/irrefute/irrefute/internal/testenv"
+	"github.com/irrefute/irrefute/internal/testenv/cases"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/reports/internal/reduce"
+)
+
+const buriedLines = 500
+
+func triage(tb testing.TB, f *Finding, subject check.Subject, releases ...check.Subject) {
+	tb.Helper()
+	if err := (&Triager{Subject: subject, Releases: releases}).Triage(tb.Context(), f); err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// sample returns a few cases of different kinds, or all with IRREFUTE_FULL.
+func sample(tb testing.TB, names ...string) []cases.Case {
+	return slices.DeleteFunc(cases.All(tb), func(c cases.Case) bool { return !testenv.Full() && !slices.Contains(names, c.Name) })
+}
+
+func TestBuriedCasesComeBackSmall(t *testing.T) {
+	small, tried := 0, 0
+	for _, c := range sample(t, "cast-fptrunc-binop-ninf", "loop-flatten-outer-use", "x86-bswap-halfword") {
+		t.Run(c.Name, func(t *testing.T) {
+			f, subject := buried(t, c, c.Experiment, buriedLines)
+			if f == nil {
+				t.Skip("the fault does not show once it is buried")
+			}
+			triage(t, f, subject)
+			own := reduce.Case{Module: c.Module}.Size()
+			t.Logf("%d instructions, buried in %d, came back as %d: %v", own, f.Triage.Before, f.Triage.After, f.Signature)
+			if tried++; f.Triage.After <= own+2 {
+				small++
+			}
+		})
+	}
+	if t.Logf("%d of %d came back within two instructions", small, tried); small*10 < tried*9 {
+		t.Fail()
+	}
+}
+
+func TestThePassAtFaultIsNamed(t *testing.T) {
+	for _, c := range sample(t, "cast-fptrunc-binop-ninf", "ic-select-bittest-shift") {
+		if c.Experiment.Passes == "" {
+			continue
+		}
+		t.Run(c.Name, func(t *testing.T) {
+			subject, e := cases.LLVM(t, c.WrongIn[len(c.WrongIn)-1]), c.Experiment
+			e.Passes = "default<O2>"
+			r := cases.Run(t, subject, check.Options{Timeout: 2e9}, c.Module, e)["f"]
+			if r.Verdict != check.Wrong {
+				t.Skip("the fault does not show under default<O2>")
+			}
+			f := NewFinding(subject, e, r)
+			triage(t, f, subject)
+			// instcombine runs instsimplify's folds, and comes first in the pipeline.
+			want := strings.Replace(c.Experiment.Passes, "instsimplify", f.Triage.Pass, 1)
+			if f.Triage.Pass != want || !strings.Contains(f.Triage.Passes, want) {
+				t.Errorf("blamed %q, and reproduces with %q", f.Triage.Pass, f.Triage.Passes)
+			}
+		})
+	}
+}
+
+// saved returns a regression case as a triaged finding on disk.
+func saved(t *testing.T, name string, releases ...ir.Release) *Finding {
+	t.Helper()
+	c := cases.Named(t, name)
+	var subjects []check.Subject
+	for _, release := range releases {
+		subjects = append(subjects, cases.LLVM(t, release))
+	}
+	f := NewFinding(subjects[0], c.Experiment, cases.Run(t, subjects[0], check.Options{}, c.Module, c.Experiment)["f"])
+	triage(t, f, subjects[0], subjects...)
+	store, err := Create(t.TempDir())
+	if err := errors.Join(err, store.Save(f)); err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+func TestReproducersFailOnlyWhileTheFaultIsThere(t *testing.T) {
+	testenv.Tool(t, "ld.lld-22")
+	for name, release := range map[string]ir.Release{"cast-zext-mul-overflow-check": 15, "x86-bswap-halfword": 14, "mips-atomic-max-subword": 16} {
+		t.Run(name, func(t *testing.T) {
+			f := saved(t, name, release, 22)
+			if !slices.Equal(f.Triage.WrongIn, []ir.Release{release}) || !slices.Equal(f.Triage.RightIn, []ir.Release{22}) {
+				t.Errorf("wrong in %v, right in %v", f.Triage.WrongIn, f.Triage.RightIn)
+			}
+			path := filepath.Join(f.Dir, string(scriptFile))
+			for want, script := range []string{
+				strings.NewReplacer(fmt.Sprint("opt-", release), "opt-22", fmt.Sprint("llc-", release), "llc-22").Replace(string(f.file(scriptFile))),
+				string(f.file(scriptFile)),
+			} {
+				if err := os.WriteFile(path, []byte(script), 0o777); err != nil {
+					t.Fatal(err)
+				}
+				if r, err := proc.Run(t.Context(), proc.Command{Path: "sh", Args: []string{path}}); err != nil || r.Exit != want {
+					t.Errorf("want status %d from\n%s\ngot %s, %v: %s%s", want, script, r.Status(), err, r.Stdout, r.Stderr)
+				}
+			}
+		})
+	}
+}
+
+func TestThePairOfAFindingIsWrongByItself(t *testing.T) {
+	for name, release := range map[string]ir.Release{"cast-fpext-select-negzero": 22, "loop-flatten-outer-use": 14} {
+		f := saved(t, name, release)
+		if r := cases.Run(t, cases.LLVM(t, release), check.Options{}, cases.Read(t, string(f.file(pairFile))), check.Experiment{})["src"]; r.Verdict != check.Wrong {
+			t.Errorf("%s: %s: %s\n%s", name, r.Verdict, r.Reason, f.file(pairFile))
+		}
+	}
+}
+
+// unsteady is a subject that is correct on every third run, and calls a hook on each.
+type unsteady struct {
+	check.Subject
+	correct check.Subject
+	runs    int
+	hook    func(runs int)
+}
+
+func (s *unsteady) Optimize(ctx context.Context, m *ir.Module, p check.Pipeline, limit time.Duration) (*ir.Module, error) {
+	s.runs++
+	if s.hook != nil {
+		s.hook(s.runs)
+	} else if s.runs%3 == 0 {
+		return s.correct.Optimize(ctx, m, p, limit)
+	}
+	return s.Subject.Optimize(ctx, m, p, limit)
+}
+
+func faultyDivision(t *testing.T) (*Finding, *unsteady) {
+	t.Helper()
+	subject := &unsteady{Subject: cases.Builtin(t, "rule-sdiv-to-ashr"), correct: cases.Builtin(t)}
+	c := cases.Case{Module: cases.Read(t, "define i32 @f(i32 %x) {\n %h = sdiv i32 %x, 4\n ret i32 %h\n}"), Experiment: check.Experiment{Passes: "instcombine"}}
+	r := cases.Run(t, subject.Subject, check.Options{}, bury(t, c, subject, 1, 200), c.Experiment)["f"]
+	if r.Verdict != check.Wrong {
+		t.Fatalf("%s: %s", r.Verdict, r.Reason)
+	}
+	return NewFinding(subject, c.Experiment, r), subject
+}
+
+func TestAFlakySubjectIsSurvived(t *testing.T) {
+	f, subject := faultyDivision(t)
+	triage(t, f, subject)
+	if f.Triage.After != 2 || !f.Triage.Flaky {
+		t.Fatalf("got %+v\n%s", f.Triage, f.file(reducedFile))
+	}
+}
+
+func TestAnInterruptLeavesTheBestSoFar(t *testing.T) {
+	f, subject := faultyDivision(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	subject.hook = func(runs int) {
+		if runs == 16 {
+			cancel()
+		}
+	}
+	if err := (&Triager{Subject: subject}).Triage(ctx, f); err != nil || !f.Triage.Interrupted || f.Triage.After >= f.Triage.Before {
+		t.Fatalf("got %+v, %v", f.Triage, err)
+	}
+	if state, r, err := f.Replay(t.Context(), subject.Subject, check.Options{}); state != Failing {
+		t.Fatalf("what was left is %s: %s, %v", r.Verdict, r.Reason, err)
+	}
+}

@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"iter"
-	"slices"
-)
+import "iter"
 
 // Block is a basic block.
 type Block struct {
@@ -12,6 +9,7 @@ type Block struct {
 	parent      *Function
 	first, last *Instr
 	edges       []*Instr // the terminators that lead here, once for each edge
+	edgeSuccs   []int32  // which of its successors each of those is
 }
 
 // Type returns the type label.
@@ -87,15 +85,6 @@ func (b *Block) Preds() []*Block {
 		preds[i] = edge.parent
 	}
 	return preds
-}
-
-func (b *Block) removeEdge(from *Instr) {
-	for i, edge := range slices.Backward(b.edges) {
-		if edge == from {
-			b.edges = slices.Delete(b.edges, i, i+1)
-			return
-		}
-	}
 }
 
 // Append moves in to the end of the block.

@@ -32,6 +32,8 @@ type Instr struct {
 	slots  []int32  // where each operand is in its value's use list
 	blocks []*Block // a terminator's successors; a phi's incoming blocks
 
+	edgeSlots []int32 // where each edge is in its successor's list
+
 	parent     *Block
 	prev, next *Instr
 }
@@ -122,14 +124,30 @@ func (in *Instr) Succs() []*Block {
 // AddSucc appends a successor.
 func (in *Instr) AddSucc(b *Block) {
 	in.blocks = append(in.blocks, b)
-	b.edges = append(b.edges, in)
+	in.edgeSlots = append(in.edgeSlots, 0)
+	in.linkEdge(len(in.blocks) - 1)
+}
+
+func (in *Instr) linkEdge(i int) {
+	b := in.blocks[i]
+	in.edgeSlots[i] = int32(len(b.edges))
+	b.edges, b.edgeSuccs = append(b.edges, in), append(b.edgeSuccs, int32(i))
+}
+
+// unlinkEdge takes constant time, however many edges enter the successor.
+func (in *Instr) unlinkEdge(i int) {
+	b := in.blocks[i]
+	slot, last := in.edgeSlots[i], len(b.edges)-1
+	b.edges[slot], b.edgeSuccs[slot] = b.edges[last], b.edgeSuccs[last]
+	b.edges[slot].edgeSlots[b.edgeSuccs[slot]] = slot
+	b.edges, b.edgeSuccs = b.edges[:last], b.edgeSuccs[:last]
 }
 
 // SetSucc changes successor i. Phis are left as they are.
 func (in *Instr) SetSucc(i int, b *Block) {
-	in.blocks[i].removeEdge(in)
+	in.unlinkEdge(i)
 	in.blocks[i] = b
-	b.edges = append(b.edges, in)
+	in.linkEdge(i)
 }
 
 // AddCase appends a case to a switch. Case i has operand and successor i+1.
@@ -140,8 +158,11 @@ func (in *Instr) AddCase(v *Const, b *Block) {
 
 // RemoveCase removes case i of a switch; the last case takes its place.
 func (in *Instr) RemoveCase(i int) {
-	in.blocks[i+1].removeEdge(in)
+	last := len(in.blocks) - 1
+	in.SetSucc(i+1, in.blocks[last])
+	in.unlinkEdge(last)
 	in.removeEntry(i + 1)
+	in.edgeSlots = in.edgeSlots[:last]
 }
 
 // Incoming returns a phi's blocks, one for each operand. The slice is read-only.
@@ -211,10 +232,10 @@ func (in *Instr) Erase() {
 	}
 	in.Debug = nil
 	in.SetArgs()
-	for _, succ := range in.Succs() {
-		succ.removeEdge(in)
+	for i := range in.Succs() {
+		in.unlinkEdge(i)
 	}
-	in.blocks = nil
+	in.blocks, in.edgeSlots = nil, nil
 	if len(in.uses)+len(in.debugUses) > 0 {
 		in.ReplaceUses(Poison(in.typ))
 	}

@@ -1,7 +1,6 @@
 package cfg
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/irrefute/irrefute/combine/internal/debuginfo"
@@ -81,7 +80,7 @@ func (g *Graph) splitEdges(suffix string, groups ...[]Edge) []*ir.Block {
 	dest := groups[0][0].To()
 	origin := dest.FirstNonPhi()
 	blocks := make([]*ir.Block, len(groups))
-	moved := map[*ir.Block]int{}
+	var moved []*ir.Block
 	for i, edges := range groups {
 		b := g.Func.NewBlock(instr.Named(dest.Name, suffix))
 		g.Place(edges[len(edges)-1].From(), b)
@@ -91,13 +90,13 @@ func (g *Graph) splitEdges(suffix string, groups ...[]Edge) []*ir.Block {
 		debuginfo.Inherit(ir.AtEnd(b).Br(dest), origin)
 		for _, e := range edges {
 			e.Term.SetSucc(e.Index, b)
-			moved[e.From()]++
+			moved = append(moved, e.From())
 		}
 		g.interpose(b)
 		blocks[i] = b
 	}
 	for phi := range dest.Phis() {
-		inputs := TakeInputs(phi, moved)
+		inputs := TakeInputs(phi, moved...)
 		for _, b := range blocks {
 			phi.AddIncoming(g.mergeInputs(phi, inputs, b), b)
 		}
@@ -134,14 +133,28 @@ func (g *Graph) moveLoopID(latch *ir.Block, l *analysis.Loop) {
 	}
 }
 
-// TakeInputs removes from a phi the given number of entries for each block, and returns their values.
-func TakeInputs(phi *ir.Instr, count map[*ir.Block]int) map[*ir.Block]ir.Value {
-	inputs, count := make(map[*ir.Block]ir.Value, len(count)), maps.Clone(count)
+// TakeInputs removes from a phi the entries for one edge from each of preds, and returns their values.
+func TakeInputs(phi *ir.Instr, preds ...*ir.Block) map[*ir.Block]ir.Value {
+	inputs := make(map[*ir.Block]ir.Value, len(preds))
+	take := func(i int) {
+		inputs[phi.Incoming()[i]] = phi.Arg(i)
+		phi.RemoveIncoming(i)
+	}
+	const fewSearches = 16 // these cost less than looking up every entry in a map
+	if len(preds) <= fewSearches {
+		for _, pred := range preds {
+			take(slices.Index(phi.Incoming(), pred))
+		}
+		return inputs
+	}
+	wanted := map[*ir.Block]int{}
+	for _, pred := range preds {
+		wanted[pred]++
+	}
 	for i := len(phi.Args()) - 1; i >= 0; i-- {
-		if pred := phi.Incoming()[i]; count[pred] > 0 {
-			count[pred]--
-			inputs[pred] = phi.Arg(i)
-			phi.RemoveIncoming(i)
+		if pred := phi.Incoming()[i]; wanted[pred] > 0 {
+			wanted[pred]--
+			take(i)
 		}
 	}
 	return inputs

@@ -80,22 +80,22 @@ func (s *simplifier) reroute(b, to *ir.Block, edges []cfg.Edge) bool {
 	for i, phi := range phis {
 		inputs[i] = inputsThrough(b, phi)
 	}
-	moved := map[*ir.Block]int{}
+	var moved []*ir.Block
 	for _, e := range edges {
-		if moved[e.From()] == 0 && s.conflicts(e.From(), to, inputs) {
+		if s.conflicts(e.From(), to, inputs) {
 			continue
 		}
 		for i, phi := range phis {
 			phi.AddIncoming(inputs[i](e.From()), e.From())
 		}
 		e.Term.SetSucc(e.Index, to)
-		moved[e.From()]++
+		moved = append(moved, e.From())
 	}
 	if len(moved) == 0 {
 		return false
 	}
 	for phi := range b.Phis() {
-		cfg.TakeInputs(phi, moved)
+		cfg.TakeInputs(phi, moved...)
 		// The phi no longer dominates the debug records that follow it.
 		debuginfo.Lose(phi)
 	}

@@ -86,7 +86,7 @@ func (s *simplifier) makeSelects(branch *ir.Instr) bool {
 		speculate(arm, branch)
 	}
 	for phi := range join[0].Phis() {
-		inputs := cfg.TakeInputs(phi, map[*ir.Block]int{last[0]: 1, last[1]: 1})
+		inputs := cfg.TakeInputs(phi, last[0], last[1])
 		phi.AddIncoming(choose(branch, inputs[last[0]], inputs[last[1]]), b)
 	}
 	cond := branch.Arg(0)
@@ -144,7 +144,7 @@ func (s *simplifier) absorbArm(first *ir.Instr, side, sharedSide int) {
 	second := arm.Last()
 	speculate(arm, first)
 	for phi := range shared.Phis() {
-		inputs := cfg.TakeInputs(phi, map[*ir.Block]int{b: 1, arm: 1})
+		inputs := cfg.TakeInputs(phi, b, arm)
 		var ways [2]ir.Value
 		ways[side], ways[1-side] = inputs[arm], inputs[b]
 		phi.AddIncoming(choose(first, ways[0], ways[1]), arm)

@@ -30,6 +30,7 @@ type commands struct {
 	Triage  triageCmd  `cmd:"" help:"Confirm a fault, find its pass, reduce it, and write a report."`
 	Replay  replayCmd  `cmd:"" help:"Say which findings still fail, and which are fixed."`
 	Report  reportCmd  `cmd:"" help:"Merge campaigns into Markdown and HTML."`
+	Faults  faultsCmd  `cmd:"" help:"List the seeded faults that --fault can turn on."`
 	Doctor  doctorCmd  `cmd:"" help:"Say which tools were found, and how to install the rest."`
 }
 

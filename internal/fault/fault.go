@@ -61,7 +61,7 @@ type UnknownError struct {
 }
 
 func (e *UnknownError) Error() string {
-	return fmt.Sprintf("unknown fault %q", e.Name)
+	return fmt.Sprintf("unknown fault %.40q (irrefute faults lists them)", e.Name)
 }
 
 // Parse returns the set named by the values of a repeated --fault flag.

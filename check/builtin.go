@@ -9,24 +9,40 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/combine"
+	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 
-// BuiltinName is the Name of the built-in subject when no fault is on.
+// BuiltinName is the Name of the built-in subject with no fault on and no rules added.
 const BuiltinName = "built-in"
 
 // BuiltinOptions configure the built-in compiler.
 type BuiltinOptions struct {
 	// Faults names the seeded faults to turn on.
 	Faults []string `json:"faults,omitempty"`
+	// Rules are tried by instcombine before its own.
+	Rules []RuleFile `json:"rules,omitempty"`
+	// Fired, unless nil, is told of each rule that fires, perhaps from several goroutines.
+	Fired func(rules.Firing) `json:"-"`
 }
 
 // Builtin returns the subject that runs our own compiler, in this process.
 func Builtin(o BuiltinOptions) (Subject, error) {
 	faults, err := fault.Parse(o.Faults...)
-	return &builtinSubject{given: o, options: combine.Options{Faults: faults}}, err
+	if err != nil {
+		return nil, err
+	}
+	options := combine.Options{Faults: faults, Fired: o.Fired}
+	for _, file := range o.Rules {
+		parsed, err := file.Rules()
+		if err != nil {
+			return nil, err
+		}
+		options.Rules = append(options.Rules, parsed...)
+	}
+	return &builtinSubject{given: o, options: options}, nil
 }
 
 type builtinSubject struct {
@@ -35,10 +51,14 @@ type builtinSubject struct {
 }
 
 func (s *builtinSubject) Name() string {
-	if len(s.given.Faults) == 0 {
-		return BuiltinName
+	name := BuiltinName
+	if len(s.given.Faults) > 0 {
+		name += " with fault " + strings.Join(s.given.Faults, ", ")
 	}
-	return BuiltinName + " with fault " + strings.Join(s.given.Faults, ", ")
+	for _, file := range s.given.Rules {
+		name += " + " + file.Path
+	}
+	return name
 }
 
 func (s *builtinSubject) Release() ir.Release { return ir.Latest }
@@ -52,7 +72,11 @@ func (s *builtinSubject) command(words ...string) []string {
 }
 
 func (s *builtinSubject) OptimizeCommand(p Pipeline) []string {
-	return s.command("opt", "--passes="+p.Passes)
+	words := s.command("opt", "--passes="+p.Passes)
+	for _, file := range s.given.Rules {
+		words = append(words, "--rules="+file.Path)
+	}
+	return words
 }
 
 func (s *builtinSubject) CompileCommand(g Codegen) []string {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/llvm"
 )
@@ -22,12 +23,19 @@ type subjectFlags struct {
 // builtinFlags configure the built-in compiler.
 type builtinFlags struct {
 	Fault []string `placeholder:"NAME" help:"Turn on a seeded fault of the built-in compiler."`
+	Rules []string `sep:"none" placeholder:"FILE" help:"Give the built-in instcombine these rules too, to try before its own."`
+
+	fired func(rules.Firing)
 }
 
-func (f builtinFlags) given() bool { return len(f.Fault) > 0 }
+func (f builtinFlags) given() bool { return len(f.Fault)+len(f.Rules) > 0 }
 
 func (f builtinFlags) builtin() (check.Subject, error) {
-	return check.Builtin(check.BuiltinOptions{Faults: f.Fault})
+	files, err := check.ReadRuleFiles(f.Rules)
+	if err != nil {
+		return nil, err
+	}
+	return check.Builtin(check.BuiltinOptions{Faults: f.Fault, Rules: files, Fired: f.fired})
 }
 
 // chosen reports whether the user named a subject.

@@ -22,7 +22,7 @@ func (n *node) wellTyped(b *binding) bool {
 	if to == nil {
 		return false
 	}
-	if (n.flags|n.optional).Has(ir.Fast) && n.op != ir.FCmp && !to.Scalar().IsFloat() {
+	if (n.flags | n.optional).Has(ir.Fast) && n.op != ir.FCmp && !to.Scalar().IsFloat() {
 		return false
 	}
 	switch n.op {

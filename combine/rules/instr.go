@@ -248,7 +248,7 @@ func (c *compiler) checkSorts(n *node) {
 	for _, from := range n.args[0].typ.examples() {
 		for _, to := range n.result.typ.examples() {
 			if n.takes(ir.DefaultLayout, from, to) || n.op == ir.PtrToAddr && from.IsPointer() && to.IsInt() ||
- n.op == ir.BitCast && from.IsPointer() == to.IsPointer() {
+				n.op == ir.BitCast && from.IsPointer() == to.IsPointer() {
 				return
 			}
 		}

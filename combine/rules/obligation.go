@@ -219,7 +219,9 @@ func (s *side) constantOf(t *term, in *ir.Type) ir.Value {
 // instrAlgebra evaluates a term by emitting the instructions that compute it.
 type instrAlgebra side
 
-func (a *instrAlgebra) constant(t *ir.Type, bits num.Int) ir.Value { return ir.ConstBits(a.lift(t), bits) }
+func (a *instrAlgebra) constant(t *ir.Type, bits num.Int) ir.Value {
+	return ir.ConstBits(a.lift(t), bits)
+}
 
 func (a *instrAlgebra) leaf(t *term, _ *ir.Type) ir.Value {
 	switch {

@@ -36,15 +36,6 @@ func (s *Set) rootedAt(op ir.Opcode) []*Rule {
 	return s.byRoot[op]
 }
 
-// Firing is one use of a rule.
-type Firing struct {
-	Instance Instance
-	// Old is the instruction that is replaced; for a step in a tree, the one whose
-	// cast is. It is still in its function, but only until the observer returns.
-	Old *ir.Instr
-	New ir.Value
-}
-
 // CycleError reports rules that go on undoing, or feeding, each other's work.
 // The function is left valid, and still refines what it was.
 type CycleError struct {
@@ -74,6 +65,7 @@ type rewriter struct {
 	reachable map[*ir.Block]bool
 	work      []*ir.Instr
 	queued    map[*ir.Instr]bool
+	added     []*ir.Instr // by the latest firing
 	fuel      int
 	suspects  []string
 }
@@ -206,13 +198,16 @@ func (w *rewriter) applyRule(in *ir.Instr) bool {
 func (w *rewriter) fire(m *match, old *ir.Instr, push func(ir.Value) ir.Value) ir.Value {
 	mark := old.Prev()
 	result := m.build(ir.Before(old), push)
+	w.added = w.added[:0]
 	for in := old.Prev(); in != mark; in = in.Prev() {
 		w.adopt(in, old)
-		if in == result && push == nil {
-			in.Name = old.Name
-		}
+		w.added = append(w.added, in)
 	}
-	w.record(m, old, result)
+	slices.Reverse(w.added)
+	w.record(m, old, result, w.added...)
+	if in, ok := result.(*ir.Instr); ok && push == nil && slices.Contains(w.added, in) {
+		in.Name = old.Name
+	}
 	return result
 }
 
@@ -224,12 +219,12 @@ func (w *rewriter) adopt(in, old *ir.Instr) {
 	w.enqueue(in)
 }
 
-func (w *rewriter) record(m *match, old *ir.Instr, result ir.Value) {
+func (w *rewriter) record(m *match, old *ir.Instr, result ir.Value, added ...*ir.Instr) {
 	if w.fuel--; w.fuel < lastFuel {
 		w.suspects = append(w.suspects, m.rule.Name())
 	}
 	if w.observe != nil {
-		w.observe(Firing{newInstance(m.rule, m.binding), old, result})
+		w.observe(Firing{newInstance(m.rule, m.binding), old, result, added})
 	}
 }
 

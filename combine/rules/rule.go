@@ -40,7 +40,7 @@ type Rule struct {
 	optional ir.Flags // written with a question mark
 	commuted int      // how many source instructions can be read either way round
 	needs    uint64   // what the root's operands must be; see shapeOf
-	widest   int // the greatest number in the text
+	widest   int      // the greatest number in the text
 	mentions mention
 }
 

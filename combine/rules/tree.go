@@ -205,7 +205,7 @@ func (t *tree) carryOut() {
 			for i, v := range in.Args() {
 				result.(*ir.Instr).AddIncoming(t.build(v), in.Incoming()[i])
 			}
-			t.record(t.steps[in], in, result)
+			t.record(t.steps[in], in, result, result.(*ir.Instr))
 		}
 	}
 	for _, cast := range casts {

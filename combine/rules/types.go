@@ -11,8 +11,8 @@ import (
 
 // variable is a width, a lane count or a type that the source pattern binds.
 type variable struct {
-	name  string
-	sort  sort
+	name string
+	sort sort
 }
 
 // sort is what a variable stands for. Instances assign variables in this

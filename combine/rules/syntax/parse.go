@@ -6,9 +6,11 @@ import (
 	"strings"
 )
 
-// Limits on a rule file. The limit on tokens also bounds nesting.
+// MaxBytes is the size of the largest rule file.
+const MaxBytes = 1 << 20
+
+// Other limits on a rule file. The limit on tokens also bounds nesting.
 const (
-	maxBytes    = 1 << 20
 	maxLines    = 64 // of one rule
 	maxTokens   = 256
 	maxVariants = 256 // of one rule
@@ -17,8 +19,8 @@ const (
 
 // Parse reads a rule file. Its errors are of type *Error.
 func Parse(file string, src []byte) ([]*Rule, error) {
-	if len(src) > maxBytes {
-		return nil, &Error{file, 1, fmt.Sprintf("a rule file may hold at most %d bytes", maxBytes)}
+	if len(src) > MaxBytes {
+		return nil, &Error{file, 1, fmt.Sprintf("a rule file may hold at most %d bytes", MaxBytes)}
 	}
 	lines, err := scan(file, string(src))
 	if err != nil {

@@ -31,6 +31,9 @@ func (f Firing) String() string {
 		strings.TrimSpace(fmt.Sprintf("%s: %s  %s", names.Value(function), f.Instance.rule.Name(), f.Instance)),
 		"  - " + names.Instr(f.Old),
 	}
+	if f.Old.Type() != f.New.Type() {
+		lines[1] = fmt.Sprintf("  - %s of %s", f.Instance.rule.root().op, names.Instr(f.Old))
+	}
 	for _, in := range f.Added {
 		lines = append(lines, "  + "+names.Instr(in))
 	}

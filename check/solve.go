@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/smt"
 )
@@ -19,7 +18,7 @@ const DefaultUnroll = smt.DefaultUnroll
 const replayBudget = 1 << 14
 
 // prove asks the job's prover, which is made on first use.
-func (w *worker) prove(ctx context.Context, source, target *ir.Function, budget time.Duration) smt.Result {
+func (w *worker) prove(ctx context.Context, pair smt.Pair, budget time.Duration) smt.Result {
 	if w.prover == nil {
 		var err error
 		w.prover, err = smt.New(smt.Options{Release: w.release, Unroll: w.Unroll, UndefInputs: w.Undef, DumpDir: w.DumpSMT})
@@ -27,34 +26,26 @@ func (w *worker) prove(ctx context.Context, source, target *ir.Function, budget 
 			return smt.Result{Reason: err.Error()}
 		}
 	}
-	return w.prover.Refines(ctx, source, target, budget)
+	return w.prover.Refines(ctx, pair, budget)
 }
 
 // solve is the fourth tier. Any verdict but Proved, Bounded, Vacuous and Wrong
 // only passes its reason on.
 func (t *trial) solve(ctx context.Context, budget time.Duration) Result {
-	r := t.prove(ctx, t.source, t.target, budget)
+	r := t.prove(ctx, smt.Pair{Source: t.source, Target: t.target, Defined: t.agreed > 0}, budget)
 	switch r.Status {
+	case smt.Proved:
+		return Result{Verdict: Proved, Method: SMT, Reason: r.Reason}
+	case smt.Bounded:
+		return Result{Verdict: Bounded, Method: SMT, Reason: r.Reason}
+	case smt.Vacuous:
+		return Result{Verdict: Vacuous, Method: SMT, Reason: r.Reason}
 	case smt.Refuted:
 		return t.replay(r.Counterexample)
 	case smt.Unsupported:
-		return Result{Verdict: Unknown, Reason: "not encoded for the solver: " + r.Reason}
-	case smt.Vacuous:
-		if t.agreed > 0 {
-			// The interpreter may have missed the one choice that is undefined.
-			return Result{Verdict: Vacuous, Method: SMT, Reason: "on every input, some choice makes the source undefined"}
-		}
+		r.Reason = "not encoded for the solver: " + r.Reason
 	}
-	return proof(r)
-}
-
-// proof returns the verdict for anything but a counterexample.
-func proof(r smt.Result) Result {
-	verdict, ok := map[smt.Status]Verdict{smt.Proved: Proved, smt.Bounded: Bounded, smt.Vacuous: Vacuous}[r.Status]
-	if !ok {
-		return Result{Verdict: Unknown, Reason: r.Reason}
-	}
-	return Result{Verdict: verdict, Method: SMT, Reason: r.Reason}
+	return Result{Verdict: Unknown, Reason: r.Reason}
 }
 
 // replay runs a model in the interpreter, whose word alone makes it a verdict.

@@ -120,7 +120,7 @@ func (j *job) refute(ctx context.Context, q *encode.Query, g group, m *term.Mode
 func (j *job) qualify(ctx context.Context, q *encode.Query) Result {
 	b := q.Excused.Builder()
 	j.topic = "defined"
-	if !q.Excused.Or(q.Unfinished).IsFalse() {
+	if !q.Unfinished.IsFalse() || !j.Defined && !q.Undefined.IsFalse() {
 		turn, cancel := solver.Within(ctx, 0.5)
 		a := forall.Solve(turn, j.solver, q, b.True, q.Undefined.Or(q.Unfinished).Not(), nil)
 		cancel()

@@ -119,11 +119,19 @@ func New(o Options) (*Prover, error) {
 // Close stops the solvers.
 func (p *Prover) Close() { p.solver.Close() }
 
-// Refines decides within the budget whether target refines source.
-func (p *Prover) Refines(ctx context.Context, source, target *ir.Function, budget time.Duration) Result {
+// Pair is a question.
+type Pair struct {
+	Source, Target *ir.Function
+	// Defined says that the source is known to have a defined run, which spares
+	// the query for one.
+	Defined bool
+}
+
+// Refines decides within the budget whether the target refines the source.
+func (p *Prover) Refines(ctx context.Context, pair Pair, budget time.Duration) Result {
 	ctx, cancel := context.WithTimeout(ctx, budget)
 	defer cancel()
-	job := &job{Prover: p, source: source, target: target}
+	job := &job{Prover: p, Pair: pair}
 	p.solver.Failure, p.solver.Dump = nil, nil
 	if p.options.DumpDir != "" {
 		p.solver.Dump = job.dump
@@ -144,8 +152,8 @@ func (p *Prover) Refines(ctx context.Context, source, target *ir.Function, budge
 // job is the work on one pair.
 type job struct {
 	*Prover
-	source, target *ir.Function
-	scalable       bool
+	Pair
+	scalable bool
 	// topic names the queries that are being asked.
 	topic     string
 	dumpError error
@@ -158,7 +166,7 @@ func (j *job) dump(script string) {
 			return r
 		}
 		return '_'
-	}, fmt.Sprintf("%.100s.%s", j.source.Name, j.topic))
+	}, fmt.Sprintf("%.100s.%s", j.Source.Name, j.topic))
 	f, err := os.CreateTemp(filepath.Clean(j.options.DumpDir), name+".*.smt2")
 	if err == nil {
 		_, err = f.WriteString(script)
@@ -171,7 +179,7 @@ func (j *job) dump(script string) {
 func (j *job) eachScale(ctx context.Context) Result {
 	const scalesTried = 3
 	scale, greatest := 1, 0
-	if a := j.source.Attrs.Find(ir.AttrVScaleRange); a != nil {
+	if a := j.Source.Attrs.Find(ir.AttrVScaleRange); a != nil {
 		scale, greatest = max(int(a.Ints[0]), 1), int(a.Ints[len(a.Ints)-1])
 	}
 	all, done := Result{Status: Vacuous}, 0
@@ -219,7 +227,7 @@ func (j *job) deepen(ctx context.Context, vscale int) Result {
 
 // attempt encodes and decides. It also reports whether a larger bound could tell more.
 func (j *job) attempt(ctx context.Context, o encode.Options) (r Result, cut bool) {
-	q, err := encode.Encode(ctx, j.source, j.target, o)
+	q, err := encode.Encode(ctx, j.Source, j.Target, o)
 	if unsupported, ok := errors.AsType[*interp.UnsupportedError](err); ok {
 		return Result{Status: Unsupported, Reason: unsupported.What}, false
 	}

@@ -38,7 +38,7 @@ func read(tb testing.TB, path string) (*ir.Module, string) {
 }
 
 func refines(tb testing.TB, p *Prover, m *ir.Module, name string) Result {
-	return p.Refines(tb.Context(), m.Function("src_"+name), m.Function("tgt_"+name), time.Minute)
+	return p.Refines(tb.Context(), Pair{Source: m.Function("src_" + name), Target: m.Function("tgt_" + name)}, time.Minute)
 }
 
 var statuses = map[string]Status{

@@ -1,6 +1,6 @@
 // Package bdd decides formulas with binary decision diagrams.
 //
-// With the bits of all variables interleaved, sums, comparisons, masks and
+// With the bits of related variables interleaved, sums, comparisons, masks and
 // float conversions have diagrams that grow only with the width. Those are most
 // of what a cast fold asks, and here they take microseconds where a SAT solver
 // takes milliseconds or fails. Wide products have no small diagram, so the work
@@ -8,7 +8,6 @@
 package bdd
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -51,42 +50,23 @@ func Solve(ctx context.Context, goal *term.Term, steps int) (m *term.Model, deci
 	return m, true
 }
 
-// declare orders the variables' bits: flags and shift amounts first, since they
-// steer the rest, and then by significance.
+// declare gives each bit of each variable its level, and returns the variables.
 func (b *blaster) declare(goal *term.Term) (vars []*term.Term) {
-	var amounts []*term.Term
-	term.Walk(func(t *term.Term) {
-		switch t.Op() {
-		case term.OpVar:
-			vars = append(vars, t)
-		case term.OpShl, term.OpLShr, term.OpAShr:
-			amounts = append(amounts, t.Args()[1])
+	level := uint32(0)
+	for _, family := range families(goal) {
+		widest := 0
+		for _, v := range family {
+			b.words[v], widest = make(word, v.Width()), max(widest, v.Width())
 		}
-	}, goal)
-	steers := map[*term.Term]bool{}
-	for _, v := range term.Vars(amounts...) {
-		steers[v] = true
-	}
-	type place struct {
-		v         *term.Term
-		tier, bit int
-	}
-	var places []place
-	for _, v := range vars {
-		b.words[v] = make(word, v.Width())
-		tier := 2
-		if v.Width() == 1 {
-			tier = 0
-		} else if steers[v] {
-			tier = 1
+		for bit := widest - 1; bit >= 0; bit-- {
+			for _, v := range family {
+				if bit < v.Width() {
+					b.words[v][bit] = b.branch(level, never, always)
+					level++
+				}
+			}
 		}
-		for i := range v.Width() {
-			places = append(places, place{v, tier, i})
-		}
-	}
-	slices.SortStableFunc(places, func(p, q place) int { return cmp.Or(p.tier-q.tier, q.bit-p.bit) })
-	for level, p := range places {
-		b.words[p.v][p.bit] = b.branch(uint32(level), never, always)
+		vars = append(vars, family...)
 	}
 	return vars
 }

@@ -98,7 +98,7 @@ func (s *Solver) Solve(ctx context.Context, goal *term.Term) Answer {
 	if s.Dump != nil && !goal.IsConst() {
 		s.dump("QF_BV", prepare(goal).question(false))
 	}
-	return s.solve(ctx, goal, s.cheaply, s.abstractly, s.briefly, s.byCases, s.narrowly, s.byDiagram, s.thoroughly)
+	return s.solve(ctx, goal, s.cheaply, s.abstractly, s.briefly, s.patiently, s.byCases, s.narrowly, s.byDiagram, s.thoroughly)
 }
 
 // A method is one way to decide a formula.
@@ -163,7 +163,21 @@ func (s *Solver) briefly(ctx context.Context, f *formula) Answer {
 	defer cancel()
 	ctx, cancel = context.WithTimeout(ctx, longest)
 	defer cancel()
-	return f.lift(s.race(ctx, f.question(false), s.sessions[:1]))
+	const largeScript = 2000
+	q := f.question(false)
+	q.hard = len(q.script) > largeScript
+	return f.lift(s.race(ctx, q, s.sessions[:1]))
+}
+
+// patiently gives the first child a long turn at a formula without products or
+// floats, which is the kind that it nearly always finishes.
+func (s *Solver) patiently(ctx context.Context, f *formula) Answer {
+	if f.goal.Abstract((*term.Term).Costly) != f.goal {
+		return Answer{}
+	}
+	ctx, cancel := Within(ctx, 0.6)
+	defer cancel()
+	return f.lift(s.race(ctx, f.question(true), s.sessions[:1]))
 }
 
 func (s *Solver) byDiagram(ctx context.Context, f *formula) Answer {

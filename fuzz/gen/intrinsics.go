@@ -152,8 +152,16 @@ func (e *expansion) classTest(id ir.Intrinsic, c call) ir.Value {
 }
 
 func (e *expansion) splitFloat(id ir.Intrinsic, c call) ir.Value {
-	t := c.args[0].Type()
-	return e.b.Intrinsic(id, ir.Struct(t, t.WithScalar(ir.I32)), c.args...)
+	x := e.asCFloat(c.args[0])
+	return e.b.Intrinsic(id, ir.Struct(x.Type(), ir.I32), x)
+}
+
+// asCFloat converts v to float or double, for a function of the C library.
+func (e *expansion) asCFloat(v ir.Value) ir.Value {
+	if v.Type().Scalar() == ir.Double {
+		return e.convert(v, ir.Double)
+	}
+	return e.convert(v, ir.Float)
 }
 
 // roundToInt gives a result as wide as the C function's, which is all that backends take.
@@ -162,7 +170,7 @@ func (e *expansion) roundToInt(id ir.Intrinsic, c call) ir.Value {
 	if (id == ir.LRound || id == ir.LRint) && e.layout.PointerBits(0) < 64 {
 		result = ir.I32
 	}
-	return e.b.Intrinsic(id, result, e.convert(c.args[0], c.args[0].Type().Scalar()))
+	return e.b.Intrinsic(id, result, e.asCFloat(c.args[0]))
 }
 
 func (e *expansion) reduce(id ir.Intrinsic, c call) ir.Value {

@@ -58,28 +58,31 @@ func ForTarget(target string, release ir.Release) Settings {
 		Features: AllFeatures &^ (ScalableVectors | LooseMath | Undef | Exceptions | AddressSpaces | Traps),
 		Steps:    12, MaxBits: 256, MaxLanes: 32, MaxParams: 12, MaxStack: 1 << 17,
 	}
-	if release < 16 {
-		s.MaxBits = maxLibraryBits // Wider division and float conversions are not expanded.
+	bpf, mips := strings.HasPrefix(target, "bpf"), strings.Contains(target, "mips")
+	mips32 := mips && !strings.Contains(target, "64")
+	lacks := func(when bool, features Features, intrinsics ...ir.Intrinsic) {
+		if when {
+			s.Features &^= features
+			s.Avoid = append(s.Avoid, intrinsics...)
+		}
 	}
-	if release < 19 {
-		s.Features &^= BFloat
-	}
+	lacks(release < 19 || mips, BFloat)
+	lacks(release < 19 || mips32, 0, ir.Minimum, ir.Maximum, ir.ReduceFMinimum, ir.ReduceFMaximum)
+	lacks(release < 21, 0, ir.Canonicalize)
+	lacks(mips, AtomicWraps)
+	lacks(mips32, WideAtomics)
+	lacks(mips && release < 19, RichSignatures) // It crashes on vectors of odd integers.
+	lacks(strings.Contains(target, "micromips"), AtomicMoves)
+	lacks(bpf, Floats|WideIntegers|SignedDivision|LongProducts|RichSignatures|IndirectCalls|StructPassing|Varargs|
+		DynamicAllocas|ComputedLengths|SubwordAtomics|AtomicMoves|AtomicCompares|AtomicWraps)
+	lacks(bpf && release < 19, 0, ir.Ctlz, ir.Cttz)
 	switch {
-	case strings.HasPrefix(target, "bpf"):
-		s.Features &^= Floats | WideIntegers | SignedDivision | RichSignatures | IndirectCalls |
-			StructPassing | Varargs | DynamicAllocas | SubwordAtomics | AtomicMoves | AtomicCompares | AtomicWraps |
-			ComputedLengths | LongProducts
+	case bpf:
 		s.MaxBits, s.MaxLanes, s.MaxParams, s.MaxStack = 64, 4, 5, 128
-	case strings.Contains(target, "mips"):
-		s.Features &^= BFloat | AtomicWraps
+	case mips:
 		s.MaxBits, s.MaxLanes = maxLibraryBits, 8
-		if strings.Contains(target, "micro") {
-			s.Features &^= AtomicMoves
-		}
-		if !strings.Contains(target, "64") {
-			s.Features &^= WideAtomics
-			s.Avoid = []ir.Intrinsic{ir.Minimum, ir.Maximum, ir.ReduceFMinimum, ir.ReduceFMaximum}
-		}
+	case release < 16:
+		s.MaxBits = maxLibraryBits
 	}
 	return s
 }

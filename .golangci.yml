@@ -29,6 +29,8 @@ linters:
     funlen:
       lines: 80
       statements: -1
+    misspell:
+      ignore-rules: [rela]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -36,6 +36,9 @@ func (l *Module) Function(f *ir.Function) (lowered *mir.Func, err error) {
 	if f.Prefix != nil || f.Prologue != nil || f.GC != "" || f.Attrs.Has(ir.AttrNaked) {
 		refuse("prefix, prologue, gc or naked")
 	}
+	if f.Align > maxCodeAlign {
+		refuse("alignment %d", f.Align)
+	}
 	size := f.Size()
 	l.Reset()
 	l.Expect(3 * size)

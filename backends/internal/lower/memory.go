@@ -40,7 +40,11 @@ func (l *Module) memberOffset(t *ir.Type, i int) int64 {
 // eachField visits the integers that a type is stored as. Each holds count
 // scalars: one, or all the lanes of a vector that is packed in bits.
 func (l *Module) eachField(t *ir.Type, offset int64, visit func(offset int64, count, bits int)) {
-	if widths := l.shape(t); !l.hasAddressableMembers(t) {
+	widths := l.shape(t)
+	if len(widths) == 0 {
+		return
+	}
+	if !l.hasAddressableMembers(t) {
 		visit(offset, len(widths), len(widths)*widths[0])
 		return
 	}

@@ -19,9 +19,10 @@ import (
 
 // The limits. What is past them is unsupported.
 const (
-	maxIntBits = 128
-	maxScalars = 1024    // in a value of vector or aggregate type
-	maxData    = 1 << 28 // bytes of all variables
+	maxIntBits   = 128
+	maxScalars   = 1024 // in a value of vector or aggregate type
+	maxCodeAlign = 1 << 16
+	maxData      = 1 << 28 // bytes of all variables
 )
 
 // Module lowers the symbols of one module, one at a time.

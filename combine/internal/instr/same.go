@@ -43,21 +43,6 @@ func spelledOut(flags ir.Flags) ir.Flags {
 	return flags
 }
 
-// SoleInput returns the one value other than itself that a phi merges, or nil.
-func SoleInput(phi *ir.Instr) ir.Value {
-	var sole ir.Value
-	for _, v := range phi.Args() {
-		switch {
-		case v == phi:
-		case sole == nil:
-			sole = v
-		case !ir.SameValue(sole, v):
-			return nil
-		}
-	}
-	return sole
-}
-
 // Replace makes the uses of in, those by debug records too, refer to with, and erases in.
 func Replace(in *ir.Instr, with ir.Value) {
 	in.ReplaceUses(with)

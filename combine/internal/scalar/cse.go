@@ -82,16 +82,15 @@ func (c *cse) useOutcomes(in *ir.Instr) {
 }
 
 func (c *cse) visit(in *ir.Instr) {
-	if in.Op == ir.Phi {
-		return
+	if in.Op != ir.Phi {
+		c.useOutcomes(in)
 	}
-	c.useOutcomes(in)
 	if fold.Dead(in) {
 		erase(in)
 		return
 	}
-	if k := fold.Instr(in); k != nil {
-		instr.Replace(in, k)
+	if simpler := c.simplify(in); simpler != nil {
+		instr.Replace(in, simpler)
 		return
 	}
 	switch access := instr.Memory(in); {
@@ -109,6 +108,19 @@ func (c *cse) visit(in *ir.Instr) {
 			c.visitComputation(in, access)
 		}
 	}
+}
+
+// simplify returns a constant or an operand that in is equal to, or nil.
+func (c *cse) simplify(in *ir.Instr) ir.Value {
+	if k := fold.Instr(in); k != nil {
+		return k
+	}
+	if in.Op == ir.ICmp {
+		if k := cfg.Decided(in, in.Parent()); k != nil {
+			return k
+		}
+	}
+	return instr.PassedOn(in)
 }
 
 // repeatable reports whether in, which writes no memory, gives the same each

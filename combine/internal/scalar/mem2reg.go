@@ -64,6 +64,9 @@ func findSlots(g *cfg.Graph) []*slot {
 }
 
 func promotable(alloca *ir.Instr) bool {
+	if alloca.Op == ir.Alloca && len(alloca.Uses()) == 0 {
+		return true
+	}
 	if !instr.IsStaticAlloca(alloca) || alloca.Flags != 0 {
 		return false
 	}

@@ -98,7 +98,11 @@ func knownSuccessor(term *ir.Instr) *ir.Block {
 			return succs[i]
 		}
 	}
-	if to := successorFor(term, knownCondition(term)); to != nil {
+	cond := term.Arg(0)
+	if k := cfg.Decided(cond, term.Parent()); k != nil {
+		cond = k
+	}
+	if to := successorFor(term, cond); to != nil {
 		return to
 	}
 	var sole *ir.Block
@@ -132,27 +136,6 @@ func successorFor(term *ir.Instr, v ir.Value) *ir.Block {
 		}
 	}
 	return term.Succs()[0]
-}
-
-// knownCondition returns the operand of term; or its value, if a branch or
-// switch shortly before showed that.
-func knownCondition(term *ir.Instr) ir.Value {
-	const lookBack = 4
-	cond, b := term.Arg(0), term.Parent()
-	for range lookBack {
-		pred := cfg.SolePred(b)
-		if def, ok := cond.(*ir.Instr); pred == nil || ok && def.Parent() == b {
-			break
-		}
-		switch test := pred.Last(); {
-		case cfg.IsCondBr(test) && test.Arg(0) == cond:
-			return ir.ConstBool(test.Succs()[0] == b)
-		case test.Op == ir.Switch && test.Arg(0) == cond && test.Succs()[0] != b:
-			return test.Arg(slices.Index(test.Succs(), b))
-		}
-		b = pred
-	}
-	return cond
 }
 
 // eraseIfDead erases a computation that has no use left, and then its operands likewise.

@@ -6,7 +6,6 @@ import (
 	"github.com/irrefute/irrefute/combine/internal/cfg"
 	"github.com/irrefute/irrefute/combine/internal/debuginfo"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/num"
 )
 
 // accumulator holds the work that recursion left for after its return. The
@@ -17,27 +16,6 @@ type accumulator struct {
 	*cfg.Graph
 	phi   *ir.Instr
 	model *ir.Instr // one of the steps
-}
-
-// identity returns the value that in's operation leaves others unchanged with,
-// if the operation is associative and commutative.
-func identity(in *ir.Instr) (bits num.Int, ok bool) {
-	if !in.Type().Scalar().IsInt() || !isHarmless(in) {
-		return bits, false
-	}
-	switch width, id := in.Type().Scalar().Bits, in.Intrinsic(); {
-	case in.Op == ir.Add || in.Op == ir.Or || in.Op == ir.Xor || id == ir.UMax:
-		return num.Zero(width), true
-	case in.Op == ir.Mul:
-		return num.One(width), true
-	case in.Op == ir.And || id == ir.UMin:
-		return num.Ones(width), true
-	case id == ir.SMin:
-		return num.MaxSigned(width), true
-	case id == ir.SMax:
-		return num.MinSigned(width), true
-	}
-	return bits, false
 }
 
 func sameStep(a, b *ir.Instr) bool { return a.Op == b.Op && a.Intrinsic() == b.Intrinsic() }

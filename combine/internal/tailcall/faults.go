@@ -2,6 +2,7 @@ package tailcall
 
 import (
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/combine/internal/instr"
 	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/num"
@@ -9,13 +10,13 @@ import (
 
 // accumulates reports whether in's operation has an identity.
 func accumulates(g *cfg.Graph, in *ir.Instr) bool {
-	_, ok := identity(in)
+	_, ok := instr.Identity(in)
 	return ok || in.Op == ir.Sub && g.Faults.Has(fault.TailAccumulatesSub)
 }
 
 // startValue returns the identity of step's operation.
 func startValue(g *cfg.Graph, step *ir.Instr) num.Int {
-	if bits, ok := identity(step); ok && !g.Faults.Has(fault.TailStartsAtZero) {
+	if bits, ok := instr.Identity(step); ok && !g.Faults.Has(fault.TailStartsAtZero) {
 		return bits
 	}
 	return num.Zero(step.Type().Scalar().Bits)

@@ -78,7 +78,7 @@ func findSite(g *cfg.Graph, call *ir.Instr, constant ir.Value) (s site, ok bool)
 	s.call = call
 	for in := call.Next(); in != b.Last(); in = in.Next() {
 		switch usesCall := slices.Contains(in.Args(), ir.Value(call)); {
-		case usesCall && in == result && len(in.Uses()) == 1 && len(call.Uses()) == 1 && accumulates(g, in):
+		case usesCall && in == result && len(in.Uses()) == 1 && len(call.Uses()) == 1 && isHarmless(in) && accumulates(g, in):
 			s.step = in
 		case usesCall || in.Intrinsic() != ir.LifetimeEnd && !isHarmless(in):
 			return s, false

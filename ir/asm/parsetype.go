@@ -2,6 +2,7 @@ package asm
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
 )
@@ -237,6 +238,9 @@ func (p *parser) valueType() *ir.Type {
 // params reads a parenthesised list that may end in "...", and reports whether it did.
 func (p *parser) params(param func()) (variadic bool) {
 	p.expect('(')
+	if p.tok.kind == ',' && strings.HasPrefix(p.src[p.off:], " ...") {
+		p.next() // old releases print this comma in a musttail call without arguments
+	}
 	p.list(')', func() {
 		if variadic {
 			p.fail("nothing can follow '...'")

@@ -29,11 +29,18 @@ func (c *converter) instr(in *ir.Instr) {
 		}
 	}
 	c.attachments(in)
-	if in.Call != nil && in.CalledFunction() == nil {
-		if f, ok := in.Callee().(*ir.Function); ok && f.Intrinsic().IsDebug() {
-			in.Erase() // it has the wrong signature, and LLVM would drop it too
-		}
+	if isMalformedDebugCall(in) || in.Op == ir.Phi && len(in.Args()) == 0 && c.release < 16 {
+		in.Erase()
 	}
+}
+
+// isMalformedDebugCall reports whether in is a call that LLVM drops as it reads.
+func isMalformedDebugCall(in *ir.Instr) bool {
+	if in.Call == nil || in.CalledFunction() != nil {
+		return false
+	}
+	f, ok := in.Callee().(*ir.Function)
+	return ok && f.Intrinsic().IsDebug()
 }
 
 // operation converts what an instruction and a constant expression have in common.
@@ -105,6 +112,11 @@ func (c *converter) call(in *ir.Instr) {
 	}
 	if a, ok := in.Callee().(*ir.InlineAsm); ok {
 		c.inlineAsm(in, a)
+	}
+	for _, bundle := range info.Bundles {
+		if bundle.Tag == "clang.arc.attachedcall" && bundle.Count > 0 && c.release < 14 {
+			c.lose("function in a %s bundle", bundle.Tag)
+		}
 	}
 	if len(info.Bundles) > 0 && in.Intrinsic() == ir.Assume {
 		c.assumptions(in)

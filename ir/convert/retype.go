@@ -2,6 +2,7 @@ package convert
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
 )
@@ -155,6 +156,9 @@ func (r *retyper) functionType(f *ir.Function) {
 	r.oldSigs[f] = f.Sig
 	f.Attrs, _ = r.typedAttrs(f.Attrs)
 	id := f.Intrinsic()
+	if r.symbol = f; id == ir.NoIntrinsic && needsPointees(f.Name) && slices.ContainsFunc(f.Sig.Fields, r.isOpen) {
+		r.lose("opaque pointers, and the pointee types of %s are not known", f.Name)
+	}
 	alignAt, former := id.FormerParam()
 	for i, p := range f.Params {
 		var pointee *ir.Type
@@ -173,6 +177,16 @@ func (r *retyper) functionType(f *ir.Function) {
 		p.SetType(r.choose(p.Type(), pointee))
 	}
 	f.SetSignature(r.typ(f.Result()), f.Sig.Variadic, f.Params...)
+}
+
+// needsPointees reports whether an intrinsic is of a family in which a pointer
+// must point to some other type than i8.
+func needsPointees(name string) bool {
+	name, isIntrinsic := strings.CutPrefix(name, "llvm.")
+	return isIntrinsic && slices.ContainsFunc([]string{
+		"gc", "experimental.gc.", "stackprotector", "masked.", "vp.", "experimental.vp.", "matrix.",
+		"aarch64.", "arm.", "amdgcn.", "hexagon.", "nvvm.", "riscv.", "wasm.",
+	}, func(family string) bool { return strings.HasPrefix(name, family) })
 }
 
 // choose converts t, giving it the pointee if there is one.

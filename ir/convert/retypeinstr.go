@@ -76,8 +76,7 @@ func (r *retyper) callType(in *ir.Instr) {
 	info := in.Call
 	sig := r.typ(info.Sig)
 	callee, _ := in.Callee().(*ir.Function)
-	isDirect := callee != nil && r.oldSigs[callee] == info.Sig
-	if isDirect {
+	if callee != nil && r.oldSigs[callee] == info.Sig {
 		sig = callee.Sig
 	}
 	info.Attrs, _ = r.typedAttrs(info.Attrs)
@@ -95,7 +94,7 @@ func (r *retyper) callType(in *ir.Instr) {
 		a = new(*a)
 		a.Ty = r.pointerTo(sig, 0)
 		in.SetArg(last, a)
-	} else if isDirect && callee.IsIntrinsic() && callee.Sig != sig { // which cannot be cast
+	} else if callee != nil && callee.IsIntrinsic() && callee.Sig != sig { // which cannot be cast
 		in.SetArg(last, r.declare(callee.Name, sig, callee.Ty.AddrSpace))
 	}
 }

@@ -209,6 +209,10 @@ func (r *retyper) usedAs(v ir.Local, depth int) *ir.Type {
 			}
 		case ir.GetElementPtr:
 			return r.typ(in.ElemType)
+		case ir.Call, ir.Invoke:
+			if in.Callee() == v {
+				return r.typ(in.Call.Sig)
+			}
 		case ir.Phi, ir.Select, ir.Freeze:
 			if depth == 0 {
 				continue

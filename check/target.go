@@ -218,7 +218,7 @@ func (k *backend) build(ctx context.Context, b batch) (*backends.Executable, err
 	harness := k.executor.Harness(b.module, b.units)
 	m := harness.Module
 	if release := k.subject.Release(); release.TypedPointers() {
-		var lost map[string]error
+		var lost map[string]string
 		if m, lost = convert.To(m, release); len(lost) > 0 {
 			return nil, &Failure{Verdict: Unsupported, Reason: "the code that calls it cannot be written with typed pointers"}
 		}

@@ -100,9 +100,10 @@ type Input struct {
 // from Seed, within what the attributes of the call allow.
 type World struct {
 	Seed uint64
-	// Passive keeps calls without a Reply from writing memory, from unwinding,
-	// and from not returning when they could return.
-	Passive bool
+	// Tame keeps calls without a Reply from unwinding, and from returning
+	// pointers to anything but the caller's objects where those will do.
+	// Passive does so too, and also keeps them from writing memory.
+	Tame, Passive bool
 	// Replies[k] is what the k-th call that is an event does. Volatile accesses do not count.
 	Replies []Reply
 	// Answers are the results of the calls that are not events.

@@ -92,6 +92,8 @@ type Call struct {
 	// then the first of Args. A volatile access has its address there, and then the value stored.
 	Callee string
 	Args   []Lane
+	// Memory, for an EventCall, is what the callee could read of the objects that had been written.
+	Memory []ObjectState
 	Reply
 }
 

@@ -1,0 +1,243 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// callSite is a call of something other than an intrinsic or a modelled library function.
+type callSite struct {
+	in     *ir.Instr
+	args   []value
+	dst    value
+	target value
+	// callee is set if the call is direct, and contract is then its own.
+	callee   *function
+	contract *contract
+	// contracts has those for the callees of an indirect call, nil standing for unknown code.
+	contracts map[*function]*contract
+	// results has the attributes of the result, and those that its metadata amounts to.
+	results ir.Attrs
+	// unwind is nil unless the call is an invoke.
+	unwind *edge
+}
+
+func isTail(in *ir.Instr) bool { return in.Call.Tail == ir.Tail || in.Call.Tail == ir.MustTail }
+
+// namedCallee returns the function that a call names, whatever its signature.
+func namedCallee(callee ir.Value) *ir.Function {
+	switch v := callee.(type) {
+	case *ir.Function:
+		return v
+	case *ir.Alias:
+		return namedCallee(v.Target)
+	case *ir.Const:
+		if v.Kind == ir.ExprConst && v.Expr.Op == ir.BitCast {
+			return namedCallee(v.Expr.Arg(0))
+		}
+	}
+	return nil
+}
+
+func (c *compiler) call(in *ir.Instr, dst value) {
+	f := namedCallee(in.Callee())
+	if f != nil && !ir.SameShape(f.Sig, in.Call.Sig) {
+		refuse("a call with another signature than its callee's")
+	}
+	if len(in.Call.Bundles) > 0 && in.Intrinsic() != ir.Assume {
+		refuse("the operand bundle %q", in.Call.Bundles[0].Tag)
+	}
+	if f != nil && f.Attrs.Has(ir.AttrReturnsTwice) || in.Call.Attrs.Has(ir.AttrReturnsTwice) {
+		refuse("the attribute returns_twice")
+	}
+	attrsFrom, results := f, in.Call.RetAttrs
+	switch {
+	case f != nil && f.IsIntrinsic():
+		if in.Intrinsic() == ir.NoIntrinsic {
+			refuse("the intrinsic %s", f.Name)
+		}
+		attrsFrom = nil
+	case f != nil:
+		results = slices.Concat(results, f.RetAttrs)
+	}
+	args := make([]value, len(in.CallArgs()))
+	for i, arg := range in.CallArgs() {
+		if arg.Type() != ir.MetadataType {
+			args[i] = c.promised(c.operand(arg), paramAttrs(attrsFrom, in, i), false)
+		}
+	}
+	c.finish(in, results, dst, func(dst value) {
+		if model := libraryModel(f); model != nil && f.Conv == in.Call.Conv {
+			model(c, in, dst, args)
+		} else if in.Intrinsic() != ir.NoIntrinsic {
+			c.intrinsic(in, dst, args)
+		} else {
+			c.withFastMath(in.Flags, dst, func(dst value) { c.realCall(in, f, dst, args, results) })
+		}
+	})
+	if in.Op == ir.Invoke {
+		c.jump(in.Succs()[0])
+	}
+}
+
+func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []value, results ir.Attrs) {
+	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, metadataAttrs(in))}
+	if f != nil {
+		site.callee, site.contract = c.symbols[f].function, c.program.newContract(f, in)
+	} else {
+		site.target, site.contracts = c.operand(in.Callee()), map[*function]*contract{}
+	}
+	if in.Op == ir.Invoke {
+		site.unwind = c.edge(in.Succs()[1])
+	}
+	c.do(dst, func(m *machine, _ *step, r []cell) {
+		m.frame.site = site
+		m.call(site, r)
+		switch {
+		case !m.unwinding:
+		case site.unwind == nil:
+			m.next = leave
+		default:
+			m.unwinding = false
+			m.follow(site.unwind, r)
+		}
+	})
+}
+
+func (m *machine) call(site *callSite, r []cell) {
+	fn, c := site.callee, site.contract
+	if fn == nil {
+		if fn = m.calleeAt(&r[site.target.at], site.in); m.stopped {
+			return
+		}
+		if c = site.contracts[fn]; c == nil {
+			var f *ir.Function
+			if fn != nil {
+				f = fn.source
+			}
+			c = m.program.newContract(f, site.in)
+			site.contracts[fn] = c
+		}
+	}
+	switch {
+	case fn != nil && fn.source.Conv != site.in.Call.Conv && fn.steps != nil:
+		m.undefined("a call with another convention than its callee's")
+	case fn == nil || fn.steps == nil:
+		m.callOutside(site, fn, c, r)
+	case m.depth >= m.program.options.Depth:
+		m.stop(OutOfFuel, "the limit of call depth was reached")
+	default:
+		m.callDefinition(site, fn, c, r)
+	}
+}
+
+// calleeAt returns the function that p points to, or nil for code that is not known.
+func (m *machine) calleeAt(p *cell, in *ir.Instr) *function {
+	if !m.defined(p, "call through a poison or undef pointer") {
+		return nil
+	}
+	m.risk |= p.depends()
+	o := m.object(0)
+	if p.is(pointer) {
+		o = m.object(p.ref)
+	}
+	switch {
+	case p.bits == 0 && !m.frame.fn.source.Attrs.Has(ir.AttrNullPointerIsValid):
+		m.undefined("call through a null pointer")
+	case o.kind == callerObject || o.kind == worldObject || o.kind == noObject && p.loose == 0:
+	case o.kind != symbolObject || o.symbol.function == nil || p.bits != o.base || o.symbol.program != m.program:
+		m.stop(Unmodelled, "a call through a pointer to something other than a function")
+	case !ir.SameShape(o.symbol.function.source.Sig, in.Call.Sig):
+		m.stop(Unmodelled, "a call with another signature than its callee's")
+	default:
+		return o.symbol.function
+	}
+	return nil
+}
+
+// variadic is an argument beyond a function's parameters.
+type variadic struct {
+	shape *shape
+	cells []cell
+}
+
+func (m *machine) callDefinition(site *callSite, fn *function, c *contract, r []cell) {
+	f := m.push(fn, c)
+	if isTail(site.in) {
+		f.barred = m.frame.base
+	}
+	for i, arg := range site.args {
+		if i < len(fn.params) {
+			copy(fn.params[i].in(f.regs), arg.in(r))
+		} else {
+			f.varargs = append(f.varargs, variadic{arg.shape, arg.in(r)})
+		}
+	}
+	m.execute(f)
+	copy(site.dst.in(r), f.result)
+}
+
+// vaList is a va_list that has been started. Its bytes in memory mean nothing.
+type vaList struct {
+	address uint64
+	rest    []variadic
+	// open is set if the arguments are those of the entry function, which are not part of an input.
+	open bool
+}
+
+func (m *machine) vaList(p *cell) *vaList {
+	if m.locate(p, 1, 1) == nil {
+		return nil
+	}
+	i := slices.IndexFunc(m.lists, func(l vaList) bool { return l.address == p.bits })
+	if i < 0 {
+		m.stop(Unmodelled, "a va_list was not started in this run")
+		return nil
+	}
+	return &m.lists[i]
+}
+
+// startList makes the memory at p a va_list.
+func (m *machine) startList(p *cell, list vaList) {
+	origin := m.locate(p, 1, 1)
+	if origin == nil {
+		return
+	}
+	const largest = 32
+	fillBytes(m.access(p, min(origin.object.base+origin.object.size-p.bits, largest), 1, ir.Write), unknownByte)
+	list.address = p.bits
+	m.lists = slices.Insert(m.lists, 0, list)
+	m.approximate("the layout of a va_list is not modelled")
+}
+
+func (c *compiler) vaIntrinsic(id ir.Intrinsic, args []value) {
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		p := &r[args[0].at]
+		if id == ir.VAStart {
+			m.startList(p, vaList{rest: m.frame.varargs, open: m.depth == 1})
+		} else if id == ir.VAEnd {
+			m.lists = slices.DeleteFunc(m.lists, func(l vaList) bool { return l.address == p.bits })
+		} else if from := m.vaList(&r[args[1].at]); from != nil {
+			m.startList(p, *from)
+		}
+	})
+}
+
+func (c *compiler) vaArg(in *ir.Instr, dst value) {
+	p := c.operand(in.Arg(0))
+	c.do(dst, func(m *machine, _ *step, r []cell) {
+		switch list := m.vaList(&r[p.at]); {
+		case list == nil:
+		case list.open:
+			m.stop(Unmodelled, "va_arg reads the variable arguments of the function that is checked")
+		case len(list.rest) == 0:
+			m.undefined("va_arg reads past the last argument")
+		case !ir.SameShape(list.rest[0].shape.ty, dst.ty):
+			m.stop(Unmodelled, "va_arg reads an argument of another type")
+		default:
+			copy(dst.in(r), list.rest[0].cells)
+			list.rest = list.rest[1:]
+		}
+	})
+}

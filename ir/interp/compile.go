@@ -1,0 +1,330 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+)
+
+// stepKind tells apart the steps that can also run over columns.
+type stepKind uint8
+
+const (
+	otherStep stepKind = iota
+	opStep
+	moveStep
+	selectStep
+	repackStep
+	settleStep
+	definedStep
+	assumeStep
+	returnStep
+)
+
+type action func(m *machine, s *step, r []cell)
+
+// step is one instruction, or a part of one.
+type step struct {
+	run action
+	dst value
+	// args are the operands of a step that has a kind, and first is the index of args[0] among the instruction's.
+	args  [3]value
+	op    *scalar.Op
+	from  []int // moveStep: the register that each cell is copied from
+	at    *ir.Instr
+	kind  stepKind
+	first int8
+	// flushes is set if subnormal floats may be taken for zero.
+	flushes bool
+	// shared is set if the result may be read more than once.
+	shared bool
+	// last is set in the last step of an instruction, which has the instruction's value in result.
+	last   bool
+	result value
+	// id numbers the instruction within the program.
+	id int
+}
+
+type compiler struct {
+	program *Program
+	options *Options
+	needs   *Needs
+	layout  *ir.Layout
+	shapes  map[*ir.Type]*shape
+	symbols map[ir.Symbol]*symbol
+	// typeTag is the first !tbaa tag seen.
+	typeTag *ir.Node
+
+	fn     *function
+	floats floatMode
+	values map[ir.Value]value
+	// shadows are the registers in which edges leave the values of phis.
+	shadows map[*ir.Instr]value
+	labels  map[*ir.Block]*int
+	at      *ir.Instr
+}
+
+func newCompiler(p *Program) *compiler {
+	return &compiler{
+		program: p, options: &p.options, needs: &p.needs, layout: p.layout, shapes: p.shapes,
+		symbols: map[ir.Symbol]*symbol{},
+	}
+}
+
+func (c *compiler) compile(entry *ir.Function) {
+	for _, s := range ir.Reach(entry) {
+		c.declare(s)
+	}
+	for _, f := range c.needs.Functions {
+		c.define(c.symbols[f].function)
+	}
+	c.program.entry = c.symbols[entry].function
+}
+
+func (c *compiler) declare(s ir.Symbol) {
+	info := s.Info()
+	sym := &symbol{Symbol: s, name: symbolName(s), slot: len(c.program.symbols), program: c.program, align: 1}
+	sym.internal = info.Linkage.IsLocal()
+	switch s := s.(type) {
+	case *ir.Function:
+		if s.IsIntrinsic() {
+			return
+		}
+		sym.function = &function{source: s, name: sym.name}
+		sym.align = max(info.Align, 1)
+		if !s.IsDeclaration() {
+			c.needs.Functions = append(c.needs.Functions, s)
+		} else if libraryModel(s) == nil {
+			c.needs.Externals = append(c.needs.Externals, s)
+		}
+	case *ir.Global:
+		c.declareVariable(sym, s)
+	case *ir.Alias:
+		if s.IFunc {
+			refuse("an ifunc")
+		}
+		return
+	}
+	c.symbols[s] = sym
+	c.program.symbols = append(c.program.symbols, sym)
+}
+
+func (c *compiler) declareVariable(sym *symbol, g *ir.Global) {
+	if !g.ValueType.Sized() {
+		refuse("a global of unsized type")
+	}
+	sym.variable, sym.size = g, c.layout.AllocSize(g.ValueType)
+	sym.align = cmp.Or(g.Align, c.layout.Align(g.ValueType))
+	sym.changeable = sym.internal && !g.Constant
+	c.needs.Globals = append(c.needs.Globals, g)
+	if isInput(g) {
+		c.needs.Inputs = append(c.needs.Inputs, g)
+	}
+}
+
+// isInput reports whether the outside decides what g holds at the start.
+func isInput(g *ir.Global) bool {
+	return g.IsDeclaration() || g.ExternallyInitialized || g.Linkage.IsInterposable() || !g.Constant && !g.Linkage.IsLocal()
+}
+
+// symbolName returns the name, or for a symbol that is only numbered, its number.
+func symbolName(s ir.Symbol) string {
+	if name := s.Info().Name; name != "" {
+		return name
+	}
+	n := 0
+	for other := range s.Info().Module().Symbols() {
+		if other == s {
+			break
+		}
+		if other.Info().Name == "" {
+			n++
+		}
+	}
+	return strconv.Itoa(n)
+}
+
+func (c *compiler) define(fn *function) {
+	f := fn.source
+	size := f.Size()
+	c.fn, c.at, c.floats = fn, nil, floatModeOf(f)
+	c.values, c.shadows, c.labels = make(map[ir.Value]value, 2*size), map[*ir.Instr]value{}, map[*ir.Block]*int{}
+	fn.steps, fn.registers = make([]step, 0, size+size/4+2), make([]cell, 0, 2*size+len(f.Params))
+	fn.result, fn.contract = c.shape(f.Result()), c.program.newContract(f, nil)
+	for _, p := range f.Params {
+		fn.params = append(fn.params, c.temp(p.Type()))
+	}
+	c.checkFunction(f)
+	for i, p := range f.Params {
+		c.values[p] = c.promised(fn.params[i], p.Attrs, false)
+	}
+	for _, b := range f.Blocks {
+		*c.label(b) = len(fn.steps)
+		for in := range b.Instrs() {
+			c.instruction(in)
+		}
+	}
+}
+
+func (c *compiler) instruction(in *ir.Instr) {
+	if in.Intrinsic().IsDebug() {
+		return
+	}
+	c.at = in
+	start := len(c.fn.steps)
+	dst := c.operand(in)
+	c.checkMetadata(in)
+	c.lower(in, dst)
+	steps := c.fn.steps[start:]
+	shared := isShared(in)
+	for i := range steps {
+		steps[i].id, steps[i].shared = c.program.steps, shared
+	}
+	if len(steps) > 0 {
+		steps[len(steps)-1].last, steps[len(steps)-1].result = true, dst
+	}
+	c.program.steps++
+}
+
+// isShared reports whether a lane of the result may be read more than once for one time that it is computed.
+func isShared(in *ir.Instr) bool {
+	uses := in.Uses()
+	if len(uses) != 1 {
+		return len(uses) > 1
+	}
+	user := uses[0].User
+	once := scalar.OfOpcode(user.Op) != nil || scalar.OfIntrinsic(user.Intrinsic()) != nil && !user.Type().IsAggregate() ||
+		user.Op == ir.Select && !user.Type().IsVector() ||
+		slices.Contains([]ir.Opcode{ir.Ret, ir.Freeze, ir.InsertElement, ir.ExtractElement, ir.BitCast}, user.Op)
+	return !once || user.Parent() != in.Parent()
+}
+
+// lowerer emits the steps that compute in into dst.
+type lowerer func(c *compiler, in *ir.Instr, dst value)
+
+func (c *compiler) lower(in *ir.Instr, dst value) {
+	lower := lowererOf(in.Op)
+	if lower == nil {
+		refuse("the instruction %s", in.Op)
+	}
+	lower(c, in, dst)
+}
+
+// lowererOf returns nil for an opcode that is not modelled.
+func lowererOf(op ir.Opcode) lowerer {
+	switch op {
+	case ir.Ret:
+		return (*compiler).ret
+	case ir.Br, ir.Switch:
+		return (*compiler).branch
+	case ir.Unreachable:
+		return (*compiler).unreachable
+	case ir.Call, ir.Invoke:
+		return (*compiler).call
+	case ir.LandingPad:
+		return (*compiler).landingPad
+	case ir.Resume:
+		return (*compiler).resume
+	case ir.VAArg:
+		return (*compiler).vaArg
+	case ir.Phi:
+		return (*compiler).phi
+	case ir.Select:
+		return (*compiler).selectInstr
+	case ir.Freeze:
+		return (*compiler).freeze
+	case ir.ICmp:
+		return (*compiler).icmp
+	case ir.BitCast:
+		return (*compiler).bitcast
+	case ir.PtrToInt, ir.PtrToAddr, ir.IntToPtr, ir.AddrSpaceCast:
+		return (*compiler).pointerCast
+	case ir.GetElementPtr:
+		return (*compiler).gep
+	case ir.ExtractElement, ir.InsertElement:
+		return (*compiler).element
+	case ir.ShuffleVector:
+		return (*compiler).shuffle
+	case ir.ExtractValue, ir.InsertValue:
+		return (*compiler).member
+	case ir.Alloca:
+		return (*compiler).alloca
+	case ir.Load:
+		return (*compiler).loadInstr
+	case ir.Store:
+		return (*compiler).storeInstr
+	case ir.Fence:
+		return (*compiler).fence
+	case ir.CmpXchg:
+		return (*compiler).cmpxchg
+	case ir.AtomicRMW:
+		return (*compiler).atomicRMW
+	default:
+		if scalar.OfOpcode(op) != nil {
+			return (*compiler).arithmetic
+		}
+		return nil
+	}
+}
+
+// emit appends a step. The pointer is good until the next one is appended.
+func (c *compiler) emit(kind stepKind, run action, dst value, args ...value) *step {
+	c.fn.steps = append(c.fn.steps, step{run: run, kind: kind, dst: dst, at: c.at, shared: true})
+	s := &c.fn.steps[len(c.fn.steps)-1]
+	copy(s.args[:], args)
+	return s
+}
+
+// do appends a step that carries its operands itself.
+func (c *compiler) do(dst value, run action) { c.emit(otherStep, run, dst) }
+
+// temp returns new registers for a value of type t.
+func (c *compiler) temp(t *ir.Type) value {
+	v := value{at: len(c.fn.registers), shape: c.shape(t)}
+	if v.at+len(v.parts) > maxFrameCells {
+		refuse("a function with over %d words of values", maxFrameCells)
+	}
+	c.fn.registers = append(c.fn.registers, make([]cell, len(v.parts))...)
+	return v
+}
+
+// operand returns the registers that hold v.
+func (c *compiler) operand(v ir.Value) value {
+	if known, ok := c.values[v]; ok {
+		return known
+	}
+	r := c.temp(v.Type())
+	steps := len(c.fn.steps)
+	if _, computed := v.(*ir.Instr); !computed {
+		c.constant(v, r)
+	}
+	// The steps of a constant expression are repeated at each use, as the first need not dominate the rest.
+	if len(c.fn.steps) == steps {
+		c.values[v] = r
+	}
+	return r
+}
+
+func (c *compiler) operands(args []ir.Value) []value {
+	values := make([]value, len(args))
+	for i, arg := range args {
+		values[i] = c.operand(arg)
+	}
+	return values
+}
+
+func (c *compiler) label(b *ir.Block) *int {
+	if c.labels[b] == nil {
+		c.labels[b] = new(int)
+	}
+	return c.labels[b]
+}
+
+// slice returns the part of v that starts at the given cell and has type t.
+func (c *compiler) slice(v value, cell int, t *ir.Type) value { return value{v.at + cell, c.shape(t)} }
+
+// lane returns lane i of a vector.
+func (c *compiler) lane(v value, i int) value { return c.slice(v, v.lanes[i].cell, v.lanes[i].ty) }

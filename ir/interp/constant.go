@@ -1,0 +1,179 @@
+package interp
+
+import (
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// constant puts v into the registers dst: once and for all, or by steps if it is an expression.
+func (c *compiler) constant(v ir.Value, dst value) {
+	switch v := v.(type) {
+	case *ir.Alias:
+		c.constant(v.Target, dst)
+	case ir.Symbol:
+		if c.symbols[v] == nil {
+			refuse("the address of an intrinsic")
+		}
+		c.fn.addresses = append(c.fn.addresses, address{dst.at, c.symbols[v].slot})
+	case *ir.Const:
+		c.literal(v, dst)
+	default:
+		refuse("inline assembly")
+	}
+}
+
+func (c *compiler) literal(k *ir.Const, dst value) {
+	cells := dst.in(c.fn.registers)
+	switch k.Kind {
+	case ir.IntConst, ir.FloatConst:
+		setBits(cells, k.Bits)
+	case ir.ZeroConst:
+	case ir.PoisonConst:
+		fill(cells, cell{marks: poison})
+	case ir.UndefConst:
+		for i, p := range dst.parts {
+			cells[i] = undefCell(int(p.width))
+		}
+	case ir.AggregateConst, ir.SplatConst, ir.StringConst:
+		for i, at := 0, 0; at < len(cells); i++ {
+			member := c.slice(dst, at, k.Ty.Member(i))
+			c.constant(k.Member(i), member)
+			at += len(member.parts)
+		}
+	case ir.ExprConst:
+		if k.Expr.InRange != nil {
+			c.doubt("inrange is not modelled")
+		}
+		c.lower(k.Expr, dst)
+	case ir.BlockAddressConst:
+		refuse("blockaddress")
+	default:
+		refuse("a dso_local_equivalent, no_cfi or ptrauth constant")
+	}
+}
+
+func setBits(lane []cell, bits num.Int) {
+	for i := range lane {
+		lane[i] = cell{bits: limb(bits, i)}
+	}
+}
+
+// number returns registers that hold n in every lane of the integer type t.
+func (c *compiler) number(t *ir.Type, n int64) value { return c.operand(ir.ConstInt(t, n)) }
+
+// scalarBits returns the value of a scalar integer constant.
+func scalarBits(v ir.Value) (num.Int, bool) {
+	if k, ok := v.(*ir.Const); ok && k.Kind == ir.IntConst {
+		return k.Bits, true
+	}
+	return num.Int{}, false
+}
+
+// immediate returns an intrinsic's constant argument.
+func immediate(v ir.Value) uint64 {
+	bits, ok := scalarBits(v)
+	if !ok {
+		refuse("a variable in the place of an immediate argument")
+	}
+	return bits.Uint64()
+}
+
+// image is the initializer of a global as bytes, but for the addresses in it.
+type image struct {
+	bytes []mbyte
+	links []link
+}
+
+// link says that an image holds the address of a symbol plus an offset.
+type link struct {
+	part   part
+	name   string
+	offset uint64
+}
+
+// initializer returns the symbol's image, which is built when it is first needed.
+func (s *symbol) initializer() *image {
+	if s.image == nil {
+		s.image = &image{bytes: make([]mbyte, s.size)}
+		fillBytes(s.image.bytes, undefByte)
+		newCompiler(s.program).paint(s.image, s.variable.Init, 0)
+	}
+	return s.image
+}
+
+// paint writes v into an image at the given offset.
+func (c *compiler) paint(im *image, v ir.Value, at int) {
+	t := v.Type()
+	bytes := im.bytes[at : at+int(c.layout.StoreSize(t))]
+	k, _ := v.(*ir.Const)
+	switch {
+	case k != nil && k.Kind == ir.ZeroConst:
+		clear(bytes)
+	case k != nil && k.Kind == ir.UndefConst:
+	case k != nil && k.Kind == ir.PoisonConst:
+		fillBytes(bytes, poisonByte)
+	case k != nil && k.Kind == ir.StringConst:
+		for i := range bytes {
+			bytes[i] = mbyte{bits: k.Bytes[i]}
+		}
+	case k != nil && k.Kind == ir.AggregateConst && t.IsAggregate():
+		for i, member := range k.Elems {
+			c.paint(im, member, at+int(memberOffset(c.layout, t, i)))
+		}
+	default:
+		if err := refusal(func() { c.paintLanes(im, v, at) }); err != nil {
+			fillBytes(bytes, unknownByte)
+		}
+	}
+}
+
+func (c *compiler) paintLanes(im *image, v ir.Value, at int) {
+	s := c.shape(v.Type())
+	cells := make([]cell, len(s.parts))
+	for i, l := range s.lanes {
+		element := v
+		if k, ok := v.(*ir.Const); ok && s.ty.IsVector() {
+			element = k.Member(i)
+		}
+		if name, offset, ok := c.relocation(element); ok && l.width == c.layout.PointerBits(0) || ok && l.ty.IsPointer() {
+			p := s.parts[l.cell]
+			p.first += int32(at)
+			im.links = append(im.links, link{p, name, offset})
+			continue
+		}
+		k, ok := element.(*ir.Const)
+		if !ok || k.Kind == ir.ExprConst {
+			refuse("an expression in an initializer")
+		}
+		c.fn = &function{registers: cells}
+		c.literal(k, value{l.cell, c.shape(l.ty)})
+	}
+	encode(im.bytes[at:at+s.size], s, cells)
+}
+
+// relocation reads a constant as the address of a symbol plus an offset.
+func (c *compiler) relocation(v ir.Value) (name string, offset uint64, ok bool) {
+	switch v := v.(type) {
+	case *ir.Alias:
+		return c.relocation(v.Target)
+	case ir.Symbol:
+		return symbolName(v), 0, true
+	case *ir.Const:
+		if v.Kind != ir.ExprConst {
+			return "", 0, false
+		}
+		name, offset, ok = c.relocation(v.Expr.Arg(0))
+		switch v.Expr.Op {
+		case ir.BitCast, ir.PtrToInt:
+			return name, offset, ok
+		case ir.GetElementPtr:
+			for _, term := range c.gepTerms(v.Expr) {
+				index, known := scalarBits(term.index)
+				offset, ok = offset+uint64(index.Int64())*term.scale, ok && known
+			}
+			return name, offset, ok
+		default:
+		}
+	}
+	return "", 0, false
+}

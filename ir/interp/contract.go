@@ -1,0 +1,177 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// promises is a set of things that a call does not do.
+type promises uint16
+
+const (
+	noUnwind promises = 1 << iota
+	willReturn
+	noReturn
+	noFree
+	noRecurse
+	noSync
+	mustProgress
+	freshResult
+	allocator
+)
+
+func promisesOf(attrs ir.Attrs) promises {
+	var p promises
+	for i := range attrs {
+		switch attrs[i].Kind {
+		case ir.AttrNoUnwind:
+			p |= noUnwind
+		case ir.AttrWillReturn:
+			p |= willReturn
+		case ir.AttrNoReturn:
+			p |= noReturn
+		case ir.AttrNoFree:
+			p |= noFree
+		case ir.AttrNoRecurse:
+			p |= noRecurse
+		case ir.AttrNoSync:
+			p |= noSync
+		case ir.AttrMustProgress:
+			p |= mustProgress
+		case ir.AttrAllocSize, "allockind":
+			p |= allocator
+		}
+	}
+	return p
+}
+
+// contract is what the attributes of a call and of its callee together promise about the call as a whole.
+type contract struct {
+	promises promises
+	// What may be done to memory through the arguments, to other memory, and to what the module cannot reach.
+	arg, other, hidden ir.Access
+	params             []param
+	// returned is the parameter that the result equals, or -1.
+	returned int
+	// binds is set if some parameter needs a copy or a view.
+	binds bool
+}
+
+func (c *contract) has(p promises) bool { return c.promises&p != 0 }
+
+// limitsMemory reports whether some access that the module can make is forbidden.
+func (c *contract) limitsMemory() bool { return c.arg&c.other != ir.ReadWrite }
+
+// param is what is promised about one pointer argument.
+type param struct {
+	pointer, noAlias, noFree   bool
+	deadOnUnwind, deadOnReturn bool
+	access                     ir.Access
+	captures                   ir.Captures
+	initializes                []num.Range
+	// copyAlign is not zero for a byval argument.
+	copySize, copyAlign uint64
+}
+
+func (p *param) captured() bool { return p.captures.Other == ir.CaptureAll }
+
+func (p *param) limited() bool {
+	return p.noAlias || p.noFree || p.deadOnUnwind || p.access != ir.ReadWrite || !p.captured() || p.initializes != nil
+}
+
+// newContract reads the attributes of a callee and of a call, either of which may be nil.
+func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
+	var attrs, results ir.Attrs
+	var args []ir.Value
+	if f != nil {
+		attrs, results = f.Attrs, f.RetAttrs
+		for _, param := range f.Params {
+			args = append(args, param)
+		}
+	}
+	if call != nil {
+		attrs, results, args = slices.Concat(attrs, call.Call.Attrs), slices.Concat(results, call.Call.RetAttrs), call.CallArgs()
+	}
+	e := attrs.Effects()
+	c := &contract{promises: promisesOf(attrs), arg: e.Arg, other: e.Other, returned: -1, params: make([]param, len(args))}
+	c.hidden = e.Inaccessible | e.Target[0] | e.Target[1]
+	if results.Has(ir.AttrNoAlias) {
+		c.promises |= freshResult
+	}
+	if e.Any()&ir.Write == 0 {
+		c.promises |= noFree
+	}
+	c.hidden |= e.Errno &^ e.Other
+	for i, arg := range args {
+		attrs := paramAttrs(f, call, i)
+		if attrs.Has(ir.AttrReturned) {
+			c.returned = i
+		}
+		if arg.Type().Scalar().IsPointer() {
+			c.params[i] = p.newParam(attrs)
+			c.binds = c.binds || c.params[i].limited() || c.params[i].copyAlign != 0 || c.arg != c.other
+		}
+	}
+	return c
+}
+
+func paramAttrs(f *ir.Function, call *ir.Instr, i int) ir.Attrs {
+	var own, given ir.Attrs
+	if f != nil && i < len(f.Params) {
+		own = f.Params[i].Attrs
+	}
+	if call != nil {
+		given = call.Call.Arg(i)
+	}
+	return slices.Concat(given, own)
+}
+
+func (p *Program) newParam(attrs ir.Attrs) param {
+	r := param{pointer: true, access: ir.ReadWrite, captures: ir.Attrs{}.Captures()}
+	for i := range attrs {
+		switch a := &attrs[i]; a.Kind {
+		case ir.AttrNoAlias:
+			r.noAlias = true
+		case ir.AttrNoFree:
+			r.noFree = true
+		case ir.AttrDeadOnReturn:
+			r.deadOnReturn, r.deadOnUnwind = true, true
+		case ir.AttrDeadOnUnwind:
+			r.deadOnUnwind = true
+		case ir.AttrReadNone, ir.AttrReadOnly, ir.AttrWriteOnly:
+			r.access &= attrs[i : i+1].Effects().Arg
+		case ir.AttrNoCapture, ir.AttrCaptures:
+			captures := attrs[i : i+1].Captures()
+			r.captures = ir.Captures{Other: r.captures.Other & captures.Other, Ret: r.captures.Ret & (captures.Ret | captures.Other)}
+		case ir.AttrInitializes:
+			r.initializes = append(r.initializes, a.Ranges...)
+		case ir.AttrByVal:
+			r.copySize, r.copyAlign = p.layout.AllocSize(a.Type), cmp.Or(attrs.Int(ir.AttrAlign), p.layout.Align(a.Type))
+		}
+	}
+	return r
+}
+
+// checkFunction refuses the attributes that change what a definition means in ways that are not modelled.
+func (c *compiler) checkFunction(f *ir.Function) {
+	for _, kind := range []ir.AttrKind{ir.AttrNaked, "presplitcoroutine"} {
+		if f.Attrs.Has(kind) {
+			refuse("the attribute %s", kind)
+		}
+	}
+	if f.Prologue != nil {
+		refuse("prologue data")
+	}
+	if f.Linkage.IsInterposable() && f != c.needs.Functions[0] {
+		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.relied |= OnWorld })
+	}
+	if r := f.Attrs.Find(ir.AttrVScaleRange); r != nil {
+		most := r.Ints[len(r.Ints)-1]
+		if vscale := uint64(c.options.VScale); vscale < r.Ints[0] || most != 0 && vscale > most {
+			c.do(value{}, func(m *machine, _ *step, _ []cell) { m.undefined("vscale is outside vscale_range") })
+		}
+	}
+}

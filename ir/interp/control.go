@@ -1,0 +1,127 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// edge is a jump, with the values that it gives to the phis at its end.
+type edge struct {
+	pc    *int
+	moves []move
+}
+
+type move struct{ to, from int }
+
+func (m *machine) follow(e *edge, r []cell) {
+	for _, mv := range e.moves {
+		r[mv.to] = r[mv.from]
+	}
+	m.next = *e.pc
+}
+
+func (c *compiler) edge(to *ir.Block) *edge {
+	e := &edge{pc: c.label(to)}
+	for phi := range to.Phis() {
+		shadow, v := c.shadow(phi), c.operand(phi.IncomingValue(c.at.Parent()))
+		for i := range v.parts {
+			e.moves = append(e.moves, move{shadow.at + i, v.at + i})
+		}
+	}
+	return e
+}
+
+func (c *compiler) shadow(phi *ir.Instr) value {
+	v, ok := c.shadows[phi]
+	if !ok {
+		v = c.temp(phi.Type())
+		c.shadows[phi] = v
+	}
+	return v
+}
+
+func (c *compiler) phi(in *ir.Instr, dst value) {
+	c.withFastMath(in.Flags, dst, func(dst value) { c.move(dst, c.shadow(in)) })
+}
+
+func (c *compiler) jump(to *ir.Block) {
+	e := c.edge(to)
+	c.do(value{}, func(m *machine, _ *step, r []cell) { m.follow(e, r) })
+}
+
+func (c *compiler) branch(in *ir.Instr, _ value) {
+	if len(in.Args()) == 0 {
+		c.jump(in.Succs()[0])
+		return
+	}
+	cond := c.operand(in.Arg(0))
+	edges := make([]*edge, len(in.Succs()))
+	for i, to := range in.Succs() {
+		edges[i] = c.edge(to)
+	}
+	if in.Op == ir.Br {
+		c.do(value{}, func(m *machine, _ *step, r []cell) {
+			m.follow(edges[1-m.decide(&r[cond.at], "branch on poison or undef")], r)
+		})
+		return
+	}
+	n := len(cond.parts)
+	var cases []uint64
+	for _, k := range in.Args()[1:] {
+		bits, _ := scalarBits(k)
+		for j := range n {
+			cases = append(cases, limb(bits, j))
+		}
+	}
+	key := make([]uint64, n)
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		for j := range key {
+			key[j] = m.decide(&r[cond.at+j], "switch on poison or undef")
+		}
+		taken := edges[0]
+		for at := 0; at < len(cases); at += n {
+			if cases[at] == key[0] && slices.Equal(cases[at:at+n], key) {
+				taken = edges[1+at/n]
+				break
+			}
+		}
+		m.follow(taken, r)
+	})
+}
+
+func (c *compiler) ret(in *ir.Instr, _ value) {
+	result := value{shape: c.fn.result}
+	if len(in.Args()) > 0 {
+		result = c.promised(c.operand(in.Arg(0)), c.fn.source.RetAttrs, false)
+	}
+	c.emit(returnStep, runReturn, value{}, result)
+}
+
+func runReturn(m *machine, s *step, r []cell) { m.frame.result, m.next = s.args[0].in(r), leave }
+
+func (c *compiler) unreachable(*ir.Instr, value) {
+	c.do(value{}, func(m *machine, _ *step, _ []cell) { m.undefined("unreachable was reached") })
+}
+
+// landingPad catches every exception, whatever its clauses are: one that they match is always possible.
+func (c *compiler) landingPad(_ *ir.Instr, dst value) {
+	c.do(dst, func(m *machine, _ *step, r []cell) {
+		if len(m.exception) == len(dst.parts) {
+			copy(dst.in(r), m.exception)
+			return
+		}
+		for i, p := range dst.parts {
+			r[dst.at+i] = cell{bits: mix(m.in.World.Seed, uint64(i)) & 0x70 >> (8 - min(p.width, 8))}
+		}
+	})
+}
+
+func (c *compiler) resume(in *ir.Instr, _ value) {
+	exception := c.operand(in.Arg(0))
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		m.exception = append(m.exception[:0], exception.in(r)...)
+		m.approximate("the value of an exception is not compared")
+		m.unwinding, m.next = true, leave
+	})
+}

@@ -1,0 +1,173 @@
+package interp
+
+import (
+	"context"
+	"math"
+	"math/bits"
+
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+const (
+	maxEnumeratedWidth = 32
+	// thoroughBudget lets a sweep enumerate the freeze of a poison lane of up to 12 bits.
+	thoroughBudget = 1 << 12
+)
+
+// Sweep is the answer to a comparison on every input.
+type Sweep struct {
+	// Result is Differs with the first counterexample; Agrees, which is a proof;
+	// SourceUndefined if that is so on every input; or else AgreesOnTried or
+	// Inconclusive, with the reason why the sweep stopped short of a proof.
+	Result
+	// Defined counts the inputs tried on which the source was defined and the two agreed.
+	Defined uint64
+}
+
+// argumentLanes returns the lanes of all arguments, or false if they cannot be enumerated.
+func (p *Program) argumentLanes() ([]laneShape, bool) {
+	var lanes []laneShape
+	for _, param := range p.entry.params {
+		for _, l := range param.lanes {
+			if l.ty.IsPointer() || l.width > maxEnumeratedWidth {
+				return nil, false
+			}
+			l.cell += param.at
+			lanes = append(lanes, l)
+		}
+	}
+	return lanes, !p.needs.Scalable
+}
+
+// Space returns how many inputs Exhaust would try and a rough cost of that in
+// nanoseconds, or false if the arguments cannot be enumerated.
+func (p *Pair) Space() (inputs, nanoseconds uint64, ok bool) {
+	source, target := p.source.program, p.target.program
+	lanes, ok := source.argumentLanes()
+	if !ok || target.needs.Scalable {
+		return 0, 0, false
+	}
+	inputs = 1
+	for _, l := range lanes {
+		var high uint64
+		if high, inputs = bits.Mul64(inputs, 1<<l.width+1); high != 0 {
+			return 0, 0, false
+		}
+	}
+	each := uint64(200 + 25*(source.steps+target.steps))
+	if c := newColumns(p); c != nil {
+		each = c.cost()
+	}
+	high, nanoseconds := bits.Mul64(inputs, each)
+	if high != 0 {
+		nanoseconds = math.MaxUint64
+	}
+	return inputs, nanoseconds, true
+}
+
+// sweeper enumerates inputs. A lane's position counts through its values, then poison, then undef.
+type sweeper struct {
+	pair  *Pair
+	lanes []laneShape
+	// extra is how many states a lane has beyond its values.
+	extra uint64
+	in    Input
+	Sweep
+	over bool
+}
+
+// Exhaust compares on every value of every argument lane, poison included, and
+// undef too if that is asked for. It stops as soon as a proof is out of reach.
+func (p *Pair) Exhaust(ctx context.Context, undef bool) Sweep {
+	lanes, ok := p.source.program.argumentLanes()
+	if !ok || p.target.program.needs.Scalable {
+		return Sweep{Result: Result{Reason: "the arguments cannot be enumerated"}}
+	}
+	defer func(budget int) { p.Budget = budget }(p.Budget)
+	p.Budget = max(p.Budget, thoroughBudget)
+	s := &sweeper{pair: p, lanes: lanes, extra: 1, in: Input{Args: make([]Lane, len(lanes)), World: World{Passive: true}}}
+	if undef {
+		s.extra++
+	}
+	s.Verdict = SourceUndefined
+	positions := make([]uint64, len(lanes))
+	if c := newColumns(p); c != nil {
+		c.sweep(ctx, s, positions)
+		return s.Sweep
+	}
+	for n, more := 0, true; more && !s.over; n, more = n+1, s.next(positions, 0) {
+		if n%16 == 0 && s.expired(ctx) {
+			break
+		}
+		s.try(positions)
+	}
+	return s.Sweep
+}
+
+// next steps the positions from the given lane on, and reports false when they are back at the start.
+func (s *sweeper) next(positions []uint64, from int) bool {
+	for i := from; i < len(positions); i++ {
+		if positions[i]++; positions[i] < 1<<s.lanes[i].width+s.extra {
+			return true
+		}
+		positions[i] = 0
+	}
+	return false
+}
+
+func (s *sweeper) expired(ctx context.Context) bool {
+	if ctx.Err() != nil {
+		s.stopShort("time ran out")
+	}
+	return s.over
+}
+
+func (s *sweeper) stopShort(reason string) {
+	s.over, s.Verdict, s.Reason = true, Inconclusive, reason
+	if s.Defined > 0 {
+		s.Verdict = AgreesOnTried
+	}
+}
+
+// agreed counts inputs on which the source is defined and the target refines it.
+func (s *sweeper) agreed(n uint64, informative bool) {
+	if n > 0 {
+		s.Defined += n
+		s.Verdict, s.Reason, s.Informative = Agrees, "", s.Informative || informative
+	}
+}
+
+// try compares on one input.
+func (s *sweeper) try(positions []uint64) {
+	for i, at := range positions {
+		width := s.lanes[i].width
+		s.in.Args[i] = Lane{Bits: num.FromUint(width, at), State: State(at >> width * (1 + at&1))}
+	}
+	p := s.pair
+	r := p.Compare(&s.in)
+	if r.Reason == entangledReason {
+		p.strict = true
+		if strictly := p.Compare(&s.in); strictly.Verdict == Agrees {
+			r = strictly
+		}
+		p.strict = false
+	}
+	switch r.Verdict {
+	case Differs:
+		s.over, s.Result = true, r
+		return
+	case Agrees, AgreesOnTried:
+		s.agreed(1, r.Informative)
+	case SourceUndefined:
+		if s.Defined == 0 {
+			s.Reason = r.Reason
+		}
+	default:
+	}
+	switch s.Relied |= r.Relied; {
+	case r.Verdict == AgreesOnTried || r.Verdict == Inconclusive:
+		s.stopShort(r.Reason)
+	case r.Relied != 0:
+		s.stopShort("a run depends on memory, addresses or external calls")
+	}
+}

@@ -1,0 +1,131 @@
+package scalar
+
+import (
+	"math"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+var opcodes = map[ir.Opcode]*Meaning{
+	ir.Add:   {Arity: 2, Traits: Onto, word: addWord, wide: add, spread: spreadUp, column: addColumn},
+	ir.Sub:   {Arity: 2, Traits: Onto, word: subWord, wide: sub, spread: spreadUp, column: subColumn},
+	ir.Mul:   {Arity: 2, word: mulWord, wide: mul, spread: spreadUp, column: mulColumn},
+	ir.UDiv:  {Arity: 2, Traits: Divides, word: udivWord, wide: udiv},
+	ir.SDiv:  {Arity: 2, Traits: Divides, word: sdivWord, wide: sdiv},
+	ir.URem:  {Arity: 2, Traits: Divides, word: uremWord, wide: urem},
+	ir.SRem:  {Arity: 2, Traits: Divides, word: sremWord, wide: srem},
+	ir.Shl:   {Arity: 2, Traits: Partial | Bitwise, word: shlWord, wide: shl, spread: spreadMoved, column: shlColumn},
+	ir.LShr:  {Arity: 2, Traits: Partial | Bitwise, word: lshrWord, wide: lshr, spread: spreadMoved, column: lshrColumn},
+	ir.AShr:  {Arity: 2, Traits: Partial, word: ashrWord, wide: ashr, spread: spreadMoved, column: ashrColumn},
+	ir.And:   {Arity: 2, Traits: Bitwise, word: andWord, wide: and, spread: spreadAnd, column: andColumn},
+	ir.Or:    {Arity: 2, Traits: Bitwise, word: orWord, wide: or, spread: spreadOr, column: orColumn},
+	ir.Xor:   {Arity: 2, Traits: Bitwise, word: xorWord, wide: xor, spread: spreadXor, column: xorColumn},
+	ir.ICmp:  {Arity: 2, word: icmpWord, wide: icmp, spread: spreadCompare, column: icmpColumn},
+	ir.Trunc: {Arity: 1, Traits: Bitwise, word: truncWord, wide: trunc, spread: spreadMoved, column: resizeColumn},
+	ir.ZExt:  {Arity: 1, Traits: Bitwise, word: zextWord, wide: zext, spread: spreadMoved, column: resizeColumn},
+	ir.SExt:  {Arity: 1, word: sextWord, wide: sext, spread: spreadMoved, column: sextColumn},
+
+	ir.FNeg:    {Arity: 1, Floats: 1, Traits: SignOnly | Bitwise, word: fneg, spread: spreadSame},
+	ir.FAdd:    arithmetic(num.Format.Add),
+	ir.FSub:    arithmetic(num.Format.Sub),
+	ir.FMul:    arithmetic(num.Format.Mul),
+	ir.FDiv:    arithmetic(num.Format.Div),
+	ir.FRem:    arithmetic(num.Format.Rem),
+	ir.FCmp:    {Arity: 2, Floats: 2, Traits: Math, word: fcmp},
+	ir.FPTrunc: {Arity: 1, Floats: 1, Traits: Math, word: convert},
+	ir.FPExt:   {Arity: 1, Floats: 1, Traits: Math, word: convert},
+	ir.FPToUI:  toInteger(false, false),
+	ir.FPToSI:  toInteger(true, false),
+	ir.UIToFP:  {Arity: 1, word: uitofpWord, wide: uitofp},
+	ir.SIToFP:  {Arity: 1, word: sitofpWord, wide: sitofp},
+}
+
+var intrinsics = map[ir.Intrinsic]*Meaning{
+	ir.Abs:        {Arity: 1, wide: abs},
+	ir.SMin:       extreme(num.Int.SCmp, -1),
+	ir.SMax:       extreme(num.Int.SCmp, 1),
+	ir.UMin:       extreme(num.Int.UCmp, -1),
+	ir.UMax:       extreme(num.Int.UCmp, 1),
+	ir.SCmp:       threeWay(num.Int.SCmp),
+	ir.UCmp:       threeWay(num.Int.UCmp),
+	ir.CtPop:      count(num.Int.OnesCount),
+	ir.Ctlz:       count(num.Int.LeadingZeros),
+	ir.Cttz:       count(num.Int.TrailingZeros),
+	ir.BSwap:      permutation(num.Int.SwapBytes),
+	ir.BitReverse: permutation(num.Int.Reverse),
+	ir.FShl:       {Arity: 3, wide: fshl},
+	ir.FShr:       {Arity: 3, wide: fshr},
+
+	ir.SAddOverflow: overflow(num.Int.SAddOverflows),
+	ir.UAddOverflow: overflow(num.Int.UAddOverflows),
+	ir.SSubOverflow: overflow(num.Int.SSubOverflows),
+	ir.USubOverflow: overflow(num.Int.USubOverflows),
+	ir.SMulOverflow: overflow(num.Int.SMulOverflows),
+	ir.UMulOverflow: overflow(num.Int.UMulOverflows),
+
+	ir.SAddSat: saturating(add, ir.NSW, signedLimit),
+	ir.UAddSat: saturating(add, ir.NUW, unsignedLimit),
+	ir.SSubSat: saturating(sub, ir.NSW, signedLimit),
+	ir.USubSat: saturating(sub, ir.NUW, func(x num.Int) num.Int { return num.Zero(x.Width()) }),
+	ir.SShlSat: saturatingShift(ir.NSW, signedLimit),
+	ir.UShlSat: saturatingShift(ir.NUW, unsignedLimit),
+
+	ir.FAbs:         {Arity: 1, Floats: 1, Traits: SignOnly | ReplacesSign | Bitwise, word: fabs, spread: spreadSign},
+	ir.CopySign:     {Arity: 2, Floats: 2, Traits: SignOnly | ReplacesSign, word: copysign, spread: spreadSign},
+	ir.Sqrt:         unary(math.Sqrt, 0),
+	ir.FMA:          {Arity: 3, Floats: 3, Traits: Math, word: fused},
+	ir.FMulAdd:      {Arity: 3, Floats: 3, Traits: Math, word: fused, other: unfused},
+	ir.MinNum:       {Arity: 2, Floats: 2, Traits: Math, word: preferNumber(num.Less), other: otherNumber(num.Less)},
+	ir.MaxNum:       {Arity: 2, Floats: 2, Traits: Math, word: preferNumber(num.Greater), other: otherNumber(num.Greater)},
+	ir.Minimum:      {Arity: 2, Floats: 2, Traits: Math, word: preferNaN(num.Less)},
+	ir.Maximum:      {Arity: 2, Floats: 2, Traits: Math, word: preferNaN(num.Greater)},
+	ir.MinimumNum:   {Arity: 2, Floats: 2, Traits: Math, word: preferNumber(num.Less)},
+	ir.MaximumNum:   {Arity: 2, Floats: 2, Traits: Math, word: preferNumber(num.Greater)},
+	ir.Floor:        unary(math.Floor, 0),
+	ir.Ceil:         unary(math.Ceil, 0),
+	ir.FTrunc:       unary(math.Trunc, 0),
+	ir.Rint:         unary(math.RoundToEven, 0),
+	ir.NearbyInt:    unary(math.RoundToEven, 0),
+	ir.Round:        unary(math.Round, 0),
+	ir.RoundEven:    unary(math.RoundToEven, 0),
+	ir.Canonicalize: {Arity: 1, Floats: 1, Traits: Math | Quiets, word: convert},
+	ir.IsFPClass:    {Arity: 1, Floats: 1, word: isClass},
+	ir.LdExp:        {Arity: 2, Floats: 1, Traits: Math, word: ldexp},
+	ir.FrExp:        {Arity: 1, Floats: 1, Traits: Math, word: exponent},
+	ir.FPToSISat:    toInteger(true, true),
+	ir.FPToUISat:    toInteger(false, true),
+	ir.LRound:       rounded(math.Round),
+	ir.LLRound:      rounded(math.Round),
+	ir.LRint:        rounded(math.RoundToEven),
+	ir.LLRint:       rounded(math.RoundToEven),
+
+	ir.Pow:   {Arity: 2, Floats: 2, Traits: Math | Inexact, word: pow},
+	ir.PowI:  {Arity: 2, Floats: 1, Traits: Math | Inexact, word: powi},
+	ir.Exp:   unary(math.Exp, Inexact),
+	ir.Exp2:  unary(math.Exp2, Inexact),
+	ir.Exp10: unary(func(x float64) float64 { return math.Pow(10, x) }, Inexact),
+	ir.Log:   unary(math.Log, Inexact),
+	ir.Log2:  unary(math.Log2, Inexact),
+	ir.Log10: unary(math.Log10, Inexact),
+	ir.Sin:   unary(math.Sin, Inexact),
+	ir.Cos:   unary(math.Cos, Inexact),
+}
+
+// The operations that are only parts of instructions. They are read-only.
+var (
+	// InRange fails outside Op.Ranges, and NotClass on the classes in Op.Imm.
+	InRange  = &Meaning{Arity: 1, Traits: Filter | Partial, wide: inRange, spread: spreadSame}
+	NotClass = &Meaning{Arity: 1, Floats: 1, Traits: Filter | Partial, word: notClass, spread: spreadSame}
+	// FastMath does what its flags do to the result of a select or a phi.
+	FastMath = &Meaning{Arity: 1, Floats: 1, Traits: Filter, word: same, spread: spreadSame}
+	// Fraction is the first result of llvm.frexp.
+	Fraction = unary(func(x float64) float64 { f, _ := math.Frexp(x); return f }, 0)
+)
+
+// OfOpcode returns the meaning of an opcode that works lane by lane, or nil.
+func OfOpcode(op ir.Opcode) *Meaning { return opcodes[op] }
+
+// OfIntrinsic returns the meaning of an intrinsic that works lane by lane, or
+// nil. For one with two results, it is that of the second.
+func OfIntrinsic(id ir.Intrinsic) *Meaning { return intrinsics[id] }

@@ -1,0 +1,222 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+)
+
+// firstResult returns the meaning of the first result of an intrinsic that has two, or nil.
+func firstResult(id ir.Intrinsic) *scalar.Meaning {
+	switch id {
+	case ir.SAddOverflow, ir.UAddOverflow:
+		return scalar.OfOpcode(ir.Add)
+	case ir.SSubOverflow, ir.USubOverflow:
+		return scalar.OfOpcode(ir.Sub)
+	case ir.SMulOverflow, ir.UMulOverflow:
+		return scalar.OfOpcode(ir.Mul)
+	case ir.FrExp:
+		return scalar.Fraction
+	default:
+		return nil
+	}
+}
+
+var reductions = map[ir.Intrinsic]*scalar.Meaning{
+	ir.ReduceAdd: scalar.OfOpcode(ir.Add), ir.ReduceMul: scalar.OfOpcode(ir.Mul),
+	ir.ReduceAnd: scalar.OfOpcode(ir.And), ir.ReduceOr: scalar.OfOpcode(ir.Or), ir.ReduceXor: scalar.OfOpcode(ir.Xor),
+	ir.ReduceSMin: scalar.OfIntrinsic(ir.SMin), ir.ReduceSMax: scalar.OfIntrinsic(ir.SMax),
+	ir.ReduceUMin: scalar.OfIntrinsic(ir.UMin), ir.ReduceUMax: scalar.OfIntrinsic(ir.UMax),
+	ir.ReduceFAdd: scalar.OfOpcode(ir.FAdd), ir.ReduceFMul: scalar.OfOpcode(ir.FMul),
+	ir.ReduceFMin: scalar.OfIntrinsic(ir.MinNum), ir.ReduceFMax: scalar.OfIntrinsic(ir.MaxNum),
+	ir.ReduceFMinimum: scalar.OfIntrinsic(ir.Minimum), ir.ReduceFMaximum: scalar.OfIntrinsic(ir.Maximum),
+}
+
+func (c *compiler) intrinsic(in *ir.Instr, dst value, args []value) {
+	switch id := in.Intrinsic(); {
+	case firstResult(id) != nil:
+		for i := range args {
+			args[i] = c.settled(args[i], i)
+		}
+		first := c.slice(dst, 0, dst.ty.Fields[0])
+		c.apply(scalar.Op{Meaning: firstResult(id), Flags: in.Flags}, first, args...)
+		c.apply(scalar.Op{Meaning: scalar.OfIntrinsic(id), Flags: in.Flags}, c.slice(dst, len(first.parts), dst.ty.Fields[1]), args...)
+	case scalar.OfIntrinsic(id) != nil:
+		op := scalar.Op{Meaning: scalar.OfIntrinsic(id), Flags: in.Flags}
+		if len(args) > op.Arity {
+			op.Imm = immediate(in.Arg(op.Arity))
+		}
+		c.apply(op, dst, args[:op.Arity]...)
+	case reductions[id] != nil:
+		c.reduce(reductions[id], in.Flags, dst, args)
+	case id.IsPure():
+		c.pureIntrinsic(in, dst, args)
+	default:
+		c.effectfulIntrinsic(in, dst, args)
+	}
+}
+
+// reduce folds the lanes in order, after the start value if there is one.
+func (c *compiler) reduce(meaning *scalar.Meaning, flags ir.Flags, dst value, args []value) {
+	vector := args[len(args)-1]
+	terms := slices.Clone(args[:len(args)-1])
+	for i := range vector.lanes {
+		terms = append(terms, c.lane(vector, i))
+	}
+	if len(terms) == 1 && meaning.Floats > 0 {
+		terms = append(terms, terms[0])
+	}
+	total := terms[0]
+	for _, term := range terms[1:] {
+		total = c.compute(meaning, flags, dst.ty, total, term)
+	}
+	c.move(dst, total)
+}
+
+func (c *compiler) pureIntrinsic(in *ir.Instr, dst value, args []value) {
+	switch id := in.Intrinsic(); id {
+	case ir.VectorReverse, ir.StepVector:
+		lanes := make([]value, len(dst.lanes))
+		for i := range lanes {
+			if id == ir.StepVector {
+				lanes[i] = c.number(dst.ty.Elem, int64(i))
+			} else {
+				lanes[i] = c.lane(args[0], len(lanes)-1-i)
+			}
+		}
+		c.move(dst, lanes...)
+	case ir.VectorExtract, ir.VectorInsert:
+		c.subvector(dst, args, immediate(in.Arg(len(args)-1)))
+	case ir.VScale:
+		c.needs.Scalable = true
+		c.move(dst, c.resize(c.number(ir.Int(max(dst.width(), 64)), int64(c.options.VScale)), dst.width(), ir.ZExt, ir.NUW))
+	case ir.PtrMask:
+		c.ptrMask(dst, args[0], args[1])
+	case ir.Expect:
+		c.move(dst, args[0])
+	case ir.IsConstantValue, ir.ObjectSize:
+		// What these give depends on how much the optimizer has found out.
+		example := uint64(0)
+		if id == ir.ObjectSize && immediate(in.Arg(1)) == 0 {
+			example = scalar.Mask(dst.width())
+		}
+		c.do(dst, func(_ *machine, _ *step, r []cell) { fill(dst.in(r), unknownCell(example, min(dst.width(), 64))) })
+	default:
+		refuse("the intrinsic %s", id)
+	}
+}
+
+// subvector emits llvm.vector.extract or, given one more argument, llvm.vector.insert.
+func (c *compiler) subvector(dst value, args []value, index uint64) {
+	whole, part := args[0], dst
+	if len(args) == 3 {
+		part = args[1]
+	}
+	if part.ty.Scalable {
+		index *= uint64(c.options.VScale)
+	}
+	switch {
+	case index > uint64(len(whole.lanes)) || int(index)+len(part.lanes) > len(whole.lanes):
+		c.move(dst, c.operand(ir.Poison(dst.ty)))
+	case len(args) == 3:
+		c.overlay(dst, whole, part, whole.lanes[index].cell)
+	default:
+		c.move(dst, c.slice(whole, whole.lanes[index].cell, dst.ty))
+	}
+}
+
+func (c *compiler) ptrMask(dst, p, mask value) {
+	// Bits above the index width are kept; before 18, a narrow mask was extended with zeros.
+	kept := ^scalar.Mask(c.layout.IndexBits(p.ty.Scalar().AddrSpace)) & scalar.Mask(p.width())
+	mask = c.resize(mask, p.width(), ir.ZExt, 0)
+	c.do(dst, func(m *machine, _ *step, r []cell) {
+		for i := range dst.parts {
+			m.lane = i
+			x, y := m.settle(r[p.at+i], 0, 0, p.width()), m.asNumber(m.settle(r[mask.at+i], 1, 0, p.width()))
+			cleared := ^(y.bits | kept) & scalar.Mask(p.width())
+			if x.is(pointer) && (cleared|y.loose) >= m.object(x.ref).align {
+				address := m.asNumber(x)
+				x.loose, x.deps = x.loose|address.loose&scalar.Mask(p.width()), address.deps
+			}
+			x.bits, x.loose, x.deps = x.bits&^cleared, x.loose|y.loose, x.deps|y.depends()
+			x.marks = x.marks&^nanSet | y.marks&(shaky|unstable)
+			if x.is(poison) || y.is(poison) {
+				x = poisonUnless(x.poisonDepends())
+			}
+			r[dst.at+i] = x
+		}
+	})
+}
+
+func (c *compiler) effectfulIntrinsic(in *ir.Instr, dst value, args []value) {
+	switch id := in.Intrinsic(); id {
+	case ir.MemCpy, ir.MemCpyInline, ir.MemMove, ir.MemSet, ir.MemSetInline:
+		c.memoryFunction(id, args, immediate(in.Arg(3)) != 0)
+	case ir.MaskedLoad, ir.MaskedGather, ir.MaskedStore, ir.MaskedScatter:
+		c.maskedIntrinsic(in, dst, args)
+	case ir.LifetimeStart, ir.LifetimeEnd:
+		var size ir.Value
+		if len(args) == 2 {
+			size = in.Arg(0)
+		}
+		c.lifetime(id == ir.LifetimeStart, args[len(args)-1], size)
+	case ir.StackSave:
+		c.stackSave(dst)
+	case ir.StackRestore:
+		c.stackRestore(args[0])
+	case ir.VAStart, ir.VAEnd, ir.VACopy:
+		c.vaIntrinsic(id, args)
+	case ir.Assume:
+		c.emit(assumeStep, runAssume, value{}, args[0])
+		for i, bundle := range in.Call.Bundles {
+			c.assumeBundle(bundle.Tag, in.BundleArgs(i))
+		}
+	case ir.Trap:
+		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.hang(0, "llvm.trap was called") })
+	case ir.DoNothing, ir.SideEffect, ir.ScopeDecl:
+	default:
+		refuse("the intrinsic %s", id)
+	}
+}
+
+func (c *compiler) maskedIntrinsic(in *ir.Instr, dst value, args []value) {
+	at := 0
+	if len(dst.parts) == 0 {
+		at = 1
+	}
+	align := in.Call.Arg(at).Int(ir.AttrAlign)
+	if len(args) == 4 {
+		align, args = immediate(in.Arg(at+1)), slices.Delete(args, at+1, at+2)
+	}
+	if at == 0 {
+		c.masked(dst, args[2], args[0], args[1], cmp.Or(align, 1))
+	} else {
+		c.masked(dst, args[0], args[1], args[2], cmp.Or(align, 1))
+	}
+}
+
+func runAssume(m *machine, s *step, r []cell) {
+	if m.decide(&r[s.args[0].at], "llvm.assume of poison or undef") == 0 {
+		m.undefined("llvm.assume of false")
+	}
+}
+
+func (c *compiler) assumeBundle(tag string, args []ir.Value) {
+	attrs := ir.Attrs{{Kind: ir.AttrKind(tag)}, {Kind: ir.AttrNoUndef}}
+	for _, arg := range args[min(1, len(args)):] {
+		if bits, ok := scalarBits(arg); ok {
+			attrs[0].Ints = append(attrs[0].Ints, bits.Uint64())
+		}
+	}
+	ints := attrs[0].Ints
+	switch kind := attrs[0].Kind; {
+	case tag == "ignore" || tag == "cold":
+	case len(args) == 1 && (kind == ir.AttrNonNull || kind == ir.AttrNoUndef),
+		len(args) == 2 && len(ints) == 1 && (kind == ir.AttrDereferenceable || kind == ir.AttrAlign && ints[0] != 0 && ints[0]&(ints[0]-1) == 0):
+		c.promised(c.operand(args[0]), attrs, false)
+	default:
+		c.doubt("the assumption \"" + tag + "\" is not checked")
+	}
+}

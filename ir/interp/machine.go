@@ -1,0 +1,262 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// detail is how much a run records beyond what a comparison needs.
+type detail uint8
+
+const (
+	bare detail = iota
+	// counting numbers the visits to each instruction, by which choices are named.
+	counting
+	tracing
+)
+
+// maxTrace bounds a trace; a longer one loses its middle.
+const maxTrace = 2000
+
+// machine runs one program, again and again, in the same buffers.
+type machine struct {
+	program *Program
+	in      *Input
+	verdict
+	chooser
+	memory
+	outside
+
+	step *step
+	// next is the step to run after this one, or leave.
+	next, fuel int
+	frames     []*frame
+	// frame is frames[depth-1].
+	frame *frame
+	depth int
+	// unwinding is set while an exception, whose value is exception, looks for a landing pad.
+	unwinding bool
+	exception []cell
+	result    []cell
+
+	detail detail
+	// watching is set when afterStep has work to do.
+	watching bool
+	visits   []int
+	trace    []TraceStep
+
+	bits, loose [3]num.Int
+}
+
+// leave as the next step ends a function.
+const leave = -1
+
+// verdict is how a run ended, and how far that can be trusted.
+type verdict struct {
+	stopped bool
+	ending  Ending
+	reason  string
+	at      *ir.Instr
+	// risk has the choices that may lead down another path or to undefined behaviour.
+	risk depSet
+	// partial has the choices of which trying every value does not cover every behaviour.
+	partial depSet
+	// doubt says why the run may be undefined although nothing was seen.
+	doubt string
+	// rough says why the run may not be all that the program can do.
+	rough  string
+	relied Reliance
+}
+
+// frame is one call of a defined function.
+type frame struct {
+	fn       *function
+	contract *contract
+	regs     []cell
+	result   []cell
+	varargs  []variadic
+	// base is the first origin made during the call.
+	base int
+	// barred is the first origin of the caller's stack, if the call is marked tail; else base.
+	barred int
+	// site is the call that this frame is making.
+	site *callSite
+}
+
+func newMachine(p *Program, places *placement, j *journal) *machine {
+	m := &machine{program: p}
+	m.places, m.journal, m.slots = places, j, places.slotsOf(p)
+	m.anyNaN = p.anyNaN
+	return m
+}
+
+// reset readies the machine for a run on in.
+func (m *machine) reset(in *Input, p policy, d detail) {
+	m.in, m.verdict = in, verdict{partial: unknown}
+	m.step, m.frame, m.depth, m.unwinding, m.result = nil, nil, 0, false, nil
+	m.fuel = m.program.options.Fuel
+	if len(p.pinned) > 0 {
+		d = max(d, counting)
+	}
+	m.detail, m.watching, m.trace = d, d != bare, nil
+	if d != bare {
+		m.visits = append(m.visits[:0], make([]int, m.program.steps+1)...)
+	}
+	m.chooser.reset(p)
+	m.outside.reset()
+	m.resetMemory()
+}
+
+func (m *machine) run(in *Input, p policy, d detail) {
+	m.reset(in, p, d)
+	entry := m.program.entry
+	f := m.push(entry, entry.contract)
+	lanes := in.Args
+	for _, param := range entry.params {
+		if len(lanes) < len(param.lanes) {
+			m.stop(Unmodelled, "the input has too few arguments")
+			return
+		}
+		m.importLanes(param.in(f.regs), param.shape, lanes)
+		lanes = lanes[len(param.lanes):]
+	}
+	m.execute(f)
+	switch {
+	case m.stopped:
+	case m.unwinding:
+		m.ending = Unwound
+		m.publish(nil)
+	default:
+		m.result = f.result
+		m.publish(m.result)
+	}
+}
+
+// push makes a frame, into which the caller then puts the arguments.
+func (m *machine) push(fn *function, c *contract) *frame {
+	if m.depth == len(m.frames) {
+		m.frames = append(m.frames, &frame{})
+	}
+	f := m.frames[m.depth]
+	if f.fn != fn {
+		f.fn, f.regs = fn, append(f.regs[:0], fn.registers...)
+	}
+	for _, a := range fn.addresses {
+		f.regs[a.register] = m.pointerTo(m.slots[a.slot])
+	}
+	f.contract, f.result, f.varargs, f.site = c, nil, f.varargs[:0], nil
+	f.base, f.barred = m.used, m.used
+	return f
+}
+
+// execute runs the frame that push made until it returns or unwinds, or the run stops.
+func (m *machine) execute(f *frame) {
+	caller, site, next, leaks := m.frame, m.step, m.next, m.leaks
+	m.frame = f
+	m.depth++
+	m.enterContract(f)
+	steps, r := f.fn.steps, f.regs
+	for pc := 0; pc != leave && !m.stopped; pc = m.next {
+		s := &steps[pc]
+		m.step, m.next = s, pc+1
+		if m.fuel--; m.fuel < 0 {
+			m.stop(OutOfFuel, "the limit of steps was reached")
+		}
+		s.run(m, s, r)
+		if m.watching && !m.stopped {
+			m.afterStep(s, r)
+		}
+	}
+	if !m.stopped {
+		m.leaveContract(f)
+		m.release(f, leaks)
+	}
+	m.depth--
+	m.frame, m.step, m.next = caller, site, next
+}
+
+func (m *machine) afterStep(s *step, r []cell) {
+	if s.shared && s.dst.shape != nil {
+		m.share(s.dst.in(r))
+	}
+	if !s.last || m.detail == bare {
+		return
+	}
+	m.visits[s.id]++
+	if m.detail == tracing {
+		if len(m.trace) == maxTrace {
+			m.trace = slices.Delete(m.trace, maxTrace/2, maxTrace*3/4)
+		}
+		m.trace = append(m.trace, TraceStep{At: s.at, Depth: m.depth - 1, Value: m.exportLanes(s.result.in(r), s.result.shape)})
+	}
+}
+
+// share notes that the cells may be read twice. An unstable one would then be
+// chosen twice, which a run does not do.
+func (m *machine) share(cells []cell) {
+	for i := range cells {
+		if cells[i].is(unstable) {
+			m.partial |= cells[i].depends()
+		}
+	}
+}
+
+// stop ends the run. The step at hand goes on to its end, but only the first stop counts.
+func (m *machine) stop(e Ending, reason string) {
+	if m.stopped {
+		return
+	}
+	m.stopped, m.ending, m.reason = true, e, reason
+	if m.step != nil {
+		m.at = m.step.at
+	}
+}
+
+func (m *machine) undefined(reason string) { m.stop(Undefined, reason) }
+
+func (m *machine) mayBeUndefined(reason string) {
+	if m.doubt == "" {
+		m.doubt = reason
+	}
+}
+
+func (m *machine) approximate(reason string) {
+	if m.rough == "" {
+		m.rough = reason
+	}
+}
+
+// defined makes it undefined behaviour for c to be poison or undef, and reports whether it is neither.
+func (m *machine) defined(c *cell, complaint string) bool {
+	m.risk |= c.poisonDepends()
+	if c.is(unstable) && c.loose != 0 {
+		// If it really varies, it is undef. The marks do not say so for certain.
+		m.risk |= c.deps
+		m.partial |= c.deps
+	}
+	if c.is(poison | undef) {
+		m.undefined(complaint)
+		return false
+	}
+	return true
+}
+
+// decide returns the bits of a value that steers the run, and so must be defined.
+func (m *machine) decide(c *cell, complaint string) uint64 {
+	if c.plain() {
+		return c.bits
+	}
+	if !m.defined(c, complaint) {
+		return 0
+	}
+	n := m.asNumber(*c)
+	m.risk |= n.depends()
+	return n.bits
+}
+
+// doubt emits a step which notes that the run may be undefined from there on.
+func (c *compiler) doubt(reason string) {
+	c.do(value{}, func(m *machine, _ *step, _ []cell) { m.mayBeUndefined(reason) })
+}

@@ -1,0 +1,411 @@
+package interp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+)
+
+type objectKind uint8
+
+const (
+	noObject objectKind = iota
+	callerObject
+	symbolObject
+	worldObject
+	stackObject
+	heapObject
+)
+
+// object is one allocation.
+type object struct {
+	objectState
+	// buffer backs bytes from run to run.
+	buffer []mbyte
+	// guards are the views through which noalias parameters point here.
+	guards []*origin
+}
+
+type objectState struct {
+	kind objectKind
+	ref  uint16
+	// index is the place in Input.Objects or in the journal; for a local, its number once the outside has seen it.
+	index             int
+	symbol            *symbol
+	start             *Contents
+	base, size, align uint64
+	// bytes is nil until the object is touched.
+	bytes []mbyte
+
+	constant, dead, written bool
+	// visible is set if the outside can reach the object at any time.
+	visible bool
+	// placed is set if the address is an input rather than a choice, and exposed once it has been an integer.
+	placed, exposed bool
+	holdsPointers   bool
+	// popped is set for an alloca whose frame is gone.
+	zeroed, popped bool
+}
+
+func (o *object) local() bool { return o.kind >= stackObject }
+
+// holds reports whether size bytes at the address lie inside the object.
+func (o *object) holds(address, size uint64) bool {
+	offset := address - o.base
+	return offset <= o.size && size <= o.size-offset
+}
+
+// origin is what a pointer is based on: an object, or a view of one through a parameter with attributes.
+type origin struct {
+	object *object
+	view
+	own object
+}
+
+// placement lists the symbols of the programs that are compared, so that each has the same address in both.
+type placement struct {
+	places []place
+	byName map[string]int
+	// addressBits is the width of the narrowest pointer in use.
+	addressBits int
+}
+
+type place struct {
+	symbol      *symbol
+	size, align uint64
+}
+
+func placeSymbols(programs ...*Program) *placement {
+	pl := &placement{byName: map[string]int{}, addressBits: 64}
+	for _, p := range programs {
+		pl.addressBits = min(pl.addressBits, p.addressBits)
+		for _, s := range p.symbols {
+			i, seen := pl.byName[s.name]
+			if !seen {
+				pl.byName[s.name] = len(pl.places)
+				pl.places = append(pl.places, place{s, s.size, s.align})
+				continue
+			}
+			// A pass may raise the alignment of what the module defines.
+			pl.places[i].size = max(pl.places[i].size, s.size)
+			if !s.IsDeclaration() {
+				pl.places[i].align = max(pl.places[i].align, s.align)
+			}
+		}
+	}
+	return pl
+}
+
+// slotsOf returns the origin of each of a program's symbols.
+func (pl *placement) slotsOf(p *Program) []uint16 {
+	slots := make([]uint16, len(p.symbols))
+	for i, s := range p.symbols {
+		slots[i] = uint16(1 + pl.byName[s.name])
+	}
+	return slots
+}
+
+// memory holds the origins: none, the symbols, the caller's objects, and then those of the run.
+type memory struct {
+	places  *placement
+	slots   []uint16
+	origins []*origin
+	used    int
+	// sharesAddresses is set if the other side of the comparison has the same addresses for the outside's objects.
+	sharesAddresses bool
+	// top is the next free address, and fixed the objects that it must step over.
+	top   uint64
+	fixed []*object
+	// touched counts the bytes in use, and leaks the times that a pointer may have outlived its frame.
+	touched, leaks int
+	spare          []mbyte
+	// accessed is the object of the latest access.
+	accessed *object
+}
+
+func (m *machine) resetMemory() {
+	m.used, m.touched, m.fixed = 0, 0, m.fixed[:0]
+	m.top = 1 << (min(m.places.addressBits, 32)/2 - 2)
+	m.newObject(noObject, 0, 1)
+	for _, p := range m.places.places {
+		m.newObject(symbolObject, 0, 1).symbol = p.symbol
+	}
+	for i, s := range m.program.symbols {
+		m.origins[m.slots[i]].object.symbol = s
+	}
+	for i := range m.in.Globals {
+		if at, ok := m.places.byName[m.in.Globals[i].Name]; ok {
+			o := m.origins[1+at].object
+			o.start, o.base = &m.in.Globals[i].Contents, m.in.Globals[i].Address
+		}
+	}
+	for i := range m.places.places {
+		o := m.origins[1+i].object
+		o.size, o.align, o.visible = o.symbol.size, o.symbol.align, !o.symbol.internal
+		o.constant = o.symbol.variable == nil || o.symbol.variable.Constant
+	}
+	for i := range m.in.Objects {
+		given := &m.in.Objects[i]
+		o := m.newObject(callerObject, uint64(max(given.Size, len(given.Bytes))), uint64(max(given.Align, 1)))
+		o.index, o.start, o.base, o.visible = i, &given.Contents, given.Address, true
+	}
+	m.placeOutside()
+}
+
+func (m *machine) placeOutside() {
+	for _, origin := range m.origins[1:m.used] {
+		if o := origin.object; o.base != 0 {
+			o.placed, m.fixed = true, append(m.fixed, o)
+		}
+	}
+	for i, origin := range m.origins[1:m.used] {
+		o := origin.object
+		if o.placed {
+			continue
+		}
+		size, align := o.size, o.align
+		if o.kind == symbolObject {
+			size, align = m.places.places[i].size, m.places.places[i].align
+		}
+		o.base, o.placed = m.reserve(size, align), m.sharesAddresses && o.visible
+	}
+}
+
+// reserve finds an address with no more alignment than is promised, so that a claim of more shows.
+func (m *machine) reserve(size, align uint64) uint64 {
+	const gap = 64
+	limit := scalar.Mask(m.places.addressBits) >> 1
+	for m.top < limit && size < limit && align < limit {
+		base := (m.top+2*align-1)&^(2*align-1) + align
+		m.top = base + size + min(gap, limit>>5)
+		i := slices.IndexFunc(m.fixed, func(o *object) bool { return o.base < m.top && base <= o.base+o.size })
+		if i >= 0 {
+			m.top = max(m.top, m.fixed[i].base+m.fixed[i].size+1)
+		} else if m.top < limit {
+			return base
+		}
+	}
+	m.stop(OutOfFuel, "the address space is full")
+	return align
+}
+
+func (m *machine) newOrigin() (*origin, uint16) {
+	if m.used > math.MaxUint16 {
+		m.stop(OutOfFuel, "the limit of objects was reached")
+		m.used--
+	}
+	if m.used == len(m.origins) {
+		m.origins = append(m.origins, &origin{})
+	}
+	o := m.origins[m.used]
+	o.view = view{shadow: o.shadow[:0]}
+	m.used++
+	return o, uint16(m.used - 1)
+}
+
+func (m *machine) newObject(kind objectKind, size, align uint64) *object {
+	origin, ref := m.newOrigin()
+	o := &origin.own
+	o.objectState = objectState{kind: kind, ref: ref, index: -1, size: size, align: align}
+	o.guards, origin.object = o.guards[:0], o
+	return o
+}
+
+// allocate makes an uninitialised object of the run.
+func (m *machine) allocate(kind objectKind, size, align uint64) *object {
+	o := m.newObject(kind, size, align)
+	o.base = m.reserve(size, align)
+	return o
+}
+
+func (m *machine) object(ref uint16) *object { return m.origins[ref].object }
+
+func (m *machine) pointerTo(ref uint16) cell {
+	return cell{bits: m.object(ref).base, ref: ref, marks: pointer}
+}
+
+// release ends the lives of a frame's allocas, and forgets them if nothing can still point there.
+func (m *machine) release(f *frame, leaks int) {
+	forget := leaks == m.leaks && m.depth > 1 && !slices.ContainsFunc(f.result, func(c cell) bool { return c.is(pointer) })
+	for ref := f.base; ref < m.used; ref++ {
+		if o := m.object(uint16(ref)); o.kind == stackObject && int(o.ref) == ref {
+			o.dead, o.popped = true, true
+			if forget {
+				m.touched -= len(o.bytes)
+			}
+		}
+	}
+	if forget {
+		m.used = f.base
+	}
+}
+
+func (m *machine) scratch(size int) []mbyte {
+	m.spare = slices.Grow(m.spare[:0], size)[:size]
+	return m.spare
+}
+
+// contents returns the bytes of an object, or nil if the run has reached its limit of memory.
+func (m *machine) contents(o *object) []mbyte {
+	if o.bytes != nil {
+		return o.bytes
+	}
+	if o.size > uint64(m.program.options.Memory-m.touched) {
+		m.stop(OutOfFuel, "the limit of memory was reached")
+		return nil
+	}
+	m.touched += int(o.size)
+	m.fuel -= int(o.size / 64)
+	o.buffer = slices.Grow(o.buffer[:0], int(o.size)+1)[:o.size]
+	m.initialize(o, o.buffer)
+	o.bytes = o.buffer
+	return o.bytes
+}
+
+// initialize writes what an object holds at the start of its life.
+func (m *machine) initialize(o *object, bytes []mbyte) {
+	switch {
+	case o.kind == symbolObject && o.symbol.variable != nil:
+		m.initializeGlobal(o, bytes)
+	case o.kind == worldObject:
+		scramble(bytes, m.journal.objects[o.index].seed)
+	case o.local() && !o.zeroed:
+		fillBytes(bytes, undefByte)
+	default:
+		clear(bytes)
+	}
+	if o.start != nil && (o.kind == callerObject || o.symbol.variable != nil && isInput(o.symbol.variable)) {
+		m.importContents(o, bytes, o.start)
+	}
+}
+
+func (m *machine) initializeGlobal(o *object, bytes []mbyte) {
+	if o.symbol.IsDeclaration() {
+		scramble(bytes, mixText(m.in.World.Seed, o.symbol.name))
+		return
+	}
+	im := o.symbol.initializer()
+	copy(bytes, im.bytes)
+	for _, l := range im.links {
+		p := m.pointerTo(uint16(1 + m.places.byName[l.name]))
+		p.bits = (p.bits + l.offset) & scalar.Mask(int(l.part.width))
+		encodeCell(bytes, l.part, p)
+		o.holdsPointers = true
+	}
+	if o.symbol.changeable {
+		for i := range bytes {
+			bytes[i].marks |= initial
+		}
+	}
+}
+
+// scramble fills memory with arbitrary bytes, often small ones.
+func scramble(bytes []mbyte, seed uint64) {
+	mask := [...]uint8{0, 1, 0xff, 0xff}[mix(seed, 0)%4]
+	for i := range bytes {
+		bytes[i] = mbyte{bits: uint8(mix(seed, uint64(1+i/8))>>(i%8*8)) & mask}
+	}
+}
+
+// resolve returns the origin that a defined pointer may access size bytes through, or nil.
+func (m *machine) resolve(p *cell, size uint64) *origin {
+	if p.is(pointer) && (!p.is(wild) || m.object(p.ref).holds(p.bits, size)) {
+		return m.origins[p.ref]
+	}
+	m.relied |= OnCallerMemory
+	if p.is(pointer) {
+		m.risk |= m.asNumber(*p).depends()
+	}
+	for _, origin := range m.origins[1:m.used] {
+		o := origin.object
+		if origin.parent != nil || o.popped || !o.exposed && !o.visible || !o.holds(p.bits, size) {
+			continue
+		}
+		if !o.placed {
+			m.risk |= unknown
+		}
+		if len(o.guards) > 0 || m.restricted() {
+			m.mayBeUndefined("it is not known what a pointer made from an integer is based on")
+		}
+		return origin
+	}
+	return nil
+}
+
+// locate checks that size bytes at p exist, and returns their origin or nil.
+func (m *machine) locate(p *cell, size, align uint64) *origin {
+	if !m.defined(p, "access through a poison or undef pointer") {
+		return nil
+	}
+	m.risk |= p.depends()
+	origin := m.resolve(p, size)
+	if origin == nil {
+		m.undefined("access through a pointer to no object")
+		return nil
+	}
+	o := origin.object
+	if o.kind == callerObject || o.kind == worldObject || o.kind == symbolObject && o.symbol.variable != nil && isInput(o.symbol.variable) {
+		m.relied |= OnCallerMemory
+	}
+	switch {
+	case !o.holds(p.bits, size):
+		m.undefined("access out of bounds")
+	case p.bits&(align-1) != 0 || align > o.align && !o.placed && !o.exposed:
+		m.undefined("misaligned access")
+	case o.popped || o.dead && o.kind != stackObject:
+		m.undefined("access to an object that no longer exists")
+	default:
+		if align > o.align {
+			m.risk |= m.asNumber(*p).depends()
+		}
+		return origin
+	}
+	return nil
+}
+
+// access returns size bytes at p, to be read or written; nil if the run stops there.
+func (m *machine) access(p *cell, size, align uint64, mode ir.Access) []mbyte {
+	origin := m.locate(p, size, align)
+	if origin == nil {
+		return nil
+	}
+	o := origin.object
+	bytes := m.contents(o)
+	if bytes == nil {
+		return nil
+	}
+	at := int(p.bits - o.base)
+	bytes = bytes[at : at+int(size)]
+	switch {
+	case mode == ir.Write && o.constant:
+		m.undefined("write to a constant")
+	case mode == ir.Write && o.dead:
+		m.undefined("write to an alloca outside its lifetime")
+	case o.dead:
+		bytes = m.scratch(len(bytes))
+		fillBytes(bytes, poisonByte)
+	default:
+		bytes = m.keepPromises(origin, bytes, at, mode)
+	}
+	if m.stopped {
+		return nil
+	}
+	if mode == ir.Write {
+		o.written = true
+	} else if o.kind == symbolObject && slices.ContainsFunc(bytes, func(b mbyte) bool { return b.marks&initial != 0 }) {
+		m.relied |= OnInitializer
+	}
+	m.accessed = o
+	return bytes
+}
+
+// storedPointer notes that a pointer has been written to the object last accessed.
+func (m *machine) storedPointer(ref uint16) {
+	m.accessed.holdsPointers = true
+	m.leaks++
+	for v := m.origins[ref]; v.parent != nil; v = v.parent {
+		v.stored = true
+	}
+}

@@ -1,0 +1,152 @@
+package interp
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// Options are the parameters of the semantics and the limits of a run. Zero means the default.
+type Options struct {
+	// Release is the one whose Language Reference applies; by default the newest.
+	Release ir.Release
+	// VScale is the value of vscale; by default the least that the function's vscale_range allows.
+	VScale int
+	// Fuel is the number of steps, Depth that of nested calls, and Memory that of bytes touched.
+	Fuel, Depth, Memory int
+}
+
+const (
+	defaultFuel   = 50_000
+	defaultDepth  = 300
+	defaultMemory = 1 << 20
+)
+
+// UnsupportedError names a construct that is not modelled.
+type UnsupportedError struct{ What string }
+
+func (e *UnsupportedError) Error() string { return e.What + " is not modelled" }
+
+// refuse abandons a compilation, up to the nearest call of refusal.
+func refuse(format string, args ...any) {
+	panic(&UnsupportedError{What: fmt.Sprintf(format, args...)})
+}
+
+// refusal runs a compilation, and returns what it was refused for, if it was.
+func refusal(compile func()) (err *UnsupportedError) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case *UnsupportedError:
+			err = failure
+		default:
+			panic(failure)
+		}
+	}()
+	compile()
+	return nil
+}
+
+// Program is a compiled function with all that it reaches. It belongs to one goroutine at a time.
+type Program struct {
+	options Options
+	needs   Needs
+	layout  *ir.Layout
+	entry   *function
+	symbols []*symbol
+	shapes  map[*ir.Type]*shape
+	// addressBits is the width of the narrowest pointer in use.
+	addressBits int
+	// anyNaN is set if the target has NaN payloads of its own.
+	anyNaN bool
+	steps  int
+
+	alone    *machine
+	observer *Pair
+}
+
+// Needs says what an Input for a program should hold.
+type Needs struct {
+	// Params has the scalar type of each lane of each parameter, and Result those of the result.
+	Params [][]*ir.Type
+	Result []*ir.Type
+	// Globals are the variables reached; Inputs are those among them whose contents are an input.
+	Globals, Inputs []*ir.Global
+	// Functions are the definitions reached, the entry first; Externals are the declarations that the World plays.
+	Functions, Externals []*ir.Function
+	// LoadsPointers is set if the caller's objects should hold pointers.
+	LoadsPointers bool
+	// Scalable is set if the meaning depends on Options.VScale.
+	Scalable bool
+}
+
+// Compile prepares f, which must be valid, to be run. Its error is an *UnsupportedError.
+func Compile(f *ir.Function, o Options) (*Program, error) {
+	if f.IsDeclaration() {
+		return nil, &UnsupportedError{What: "a function without a body"}
+	}
+	o.Release = cmp.Or(o.Release, ir.Latest)
+	o.VScale = cmp.Or(o.VScale, int(f.Attrs.Int(ir.AttrVScaleRange)), 1)
+	o.Fuel, o.Depth, o.Memory = cmp.Or(o.Fuel, defaultFuel), cmp.Or(o.Depth, defaultDepth), cmp.Or(o.Memory, defaultMemory)
+	p := &Program{options: o, layout: f.Module().Layout.AtVScale(o.VScale), shapes: map[*ir.Type]*shape{}, addressBits: 64}
+	p.anyNaN = hasOwnNaNs(f.Module().Triple)
+	if err := refusal(func() { newCompiler(p).compile(f) }); err != nil {
+		return nil, err
+	}
+	for _, param := range p.entry.params {
+		p.needs.Params = append(p.needs.Params, param.laneTypes())
+	}
+	p.needs.Result = p.entry.result.laneTypes()
+	return p, nil
+}
+
+// Needs says what an Input should hold. Its slices are read-only.
+func (p *Program) Needs() Needs { return p.needs }
+
+// Run runs the program once, making the given choices, and the plainest ones elsewhere.
+func (p *Program) Run(in *Input, choices ...Choice) *Outcome { return p.run(in, choices, counting) }
+
+// Trace is Run, and also records each value on the way.
+func (p *Program) Trace(in *Input, choices ...Choice) *Outcome { return p.run(in, choices, tracing) }
+
+func (p *Program) run(in *Input, choices []Choice, d detail) *Outcome {
+	if p.alone == nil {
+		p.alone = newMachine(p, placeSymbols(p), &journal{})
+	}
+	p.alone.journal.reset()
+	p.alone.run(in, policy{pinned: choices}, d)
+	return p.alone.outcome()
+}
+
+// symbol is a global variable or a function, as an object in memory.
+type symbol struct {
+	ir.Symbol
+	name        string
+	slot        int
+	size, align uint64
+	program     *Program
+	function    *function // nil for a variable
+	variable    *ir.Global
+	// internal is set if the outside cannot name the symbol, or if its address is of no significance.
+	internal bool
+	// changeable is set for an internal variable that some code may write.
+	changeable bool
+	image      *image
+}
+
+// function is a compiled definition, or a declaration.
+type function struct {
+	source *ir.Function
+	name   string
+	params []value
+	result *shape
+	steps  []step
+	// registers is a frame with its constants in place, but for the addresses.
+	registers []cell
+	addresses []address
+	contract  *contract
+}
+
+// address says that a register holds the address of a symbol.
+type address struct{ register, slot int }

@@ -1,0 +1,177 @@
+package interp
+
+import (
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// metadataMakesPoison is the first release in which a broken !range, !nonnull or !align is not undefined behaviour.
+const metadataMakesPoison ir.Release = 16
+
+// promised emits the checks that attributes make of a value, and returns the value after them.
+// If fatal is set, what would give poison is undefined behaviour.
+func (c *compiler) promised(v value, attrs ir.Attrs, fatal bool) value {
+	for i := range attrs {
+		switch a := &attrs[i]; a.Kind {
+		case ir.AttrRange:
+			v = c.filtered(scalar.Op{Meaning: scalar.InRange, Ranges: a.Ranges, Fatal: fatal}, v)
+		case ir.AttrNoFPClass:
+			v = c.filtered(scalar.Op{Meaning: scalar.NotClass, Imm: uint64(a.Classes)}, v)
+		case ir.AttrNonNull:
+			v = c.screen(v, 0, fatal)
+		case ir.AttrAlign:
+			if a.Ints[0] > 1 && !attrs.Has(ir.AttrByVal) {
+				v = c.screen(v, a.Ints[0], fatal)
+			}
+		case ir.AttrInAlloca, ir.AttrPreallocated, "swifterror":
+			refuse("the attribute %s", a.Kind)
+		}
+	}
+	for i := range attrs {
+		switch a := &attrs[i]; a.Kind {
+		case ir.AttrNoUndef:
+			c.emit(definedStep, runDefined, value{}, v)
+		case ir.AttrDereferenceable, ir.AttrDereferenceableOrNull:
+			c.dereferenceable(v, a.Ints[0], a.Kind == ir.AttrDereferenceableOrNull)
+		case ir.AttrSRet, ir.AttrByRef:
+			if a.Type.Sized() {
+				c.dereferenceable(v, c.layout.StoreSize(a.Type), false)
+			}
+		}
+	}
+	return v
+}
+
+func (c *compiler) filtered(op scalar.Op, v value) value {
+	dst := c.temp(v.ty)
+	c.filter(op, dst, v)
+	return dst
+}
+
+func runDefined(m *machine, s *step, r []cell) {
+	cells := s.args[0].in(r)
+	for i := range cells {
+		m.defined(&cells[i], "poison or undef where noundef was promised")
+	}
+}
+
+// screen emits the promise that a pointer has an alignment, or if that is 0, that it is not null.
+func (c *compiler) screen(v value, align uint64, fatal bool) value {
+	dst := c.temp(v.ty)
+	c.do(dst, func(m *machine, _ *step, r []cell) {
+		for i, p := range v.in(r) {
+			m.lane = i
+			p = m.settle(p, 0, 0, v.width())
+			broken, deps := m.breaks(p, align)
+			switch {
+			case p.is(poison):
+			case fatal:
+				if m.risk |= deps; broken {
+					m.undefined("a pointer breaks its !nonnull or !align")
+				}
+			case broken:
+				p = poisonUnless(deps)
+			default:
+				p.mayPoison(deps)
+			}
+			r[dst.at+i] = p
+		}
+	})
+	return dst
+}
+
+// breaks reports whether a pointer lacks an alignment (or for 0, is null), and what that depends on.
+func (m *machine) breaks(p cell, align uint64) (bool, depSet) {
+	deps := p.depends()
+	if p.is(pointer) {
+		o := m.object(p.ref)
+		settled := o.holds(p.bits, 0)
+		if align != 0 {
+			settled = align <= o.align
+		}
+		switch {
+		case settled:
+		case o.placed:
+			m.relied |= OnAddress
+		case align != 0 && !o.exposed:
+			return true, deps // Nothing keeps the object from lying where this is so.
+		default:
+			deps |= unknown
+		}
+	}
+	if align == 0 {
+		return p.bits == 0, deps
+	}
+	return p.bits&(align-1) != 0, deps
+}
+
+func (c *compiler) dereferenceable(v value, size uint64, orNull bool) {
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		for _, p := range v.in(r) {
+			if !orNull || !p.plain() || p.bits != 0 {
+				m.dereferenceable(&p, size)
+			}
+		}
+	})
+}
+
+func (m *machine) dereferenceable(p *cell, size uint64) {
+	if stopped := m.stopped; size != 0 && m.locate(p, size, 1) == nil && !stopped {
+		m.reason = "a pointer is not dereferenceable as promised: " + m.reason
+	}
+}
+
+// metadataAttrs returns what the metadata of a load or a call promises of its value, as attributes.
+func metadataAttrs(in *ir.Instr) ir.Attrs {
+	var attrs ir.Attrs
+	for _, md := range in.Metadata {
+		bits := func(i int) num.Int { b, _ := scalarBits(md.Node.ValueAt(i)); return b }
+		kind := ir.AttrKind(md.Kind)
+		switch md.Kind {
+		case ir.MetaNonNull, ir.MetaNoUndef:
+			attrs = append(attrs, ir.Attr{Kind: kind})
+		case ir.MetaAlign, ir.MetaDereferenceable, ir.MetaDereferenceableOrNull:
+			attrs = append(attrs, ir.IntAttr(kind, bits(0).Uint64()))
+		case "nofpclass":
+			attrs = append(attrs, ir.Attr{Kind: kind, Classes: ir.FPClass(bits(0).Uint64())})
+		case ir.MetaRange:
+			a := ir.Attr{Kind: kind}
+			for i := 0; i+1 < len(md.Node.Fields); i += 2 {
+				a.Ranges = append(a.Ranges, num.Range{Lo: bits(i), Hi: bits(i + 1)})
+			}
+			attrs = append(attrs, a)
+		}
+	}
+	return attrs
+}
+
+// finish emits what compute does, and then the checks of the instruction's metadata and of the given attributes.
+func (c *compiler) finish(in *ir.Instr, attrs ir.Attrs, dst value, compute func(dst value)) {
+	metadata := metadataAttrs(in)
+	if len(metadata)+len(attrs) == 0 || len(dst.parts) == 0 {
+		compute(dst)
+		return
+	}
+	raw := c.temp(dst.ty)
+	compute(raw)
+	c.move(dst, c.promised(c.promised(raw, metadata, c.options.Release < metadataMakesPoison), attrs, false))
+}
+
+// checkMetadata emits a doubt for each promise in metadata that is not checked.
+func (c *compiler) checkMetadata(in *ir.Instr) {
+	for _, md := range in.Metadata {
+		switch md.Kind {
+		case "tbaa":
+			// Accesses that all have one tag cannot contradict each other.
+			if c.typeTag == nil {
+				c.typeTag = md.Node
+			}
+			if c.typeTag != md.Node {
+				c.doubt("!tbaa is not checked")
+			}
+		case "tbaa.struct", "noalias", "noalias.addrspace", "invariant.load", "invariant.group", "callees", "captures":
+			c.doubt("!" + string(md.Kind) + " is not checked")
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package interp
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+func (id ObjectID) String() string {
+	switch id.Kind {
+	case CallerObject:
+		return "object" + strconv.Itoa(id.Index)
+	case GlobalObject:
+		return "@" + string(ir.AppendName(nil, id.Name))
+	case LocalObject:
+		if id.Index < 0 {
+			return "local"
+		}
+		return "local" + strconv.Itoa(id.Index)
+	case WorldObject:
+		return "foreign" + strconv.Itoa(id.Index)
+	default:
+		return "no object"
+	}
+}
+
+// Format writes the lanes of a value of type t for a person.
+func (p *Program) Format(t *ir.Type, lanes []Lane) string {
+	var b strings.Builder
+	p.format(&b, t, lanes)
+	return b.String()
+}
+
+func brackets(t *ir.Type) string {
+	switch t.Kind {
+	case ir.VectorKind:
+		return "<>"
+	case ir.ArrayKind:
+		return "[]"
+	case ir.StructKind:
+		return "{}"
+	default:
+		return ""
+	}
+}
+
+func (p *Program) members(t *ir.Type) int {
+	if t.IsVector() {
+		return t.Lanes(p.options.VScale)
+	}
+	return t.Members()
+}
+
+// format returns the lanes that are left.
+func (p *Program) format(b *strings.Builder, t *ir.Type, lanes []Lane) []Lane {
+	pair := brackets(t)
+	switch {
+	case t.IsVoid():
+		b.WriteString("void")
+	case pair != "":
+		b.WriteByte(pair[0])
+		for i := range p.members(t) {
+			if i > 0 {
+				b.WriteString(", ")
+			}
+			lanes = p.format(b, t.Member(i), lanes)
+		}
+		b.WriteByte(pair[1])
+	case len(lanes) == 0:
+		b.WriteByte('?')
+	default:
+		b.WriteString(formatLane(t, lanes[0]))
+		return lanes[1:]
+	}
+	return lanes
+}
+
+func formatLane(t *ir.Type, l Lane) string {
+	switch bits := l.Bits; {
+	case l.State == Poison:
+		return "poison"
+	case l.State == Undef:
+		return "undef"
+	case l.Object.Kind != NoObject && bits.IsZero():
+		return l.Object.String()
+	case l.Object.Kind != NoObject:
+		return fmt.Sprintf("%s%+d", l.Object, bits.Int64())
+	case t.IsPointer() && bits.IsZero():
+		return "null"
+	case t.IsPointer():
+		return fmt.Sprintf("0x%x", bits.Uint64())
+	case t.IsFloat():
+		return formatFloat(t, bits.Uint64())
+	case t == ir.I1:
+		return strconv.FormatBool(!bits.IsZero())
+	default:
+		return bits.String()
+	}
+}
+
+// formatFloat writes the shortest decimal that reads back as the same float, and a NaN with its encoding.
+func formatFloat(t *ir.Type, bits uint64) string {
+	f, _ := t.Format()
+	v := f.Float64(bits)
+	switch {
+	case math.IsNaN(v):
+		return fmt.Sprintf("nan(0x%X)", bits)
+	case math.IsInf(v, 1):
+		return "inf"
+	case math.IsInf(v, -1):
+		return "-inf"
+	}
+	for digits := 0; v != math.Trunc(v) || math.Abs(v) >= 1e9; digits++ {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64); f.FromFloat64(short) == bits {
+			return strconv.FormatFloat(short, 'g', -1, 64)
+		}
+	}
+	return strconv.FormatFloat(v, 'f', 1, 64)
+}
+
+func formatByte(bits, undef uint8, poisoned bool) string {
+	switch {
+	case poisoned:
+		return "poison"
+	case undef == 0xff:
+		return "undef"
+	}
+	return fmt.Sprintf("%02x", bits)
+}
+
+// String writes the first bytes in hexadecimal, with pointers in their places.
+func (c Contents) String() string {
+	const most = 64
+	var words []string
+	for i := 0; i < len(c.Bytes); i++ {
+		if len(words) == most {
+			words = append(words, "...")
+			break
+		}
+		if k := slices.IndexFunc(c.Pointers, func(p StoredPointer) bool { return p.At == i }); k >= 0 {
+			words = append(words, "("+formatLane(ir.Ptr, c.Pointers[k].Pointer)+")")
+			i += max(c.Pointers[k].Size-1, 0)
+			continue
+		}
+		var undef uint8
+		if i < len(c.Undef) {
+			undef = c.Undef[i]
+		}
+		words = append(words, formatByte(c.Bytes[i], undef, i < len(c.Poison) && c.Poison[i]))
+	}
+	return "[" + strings.Join(words, " ") + "]"
+}
+
+// Describe lists an input for a person, a line for each argument, object, global and reply.
+func (p *Program) Describe(in *Input) []string {
+	var lines []string
+	lanes, unnamed := in.Args, 0
+	for _, param := range p.entry.source.Params {
+		name := string(ir.AppendName(nil, param.Name))
+		if param.Name == "" {
+			name = strconv.Itoa(unnamed)
+			unnamed++
+		}
+		var b strings.Builder
+		lanes = p.format(&b, param.Type(), lanes)
+		lines = append(lines, fmt.Sprintf("%s %%%s = %s", param.Type(), name, &b))
+	}
+	at := func(address uint64) string {
+		if address == 0 {
+			return ""
+		}
+		return fmt.Sprintf(" at 0x%x", address)
+	}
+	for i, o := range in.Objects {
+		lines = append(lines, fmt.Sprintf("object%d = %d bytes%s, align %d: %s", i, max(o.Size, len(o.Bytes)), at(o.Address), max(o.Align, 1), o.Contents))
+	}
+	for _, g := range in.Globals {
+		lines = append(lines, fmt.Sprintf("%s%s = %s", ObjectID{Kind: GlobalObject, Name: g.Name}, at(g.Address), g.Contents))
+	}
+	for k, r := range in.World.Replies {
+		line := fmt.Sprintf("external call %d %s", k+1, r.Ending)
+		for _, w := range r.Writes {
+			line += fmt.Sprintf(", and wrote %s at %s+%d", w.Contents, w.Object, w.At)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Summarize says in one line how a run ended, with its result.
+func (p *Program) Summarize(o *Outcome) string {
+	switch t := p.entry.result.ty; {
+	case o.Ending != Returned && o.Reason != "":
+		return o.Ending.String() + ": " + o.Reason
+	case o.Ending != Returned || t.IsVoid():
+		return o.Ending.String()
+	default:
+		return fmt.Sprintf("returned %s %s", t, p.Format(t, o.Result))
+	}
+}

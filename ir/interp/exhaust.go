@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -32,7 +33,6 @@ func (p *Program) argumentLanes() ([]laneShape, bool) {
 			if l.ty.IsPointer() || l.width > maxEnumeratedWidth {
 				return nil, false
 			}
-			l.cell += param.at
 			lanes = append(lanes, l)
 		}
 	}
@@ -54,9 +54,9 @@ func (p *Pair) Space() (inputs, nanoseconds uint64, ok bool) {
 			return 0, 0, false
 		}
 	}
-	each := uint64(200 + 25*(source.steps+target.steps))
-	if c := newColumns(p); c != nil {
-		each = c.cost()
+	each, fast := p.columnCost()
+	if !fast {
+		each = uint64(300 + 25*(source.steps+target.steps))
 	}
 	high, nanoseconds := bits.Mul64(inputs, each)
 	if high != 0 {
@@ -79,10 +79,11 @@ type sweeper struct {
 // Exhaust compares on every value of every argument lane, poison included, and
 // undef too if that is asked for. It stops as soon as a proof is out of reach.
 func (p *Pair) Exhaust(ctx context.Context, undef bool) Sweep {
-	lanes, ok := p.source.program.argumentLanes()
-	if !ok || p.target.program.needs.Scalable {
+	inputs, _, ok := p.Space()
+	if !ok {
 		return Sweep{Result: Result{Reason: "the arguments cannot be enumerated"}}
 	}
+	lanes, _ := p.source.program.argumentLanes()
 	defer func(budget int) { p.Budget = budget }(p.Budget)
 	p.Budget = max(p.Budget, thoroughBudget)
 	s := &sweeper{pair: p, lanes: lanes, extra: 1, in: Input{Args: make([]Lane, len(lanes)), World: World{Passive: true}}}
@@ -90,23 +91,27 @@ func (p *Pair) Exhaust(ctx context.Context, undef bool) Sweep {
 		s.extra++
 	}
 	s.Verdict = SourceUndefined
-	positions := make([]uint64, len(lanes))
-	if c := newColumns(p); c != nil {
-		c.sweep(ctx, s, positions)
-		return s.Sweep
-	}
-	for n, more := 0, true; more && !s.over; n, more = n+1, s.next(positions, 0) {
-		if n%16 == 0 && s.expired(ctx) {
-			break
-		}
-		s.try(positions)
+	if _, fast := p.columnCost(); fast && !undef && inputs > scalar.Rows/8 {
+		s.overColumns(ctx)
+	} else {
+		s.oneByOne(ctx)
 	}
 	return s.Sweep
 }
 
-// next steps the positions from the given lane on, and reports false when they are back at the start.
-func (s *sweeper) next(positions []uint64, from int) bool {
-	for i := from; i < len(positions); i++ {
+func (s *sweeper) oneByOne(ctx context.Context) {
+	positions := make([]uint64, len(s.lanes))
+	for n, more := 0, true; more && !s.over; n, more = n+1, s.next(positions) {
+		if n%16 == 0 && s.expired(ctx) {
+			return
+		}
+		s.try(positions)
+	}
+}
+
+// next steps the positions, and reports false when they are back at the start.
+func (s *sweeper) next(positions []uint64) bool {
+	for i := range positions {
 		if positions[i]++; positions[i] < 1<<s.lanes[i].width+s.extra {
 			return true
 		}

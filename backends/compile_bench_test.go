@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -21,13 +20,9 @@ import (
 func compileCost(b *testing.B, work func()) (time.Duration, uint64) {
 	b.Helper()
 	sample := func() (time.Duration, uint64) {
-		var usage syscall.Rusage
 		var memory runtime.MemStats
-		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-			b.Fatal(err)
-		}
 		runtime.ReadMemStats(&memory)
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), memory.TotalAlloc
+		return testenv.CPUTime(b), memory.TotalAlloc
 	}
 	runtime.GC()
 	cpu, bytes := sample()

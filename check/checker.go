@@ -38,6 +38,9 @@ type Options struct {
 	DumpSMT string
 	// Quick leaves out the solver and all else that costs much more than the chosen inputs.
 	Quick bool
+	// Sweep is the longest that a trial of every input may take, and still come
+	// before the solver. Zero is a default that suits single functions.
+	Sweep time.Duration
 	// Unconfirmed leaves out the second run that confirms a miscompile with its function alone.
 	Unconfirmed bool
 	// Hint is an input to try first.

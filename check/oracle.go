@@ -91,6 +91,7 @@ func (t *trial) decide(ctx context.Context) Result {
 	if t.Quick {
 		cheap = quickSweep
 	}
+	cheap = cmp.Or(t.Sweep, cheap)
 	cost, sweepable := t.sweepCost()
 	if sweepable && cost <= cheap {
 		if r, ok := t.sweep(ctx); ok {

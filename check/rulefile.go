@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/irrefute/irrefute/combine/rules"
-	"github.com/irrefute/irrefute/combine/rules/syntax"
 )
 
 // RuleFile is a user's file of rewrite rules. A finding keeps the text, so that
@@ -24,7 +23,7 @@ func ReadRuleFiles(paths []string) ([]RuleFile, error) {
 			return nil, err
 		}
 		// One byte too many is enough for the parser to refuse the file.
-		text, err := io.ReadAll(io.LimitReader(f, syntax.MaxBytes+1))
+		text, err := io.ReadAll(io.LimitReader(f, rules.MaxBytes+1))
 		_ = f.Close()
 		if err != nil {
 			return nil, err

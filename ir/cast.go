@@ -2,8 +2,8 @@ package ir
 
 import "github.com/irrefute/irrefute/ir/num"
 
-// Format returns the format of half, bfloat, float or double, or of a vector
-// of one of them. For any other type it returns false.
+// Format returns the format of half, bfloat, float, double or a small float, or
+// of a vector of one of them. For any other type it returns false.
 func (t *Type) Format() (num.Format, bool) {
 	switch t.Scalar().Kind {
 	case HalfKind:
@@ -14,8 +14,17 @@ func (t *Type) Format() (num.Format, bool) {
 		return num.Single, true
 	case DoubleKind:
 		return num.Double, true
+	case SmallFloatKind:
+		return num.NewFormat(t.Scalar().Ints[0], t.Scalar().Ints[1]), true
 	}
 	return 0, false
+}
+
+// SmallFloat returns a float type that LLVM lacks and no file can hold. Only the
+// interpreter knows it, so that a claim about all formats can be tried on every
+// value of small ones.
+func SmallFloat(exponentBits, fractionBits int) *Type {
+	return intern(Type{Kind: SmallFloatKind, Bits: 1 + exponentBits + fractionBits, Ints: []int{exponentBits, fractionBits}})
 }
 
 // CanCast reports whether the cast op may go from one type to the other.

@@ -5,7 +5,7 @@ import "iter"
 // TypeKind tells the families of types apart.
 type TypeKind uint8
 
-// The kinds of type. Half to PPCFP128 are the floats.
+// The kinds of type. Half to SmallFloat are the floats.
 const (
 	VoidKind TypeKind = iota
 	IntKind
@@ -16,6 +16,7 @@ const (
 	X86FP80Kind
 	FP128Kind
 	PPCFP128Kind
+	SmallFloatKind
 	PointerKind
 	VectorKind
 	ArrayKind
@@ -45,7 +46,7 @@ type Type struct {
 	Elem      *Type   // vector, array: the element; function: the result; pointer: the pointee, nil if opaque
 	Fields    []*Type // struct: the fields; function: the parameters; target type: its type parameters
 	Name      string  // named struct (empty if it is only numbered), target type
-	Ints      []int   // target type: its integer parameters
+	Ints      []int   // target type: its integer parameters; small float: the bits of its exponent and fraction
 
 	id uint64
 }
@@ -153,7 +154,7 @@ func (t *Type) IsVoid() bool { return t.Kind == VoidKind }
 func (t *Type) IsInt() bool { return t.Kind == IntKind }
 
 // IsFloat reports whether t is a scalar float of any format.
-func (t *Type) IsFloat() bool { return t.Kind >= HalfKind && t.Kind <= PPCFP128Kind }
+func (t *Type) IsFloat() bool { return t.Kind >= HalfKind && t.Kind <= SmallFloatKind }
 
 // IsPointer reports whether t is a scalar pointer.
 func (t *Type) IsPointer() bool { return t.Kind == PointerKind }

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/irrefute/irrefute/check/prove"
+	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/fuzz"
 	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/reports"
@@ -49,6 +51,8 @@ type knownFlag struct {
 }
 
 func (cmd *fuzzCmd) Run(ctx context.Context) error {
+	var fired rules.Tally
+	cmd.fired = fired.Add
 	subject, err := cmd.subject(ctx)
 	if err != nil {
 		return err
@@ -65,7 +69,7 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 		Known: known, Observer: view,
 	}.Run(ctx)
 	if summary != nil {
-		err = errors.Join(err, view.summarize(summary, cmd.Out))
+		err = errors.Join(err, prove.RecordFired(cmd.Out, fired.Counts()), view.summarize(summary, cmd.Out))
 	}
 	if err != nil && summary != nil {
 		complain(err)

@@ -24,6 +24,7 @@ type commands struct {
 
 	Check   checkCmd   `cmd:"" help:"Check @src/@tgt pairs, two files, an optimizer or a backend."`
 	Run     runCmd     `cmd:"" help:"Interpret a function, or execute it on a target."`
+	Prove   proveCmd   `cmd:"" help:"Prove rewrite rules; with no file, the built-in ones."`
 	Opt     optCmd     `cmd:"" help:"Run the built-in optimizer, and print the IR."`
 	Compile compileCmd `cmd:"" help:"Run the built-in code generator, and write an object file."`
 	Fuzz    fuzzCmd    `cmd:"" help:"Run a campaign: generate programs, and check the subject on them."`

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
 
 // compiler turns one rule's tree into a Rule. It stops at the first mistake by
-// panicking with a *syntax.Error, which Compile returns.
+// panicking with a *syntax.Error, which compile returns.
 type compiler struct {
 	*Rule
 	line     int
@@ -28,8 +28,8 @@ const (
 	inTarget
 )
 
-// Compile checks a rule's names and types. Its errors are of type *syntax.Error.
-func Compile(text *syntax.Rule) (rule *Rule, err error) {
+// compile checks a rule's names and types. Its errors are of type *syntax.Error.
+func compile(text *syntax.Rule) (rule *Rule, err error) {
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
@@ -39,7 +39,7 @@ func Compile(text *syntax.Rule) (rule *Rule, err error) {
 			panic(stop)
 		}
 	}()
-	c := &compiler{Rule: &Rule{text: text.Clone(), lifts: true}, line: text.Line}
+	c := &compiler{Rule: &Rule{text: text, lifts: true}, line: text.Line}
 	c.declareVariables()
 	c.part = inSource
 	for _, in := range text.Source {

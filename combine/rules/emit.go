@@ -54,9 +54,9 @@ func (n *node) takes(layout *ir.Layout, from, to *ir.Type) bool {
 	switch {
 	case n.resizes:
 		op := directCast(n.op, from, to)
-		return op == 0 || layout.CanCast(op, from, to)
+		return op == 0 || canCast(layout, op, from, to)
 	case n.op.IsCast():
-		return layout.CanCast(n.op, from, to)
+		return canCast(layout, n.op, from, to)
 	case n.op >= ir.FAdd && n.op <= ir.FRem, n.op == ir.FNeg, n.op == ir.FCmp:
 		return scalar.IsFloat()
 	case n.op.IsBinary():
@@ -65,6 +65,13 @@ func (n *node) takes(layout *ir.Layout, from, to *ir.Type) bool {
 		return !scalar.IsFloat()
 	}
 	return true
+}
+
+// canCast holds small formats to what is true of the real ones: the wider has
+// every value of the narrower.
+func canCast(layout *ir.Layout, op ir.Opcode, from, to *ir.Type) bool {
+	return layout.CanCast(op, from, to) &&
+		(op != ir.FPExt || formatContains(to, from)) && (op != ir.FPTrunc || formatContains(from, to))
 }
 
 func callIsValid(id ir.Intrinsic, layout *ir.Layout, to *ir.Type, args []*ir.Type) bool {

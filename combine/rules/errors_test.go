@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/irrefute/irrefute/combine/rules"
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/verify"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/combine/internal/fold"
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/combine/internal/fold"
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
 

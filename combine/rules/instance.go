@@ -30,6 +30,9 @@ func newInstance(r *Rule, b binding) Instance {
 // Rule returns the rule that this is an instance of.
 func (in Instance) Rule() *Rule { return in.rule }
 
+// Compare orders instances by size.
+func (in Instance) Compare(other Instance) int { return in.size - other.size }
+
 // Bounded returns the theorem that the rule cites in place of a proof of this
 // instance. It is empty where a proof is expected.
 func (in Instance) Bounded() string {

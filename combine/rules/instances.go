@@ -31,15 +31,34 @@ func StandardWidths() []int {
 // meets the clauses about types, smallest first. Integers have the given widths,
 // and any others that lie either side of a comparison or that a bitcast calls
 // for. It fails if there are more than a million.
-func (r *Rule) Instances(widths []int) ([]Instance, error) {
-	e := &enumerator{Rule: r, widths: widths, checks: r.constraints(), reach: min(max(1100, 2*r.widest), 1<<13)}
+func (r *Rule) Instances(widths []int) ([]Instance, error) { return r.enumerate(widths, floatTypes) }
+
+// SmallInstances returns the rule's scalar instances at float formats that LLVM
+// lacks, of 2 to 4 bits of exponent and 1 to 8 of fraction. A rule without a
+// float variable has none.
+func (r *Rule) SmallInstances() ([]Instance, error) {
+	if !slices.ContainsFunc(r.variables, func(v variable) bool { return v.sort == floatType }) {
+		return nil, nil
+	}
+	var formats []*ir.Type
+	for exponent := 2; exponent <= 4; exponent++ {
+		for fraction := 1; fraction <= 8; fraction++ {
+			formats = append(formats, ir.SmallFloat(exponent, fraction))
+		}
+	}
+	all, err := r.enumerate([]int{1, 2, 3, 4, 5, 6}, formats)
+	return slices.DeleteFunc(all, func(in Instance) bool { return in.binding.shape != nil }), err
+}
+
+func (r *Rule) enumerate(widths []int, formats []*ir.Type) ([]Instance, error) {
+	e := &enumerator{Rule: r, widths: widths, formats: formats, checks: r.constraints(), reach: min(max(1100, 2*r.widest), 1<<13)}
 	for i := range r.variables {
 		e.order = append(e.order, i)
 	}
 	slices.SortStableFunc(e.order, func(x, y int) int { return cmp.Compare(r.variables[x].sort, r.variables[y].sort) })
 	vscales := []int{unboundedVScale}
 	if r.mentions&mentionsVScale != 0 {
-		vscales = []int{1, 2, 5, 8, unboundedVScale}
+		vscales = []int{1, 2, 3, unboundedVScale}
 	}
 	for _, order := range []string{"e", "E"} {
 		if order == "E" && !r.mayDependOnByteOrder() {
@@ -55,7 +74,7 @@ func (r *Rule) Instances(widths []int) ([]Instance, error) {
 	if e.exhausted() {
 		return nil, fmt.Errorf("%s has too many instances to prove; give it fewer type variables, or use fewer widths", r.Name())
 	}
-	slices.SortStableFunc(e.found, func(x, y Instance) int { return cmp.Compare(x.size, y.size) })
+	slices.SortStableFunc(e.found, Instance.Compare)
 	return e.found, nil
 }
 
@@ -69,12 +88,13 @@ func (r *Rule) mayDependOnByteOrder() bool {
 type enumerator struct {
 	*Rule
 	binding
-	widths []int
-	reach  int // how far to look for a width that is not listed
-	order  []int
-	checks []check
-	found  []Instance
-	steps  int
+	widths  []int
+	formats []*ir.Type
+	reach   int // how far to look for a width that is not listed
+	order   []int
+	checks  []check
+	found   []Instance
+	steps   int
 }
 
 // check is a constraint on types: that a part of the rule is valid IR, or else a clause.
@@ -126,7 +146,7 @@ func (e *enumerator) assign(depth int, assigned uint, widths []int) {
 		}
 	}
 	if !s.isNumber() {
-		for _, e.types[i] = range typesOf(s, e.widths) {
+		for _, e.types[i] = range e.typesOf(s) {
 			descend()
 		}
 		return
@@ -200,19 +220,19 @@ func (e *enumerator) candidates(i int, assigned uint, widths []int) []int {
 }
 
 // typesOf returns the types that a variable of the given sort is tried at.
-func typesOf(s sort, widths []int) []*ir.Type {
+func (e *enumerator) typesOf(s sort) []*ir.Type {
 	pointers := []*ir.Type{ir.Ptr, ir.Pointer(1), ir.Pointer(2)}
 	switch s {
 	case floatType:
-		return floatTypes
+		return e.formats
 	case pointerType:
 		return pointers
 	}
 	var types []*ir.Type
-	for _, w := range widths {
+	for _, w := range e.widths {
 		types = append(types, ir.Int(w))
 	}
-	types = slices.Concat(types, floatTypes, pointers)
+	types = slices.Concat(types, e.formats, pointers)
 	if s == anyType {
 		for _, lanes := range []int{1, 2, 4} {
 			for _, elem := range []*ir.Type{ir.I1, ir.Int(2), ir.Int(3), ir.I8, ir.I16, ir.I32, ir.Half, ir.Float, ir.Ptr} {

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
 

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/combine/internal/fold"
 	"github.com/irrefute/irrefute/ir"
@@ -18,7 +19,29 @@ import (
 // the real one may have flags that the pattern does not show.
 func (in Instance) Obligation() *ir.Module {
 	m := in.module()
-	src, tgt := in.newSide(m, "src", true), in.newSide(m, "tgt", true)
+	in.addObligation(m, "")
+	return m
+}
+
+// Obligations returns the same for many instances, in one module for each data
+// layout. The functions are named for their instance, as in @src_A.8_B.32.
+func Obligations(instances []Instance) []*ir.Module {
+	var modules []*ir.Module
+	spell := strings.NewReplacer(" ", "_", "=", ".", ",", ".", ":", ".")
+	for _, in := range instances {
+		m := in.module()
+		if i := slices.IndexFunc(modules, func(old *ir.Module) bool { return old.Layout.String() == m.Layout.String() }); i >= 0 {
+			m = modules[i]
+		} else {
+			modules = append(modules, m)
+		}
+		in.addObligation(m, "_"+spell.Replace(in.String()))
+	}
+	return modules
+}
+
+func (in Instance) addObligation(m *ir.Module, suffix string) {
+	src, tgt := in.newSide(m, "src"+suffix, true), in.newSide(m, "tgt"+suffix, true)
 	src.defineAll(in.rule.source)
 	src.assume()
 	src.finish(src.demanded(in.rule.root()))
@@ -26,7 +49,6 @@ func (in Instance) Obligation() *ir.Module {
 	tgt.defineAll(in.rule.kept())
 	tgt.defineAll(in.rule.target)
 	tgt.finish(tgt.demanded(in.rule.target[len(in.rule.target)-1]))
-	return m
 }
 
 // Premise returns a module in which @src refines to @tgt exactly if no values

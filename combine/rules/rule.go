@@ -13,9 +13,12 @@ package rules
 import (
 	"fmt"
 
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
+
+// MaxBytes is the size of the largest rule file.
+const MaxBytes = syntax.MaxBytes
 
 // Limits on one rule.
 const (
@@ -125,7 +128,7 @@ type clause struct {
 	advisory bool
 }
 
-// Parse reads and compiles a rule file. Its errors are of type *syntax.Error.
+// Parse reads and compiles a rule file. An error begins with the file and line.
 func Parse(file string, src []byte) ([]*Rule, error) {
 	texts, err := syntax.Parse(file, src)
 	if err != nil {
@@ -138,7 +141,7 @@ func Parse(file string, src []byte) ([]*Rule, error) {
 			return nil, &syntax.Error{File: file, Line: text.Line, Cause: fmt.Sprintf("the name %s is taken by the rule on line %d", text.Name, line)}
 		}
 		lines[text.Name] = text.Line
-		if rules[i], err = Compile(text); err != nil {
+		if rules[i], err = compile(text); err != nil {
 			return nil, err
 		}
 	}
@@ -153,9 +156,6 @@ func (r *Rule) Family() string { return r.text.Family }
 
 // Position returns the file and line where the rule begins.
 func (r *Rule) Position() (file string, line int) { return r.text.File, r.text.Line }
-
-// Syntax returns a copy of the rule's tree, which may be altered and compiled.
-func (r *Rule) Syntax() *syntax.Rule { return r.text.Clone() }
 
 // String returns the canonical text, which comments and spacing do not change.
 func (r *Rule) String() string { return r.text.String() }

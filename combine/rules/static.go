@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -84,13 +84,15 @@ func maxExponent(t *ir.Type) int {
 	return 0
 }
 
+func formatContains(x, y *ir.Type) bool {
+	return precision(x) >= precision(y) && maxExponent(x) >= maxExponent(y)
+}
+
 // typeRelations are the conditions on two types.
 var typeRelations = map[string]func(l *ir.Layout, x, y *ir.Type) bool{
-	"==": func(_ *ir.Layout, x, y *ir.Type) bool { return x == y },
-	"!=": func(_ *ir.Layout, x, y *ir.Type) bool { return x != y },
-	"contains": func(_ *ir.Layout, x, y *ir.Type) bool {
-		return precision(x) >= precision(y) && maxExponent(x) >= maxExponent(y)
-	},
+	"==":        func(_ *ir.Layout, x, y *ir.Type) bool { return x == y },
+	"!=":        func(_ *ir.Layout, x, y *ir.Type) bool { return x != y },
+	"contains":  func(_ *ir.Layout, x, y *ir.Type) bool { return formatContains(x, y) },
 	"desirable": desirable,
 }
 

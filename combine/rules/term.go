@@ -122,7 +122,7 @@ func (t *term) wellTyped(b *binding) bool {
 	switch {
 	case t.op.Code.IsCast():
 		op := directCast(t.op.Code, from, to)
-		return op == 0 || b.layout.CanCast(op, from, to)
+		return op == 0 || canCast(b.layout, op, from, to)
 	case t.op.Code == ir.FNeg || t.op.Intrinsic == ir.IsFPClass:
 		return from.IsFloat()
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
 

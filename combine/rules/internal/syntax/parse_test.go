@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/irrefute/irrefute/combine/rules/syntax"
+	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 )
 
 const clean = `family f
@@ -89,7 +89,7 @@ func TestLimits(t *testing.T) {
 }
 
 func FuzzPrintedRuleReadsBack(f *testing.F) {
-	files, _ := filepath.Glob("../builtin/*.rules")
+	files, _ := filepath.Glob("../../builtin/*.rules")
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		if err != nil {

@@ -1,0 +1,252 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/combine/rules"
+	"github.com/irrefute/irrefute/internal/ordered"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
+)
+
+// DefaultTimeout is the budget for one instance where Options.Timeout is zero.
+const DefaultTimeout = 30 * time.Second
+
+// Options say which instances are proved, and how.
+type Options struct {
+	// Widths are those of integers; by default rules.StandardWidths.
+	Widths []int
+	// Fired, unless nil, holds the only instances to prove.
+	Fired Fired
+	// Long tries every input of an instance that is declared bounded, where
+	// that takes no more than a few minutes, as for two operands of 16 bits.
+	Long bool
+	// Timeout is the budget for one instance, and Jobs how many are tried at once.
+	Timeout time.Duration
+	Jobs    int
+	// Cache, unless empty, is a folder of earlier proofs, to read and add to.
+	Cache string
+}
+
+// How hard the oracle tries. Most instances are trivial for the solver, so
+// little is spent before it is asked.
+const (
+	inputsBeforeProof = 8
+	inputsForNoProof  = 1000
+	briefSweep        = 100 * time.Microsecond
+	longSweep         = 10 * time.Minute
+	// After so many instances of one rule are left open, it cannot be proved,
+	// and the rest get only a glance for a counterexample.
+	patience = 3
+	glance   = 200 * time.Millisecond
+)
+
+// Prover proves rules. It may be used by many goroutines, and must be closed.
+type Prover struct {
+	options                   Options
+	thorough, hasty, sampling *check.Checker
+	cache                     *cache
+	turns                     chan struct{} // one for each job
+}
+
+// New returns a Prover.
+func New(o Options) *Prover {
+	o.Timeout, o.Jobs = cmp.Or(o.Timeout, DefaultTimeout), max(o.Jobs, 1)
+	if o.Widths == nil {
+		o.Widths = rules.StandardWidths()
+	}
+	// The subject only says which release's semantics hold. With no options it cannot fail.
+	subject, _ := check.Builtin(check.BuiltinOptions{})
+	proving := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsBeforeProof, Sweep: briefSweep}
+	hasty := proving
+	hasty.Timeout = min(glance, o.Timeout)
+	sampling := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsForNoProof, Quick: true}
+	if o.Long {
+		sampling.Timeout, sampling.Sweep = 4*longSweep, longSweep
+	}
+	return &Prover{
+		options: o, cache: newCache(o), turns: make(chan struct{}, o.Jobs),
+		thorough: check.New(subject, proving), hasty: check.New(subject, hasty), sampling: check.New(subject, sampling),
+	}
+}
+
+// Close stops the solvers.
+func (p *Prover) Close() {
+	p.thorough.Close()
+	p.hasty.Close()
+	p.sampling.Close()
+}
+
+// Instances returns those of a rule that the options ask for, smallest first.
+func (p *Prover) Instances(r *rules.Rule) ([]rules.Instance, error) {
+	if p.options.Fired != nil {
+		return p.options.Fired.instances(r)
+	}
+	return r.Instances(p.options.Widths)
+}
+
+// All yields the result for each rule in order. It ends early if ctx does.
+func (p *Prover) All(ctx context.Context, list []*rules.Rule) iter.Seq[Result] {
+	return inOrder(ctx, p, list, func(r *rules.Rule) Result { return p.Rule(ctx, r) })
+}
+
+// inOrder works on a few rules at once, so that no job is idle while one rule
+// waits for its hardest instance.
+func inOrder[In, Out any](ctx context.Context, p *Prover, items []In, work func(In) Out) iter.Seq[Out] {
+	return func(yield func(Out) bool) {
+		for result := range ordered.Map(items, 4*p.options.Jobs-3, work) {
+			if ctx.Err() != nil || !yield(result) {
+				return
+			}
+		}
+	}
+}
+
+// Rule proves one rule, unless the cache holds its proof.
+func (p *Prover) Rule(ctx context.Context, r *rules.Rule) Result {
+	result, found := p.cache.get(ctx, r)
+	if !found {
+		result = p.prove(ctx, r)
+		if result.Passed() && ctx.Err() == nil {
+			p.cache.put(ctx, r, result)
+		}
+	}
+	result.File, result.Line = r.Position()
+	result.Rule, result.Family = r.Name(), r.Family()
+	return result
+}
+
+func (p *Prover) prove(ctx context.Context, r *rules.Rule) Result {
+	instances, err := p.Instances(r)
+	if err != nil {
+		return Result{Verdict: check.Unknown, Reason: err.Error()}
+	}
+	if len(instances) == 0 {
+		return Result{Verdict: check.Vacuous, Reason: "no types that were tried make the instructions valid and meet the precondition"}
+	}
+	var open atomic.Int32
+	outcomes := p.each(ctx, instances, func(in rules.Instance) check.Result {
+		checker := p.thorough
+		if in.Bounded() != "" {
+			checker = p.sampling
+		} else if open.Load() >= patience {
+			checker = p.hasty
+		}
+		outcome := judge(ctx, checker, in.Obligation())
+		if checker != p.sampling && !isDecided(outcome.Verdict) {
+			open.Add(1)
+		}
+		return outcome
+	})
+	result := summarize(instances, outcomes)
+	if result.Passed() && p.options.Fired == nil {
+		p.checkPremise(ctx, instances, &result)
+	}
+	if result.Declared && p.options.Fired == nil {
+		p.checkSmallFormats(ctx, r, &result)
+	}
+	return result
+}
+
+func isDecided(v check.Verdict) bool {
+	return v == check.Proved || v == check.Vacuous || v == check.Wrong
+}
+
+func judge(ctx context.Context, c *check.Checker, m *ir.Module) check.Result {
+	return c.Refines(ctx, m.Function("src"), m.Function("tgt"))
+}
+
+// each tries the instances in order, several at a time. It returns their
+// outcomes up to the first that is wrong, which is therefore the smallest.
+func (p *Prover) each(ctx context.Context, instances []rules.Instance, try func(rules.Instance) check.Result) []check.Result {
+	outcomes := make([]check.Result, len(instances))
+	var next atomic.Int64
+	var refuted atomic.Bool
+	var jobs sync.WaitGroup
+	for range p.options.Jobs {
+		jobs.Go(func() {
+			for ctx.Err() == nil && !refuted.Load() {
+				i := int(next.Add(1)) - 1
+				if i >= len(instances) {
+					return
+				}
+				p.turns <- struct{}{}
+				outcomes[i] = try(instances[i])
+				<-p.turns
+				if outcomes[i].Verdict == check.Wrong {
+					refuted.Store(true)
+				}
+			}
+		})
+	}
+	jobs.Wait()
+	if i := slices.IndexFunc(outcomes, func(o check.Result) bool { return o.Verdict == check.Wrong }); i >= 0 {
+		return outcomes[:i+1]
+	}
+	return outcomes
+}
+
+func summarize(instances []rules.Instance, outcomes []check.Result) Result {
+	result := Result{Verdict: check.Proved}
+	theorem, failed := "", false
+	for i, o := range outcomes {
+		in := instances[i]
+		result.Seconds += o.Seconds
+		switch {
+		case o.Verdict == check.Wrong:
+			result.Verdict, result.Method, result.Reason = o.Verdict, o.Method, ""
+			result.Instance, result.Counterexample = in.String(), o.Counterexample
+			result.Pair = fmt.Sprintf("; %s at %s\n%s", in.Rule().Name(), cmp.Or(in.String(), "its only types"), asm.Print(in.Obligation()))
+			return result
+		case isDecided(o.Verdict):
+		case in.Bounded() != "" && o.Verdict != check.Unsupported && !isInternalError(o):
+			theorem, o.Verdict = in.Bounded(), check.Bounded
+		case !failed:
+			failed = true
+			result.Verdict, result.Reason = cmp.Or(o.Verdict, check.Unknown), fmt.Sprintf("at %s: %s", in, o.Reason)
+		}
+		result.add(in.String(), o.Verdict, o.Method)
+	}
+	result.sortGroups()
+	result.Method = result.Groups[0].Method
+	if theorem != "" && !failed {
+		result.Verdict, result.Reason, result.Declared = check.Bounded, theorem, true
+	}
+	return result
+}
+
+func isInternalError(o check.Result) bool { return strings.HasPrefix(o.Reason, check.InternalError) }
+
+// checkPremise takes back a pass unless some values meet the precondition.
+func (p *Prover) checkPremise(ctx context.Context, instances []rules.Instance, result *Result) {
+	outcomes := p.each(ctx, instances, func(in rules.Instance) check.Result { return judge(ctx, p.thorough, in.Premise()) })
+	switch {
+	case outcomes[len(outcomes)-1].Verdict == check.Wrong:
+	case slices.ContainsFunc(outcomes, func(o check.Result) bool { return !isDecided(o.Verdict) }):
+		*result = Result{Verdict: check.Unknown, Reason: "no values were found that meet the precondition", Seconds: result.Seconds}
+	default:
+		*result = Result{Verdict: check.Vacuous, Reason: "no values meet the precondition", Seconds: result.Seconds}
+	}
+}
+
+// Load reads and compiles a file of rules, which must hold at least one.
+func Load(path string) ([]*rules.Rule, error) {
+	files, err := check.ReadRuleFiles([]string{path})
+	if err != nil {
+		return nil, err
+	}
+	list, err := files[0].Rules()
+	if err == nil && len(list) == 0 {
+		err = fmt.Errorf("%s holds no rule", path)
+	}
+	return list, err
+}

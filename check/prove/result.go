@@ -1,0 +1,97 @@
+// Package prove proves rewrite rules, instance by instance, with the oracle of
+// package check.
+//
+// A rule is Proved only if every instance that was asked for is, and some values
+// meet its precondition. A result lists the instances that it speaks for, and
+// claims no others.
+package prove
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/text"
+)
+
+// Result is the judgement of one rule.
+type Result struct {
+	File    string        `json:"file"`
+	Line    int           `json:"line"`
+	Rule    string        `json:"rule"`
+	Family  string        `json:"family"`
+	Verdict check.Verdict `json:"verdict"`
+	// Method is the one that decided most instances, or that found the counterexample.
+	Method check.Method `json:"method,omitempty"`
+	Reason string       `json:"reason,omitempty"`
+	// Declared is set if the rule is Bounded in just the way that its file says.
+	Declared bool `json:"declared,omitempty"`
+
+	// Instance is the smallest that is wrong, and Pair its @src and @tgt as a file.
+	Instance       string                `json:"instance,omitempty"`
+	Pair           string                `json:"pair,omitempty"`
+	Counterexample *check.Counterexample `json:"counterexample,omitempty"`
+
+	Groups []Group `json:"instances,omitempty"`
+	// SmallFormats counts the instances at formats that LLVM lacks, each of which
+	// was tried on every input.
+	SmallFormats int `json:"small_formats,omitempty"`
+
+	Cached  bool    `json:"cached,omitempty"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Group is the instances that got one verdict by one method.
+type Group struct {
+	Verdict   check.Verdict `json:"verdict"`
+	Method    check.Method  `json:"method,omitempty"`
+	Instances []string      `json:"types"`
+}
+
+// Passed reports whether the rule is proved, or bounded as it declares.
+func (r Result) Passed() bool { return r.Verdict == check.Proved || r.Declared }
+
+func (r *Result) add(instance string, verdict check.Verdict, method check.Method) {
+	i := slices.IndexFunc(r.Groups, func(g Group) bool { return g.Verdict == verdict && g.Method == method })
+	if i < 0 {
+		i, r.Groups = len(r.Groups), append(r.Groups, Group{Verdict: verdict, Method: method})
+	}
+	r.Groups[i].Instances = append(r.Groups[i].Instances, instance)
+}
+
+func (r *Result) sortGroups() {
+	slices.SortStableFunc(r.Groups, func(x, y Group) int { return cmp.Compare(len(y.Instances), len(x.Instances)) })
+}
+
+// String names the verdict and the method.
+func (g Group) String() string {
+	if g.Method == "" {
+		return string(g.Verdict)
+	}
+	return fmt.Sprintf("%s (%s)", g.Verdict, g.Method)
+}
+
+// String gives the verdict on one line, and any counterexample below it.
+func (r Result) String() string {
+	if r.Counterexample != nil {
+		return fmt.Sprintf("wrong (%s) at %s\n%s\n%s", r.Counterexample.Check, cmp.Or(r.Instance, "its only types"),
+			text.Indent(r.Counterexample.String(), "  "), text.Indent(strings.TrimSpace(r.Pair), "  "))
+	}
+	var parts []string
+	for _, g := range r.Groups {
+		parts = append(parts, fmt.Sprintf("%d %s", len(g.Instances), g))
+	}
+	if r.SmallFormats > 0 {
+		parts = append(parts, fmt.Sprintf("%d at small formats (exhaustive)", r.SmallFormats))
+	}
+	line := string(r.Verdict)
+	if parts != nil {
+		line += " [" + strings.Join(parts, ", ") + "]"
+	}
+	if r.Reason != "" {
+		line += ": " + r.Reason
+	}
+	return line
+}

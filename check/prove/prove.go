@@ -91,7 +91,12 @@ func (p *Prover) Instances(r *rules.Rule) ([]rules.Instance, error) {
 	if p.options.Fired != nil {
 		return p.options.Fired.instances(r)
 	}
-	return r.Instances(p.options.Widths)
+	instances, err := r.Instances(p.options.Widths)
+	if err == nil && len(instances) == 0 {
+		// A rule about other widths than those asked for is not vacuous.
+		return r.Instances(rules.StandardWidths())
+	}
+	return instances, err
 }
 
 // All yields the result for each rule in order. It ends early if ctx does.

@@ -142,6 +142,9 @@ func (c *columnSweeper) setArguments(first uint64, live *rows) (nans rows) {
 // loses, and two that differ at both ends from each other and from those of other lanes.
 func standsForOthers(f num.Format, lane int, nan uint64) bool {
 	top := f.FractionBits() - 6
+	if top < 0 {
+		return true
+	}
 	own := uint64(2*lane+2) % 32 << top
 	return slices.Contains([]uint64{0, 1, own | 1, own | 1<<top | (1<<top - 1)}, nan&(f.QuietBit()-1))
 }

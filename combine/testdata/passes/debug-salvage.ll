@@ -1,6 +1,6 @@
 ; passes: dce
 
-define void @casts(i8 %x, ptr %p, float %f) !dbg !5 {
+define i8 @casts(i8 %x, ptr %p, float %f) !dbg !5 {
   %wide = sext i8 %x to i64
     #dbg_value(i64 %wide, !6, !DIExpression(), !7)
   %half = zext i8 %x to i32
@@ -13,7 +13,7 @@ define void @casts(i8 %x, ptr %p, float %f) !dbg !5 {
     #dbg_value(i64 %address, !6, !DIExpression(), !7)
   %lost = fpext float %f to double
     #dbg_value(double %lost, !6, !DIExpression(), !7)
-  ret void
+  ret i8 %x
 }
 
 !llvm.dbg.cu = !{!0}

@@ -59,3 +59,20 @@ define i8 @keep_loads_apart(ptr %p, ptr %q) {
 }
 
 !0 = !{i8 0, i8 4}
+
+define i1 @implied(i4 %x, i4 %y, ptr %p) {
+entry:
+  %less = icmp slt i4 %x, %y
+  br i1 %less, label %yes, label %no
+yes:
+  %same = phi i4 [ %x, %entry ]
+  %differ = icmp ne i4 %y, %same
+  %unknown = icmp ult i4 %x, %y
+  %r = and i1 %differ, %unknown
+  ret i1 %r
+no:
+  %first = getelementptr { i8, i8 }, ptr %p, i64 0, i32 0
+  store i8 0, ptr %first
+  %again = icmp sgt i4 %y, %x
+  ret i1 %again
+}

@@ -9,7 +9,6 @@ package standin
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/verify"
@@ -67,7 +66,7 @@ func needsStandIn(s ir.Symbol) bool {
 		return false
 	}
 	if f.IsIntrinsic() {
-		return f.Intrinsic() == ir.NoIntrinsic && !strings.HasPrefix(f.Name, "llvm.dbg.")
+		return f.Intrinsic() == ir.NoIntrinsic && !slices.Contains(f.Sig.Fields, ir.MetadataType)
 	}
 	return libraryModel(f).build != nil
 }

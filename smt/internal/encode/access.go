@@ -50,37 +50,44 @@ func (r *run) put(at place, t *ir.Type, v value) {
 	r.write(at, r.toBytes(t, v, r.storeSize(t)))
 }
 
-// volatile records a volatile access as an event. The address need not be in any
-// object, as with a device.
-func (r *run) volatile(in *ir.Instr, name string, p lane, stored value) (*event, lane) {
+// volatile records a volatile access as an event, and returns its index and
+// place. The address need not be in any object, as with a device.
+func (r *run) volatile(in *ir.Instr, p lane, stored value) (index expr, at place) {
 	t, pointer := in.AccessType(), in.Pointer().Type()
 	p = r.defined(p)
 	r.forbid(misaligned(p, r.alignment(in, t)))
-	e := &event{name: name + " " + t.String(), args: append(value{p}, stored...)}
+	e := &event{name: in.Op.String() + r.signature(t), args: append(value{p}, stored...)}
 	e.types = append([]*ir.Type{pointer}, r.laneTypes(t)[:len(stored)]...)
 	r.emit(e)
 	r.checkVolatile()
-	r.checkAccess(p, r.Int(64, r.storeSize(t)), map[bool]ir.Access{true: ir.Read, false: ir.Write}[in.Op == ir.Load])
-	return e, p
+	how, size := ir.Write, r.Int(64, r.storeSize(t))
+	if in.Op == ir.Load {
+		how = ir.Read
+	}
+	p = r.resolve(p, pointer)
+	r.checkAccess(p, size, how)
+	r.prefer(r.inBounds(p, pointer, size).And(r.Apply("device", 1, e.index).Not()))
+	return e.index, r.placeOf(p)
 }
 
 func (r *run) loadInstr(in *ir.Instr, p lane) value {
-	if in.Flags.Has(ir.Volatile) {
-		e, _ := r.volatile(in, "volatile load", p, nil)
-		return r.foreignValue("loaded", e.index, in.Type())
+	t := in.Type()
+	if !in.Flags.Has(ir.Volatile) {
+		return r.load(p, in.Pointer().Type(), t, r.alignment(in, t))
 	}
-	return r.load(p, in.Pointer().Type(), in.Type(), r.alignment(in, in.Type()))
+	index, at := r.volatile(in, p, nil)
+	return chooseValue(r.Apply("device", 1, index), r.foreignValue("loaded", index, t), r.read(at, t))
 }
 
 func (r *run) storeInstr(in *ir.Instr, p lane, v value) {
-	t, pointer := in.AccessType(), in.Pointer().Type()
+	t := in.AccessType()
 	if !in.Flags.Has(ir.Volatile) {
-		r.store(p, pointer, t, r.alignment(in, t), v)
+		r.store(p, in.Pointer().Type(), t, r.alignment(in, t), v)
 		return
 	}
-	e, p := r.volatile(in, "volatile store", p, v)
-	r.put(r.placeOf(r.resolve(p, pointer)), t, v)
-	r.stop(r.Apply("traps", 1, e.index))
+	index, at := r.volatile(in, p, v)
+	r.put(at, t, v)
+	r.stop(r.Apply("device", 1, index).And(r.Apply("traps", 1, index)))
 }
 
 // update returns where a read-modify-write instruction works, and the old value.

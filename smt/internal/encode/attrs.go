@@ -89,6 +89,9 @@ func (r *run) deliver(v value) value {
 		}
 	}
 	v = r.constrain(f.fn.RetAttrs, f.fn.Result(), v)
+	if f.fn.RetAttrs.Has(ir.AttrDereferenceable) || f.fn.RetAttrs.Has(ir.AttrDereferenceableOrNull) {
+		r.forbid(r.ownsObject(v[0].obj).And(r.isStack(v[0].obj)))
+	}
 	r.checkResult(v)
 	if len(r.stack) == 1 {
 		r.escapeAll(v)

@@ -97,6 +97,10 @@ func (r *run) callees(in *ir.Instr) []callee {
 			}
 		}
 	}, p.obj)
+	// A stray pointer that happens to equal a function is no fair example.
+	if !unknown.IsFalse() {
+		r.prefer(unknown.Implies(r.inBounds(p, in.Callee().Type(), r.Int(64, 1))))
+	}
 	return append(found, callee{when: unknown, pointer: p})
 }
 

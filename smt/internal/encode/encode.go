@@ -70,9 +70,8 @@ type Query struct {
 	// Loose is set if a model need not be a counterexample for the interpreter.
 	Loose bool
 
-	world           *world
-	source, target  *run
-	startsAsDefined expr
+	world          *world
+	source, target *run
 }
 
 // Obligation is one part of one check.
@@ -121,7 +120,7 @@ func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Que
 	q = &Query{world: w, target: w.execute(target, true)}
 	q.source = w.execute(source, false)
 	q.compare()
-	q.startsAsDefined = q.initialized()
+	w.ordinary = w.ordinary.And(q.initialized())
 	w.finished = true
 	q.Undefined = q.source.undefined
 	for i, c := range w.caveats {

@@ -151,7 +151,7 @@ func (r *run) reduce(in *ir.Instr, args []value) value {
 	if len(args) == 2 {
 		lanes = append(value{lanes[0]}, args[1]...)
 	}
-	total := lanes[0]
+	total, hints := lanes[0], len(r.hints)
 	if len(lanes) == 1 && t.IsFloat() {
 		lanes = value{total, total} // the flags still apply, and a NaN may be quieted
 	}
@@ -170,5 +170,7 @@ func (r *run) reduce(in *ir.Instr, args []value) value {
 		}
 		total = total.taint(s.args[0].poison.Or(l.poison))
 	}
+	r.hints = r.hints[:hints] // only the last step has a result
+	r.hintResult(0, total.bits)
 	return value{total}
 }

@@ -37,7 +37,7 @@ func (q *Query) Replayable(size uint64) expr {
 		}
 		all = all.And(e.exists.Implies(fine))
 	}
-	return w.All(all, q.startsAsDefined, w.separation(func(e extent) bool { return !isLocal(e.obj).IsTrue() }))
+	return w.All(all, w.ordinary, w.separation(func(e extent) bool { return !isLocal(e.obj).IsTrue() }))
 }
 
 func (o *object) isInternal() bool {

@@ -96,7 +96,9 @@ func (r *run) entryForbids(p lane, how ir.Access) expr {
 		effects.Other |= effects.Errno // any address might be that of errno
 	}
 	bad := r.basedOn(p, func(param *ir.Param) bool { return allowed(param.Attrs)&how == 0 })
-	outside := p.tags.Is(0).Ite(r.Bool(effects.Other&how == 0), r.Bool(effects.Arg&how == 0)).And(isLocal(p.obj).Not())
+	outside := p.tags.Is(0).Ite(r.Bool(effects.Other&how == 0), r.Bool(effects.Arg&how == 0))
+	// The copy of a byval argument is local, but counts as the caller's.
+	outside = outside.And(isLocal(p.obj).Implies(p.tags.Is(0).Not()))
 	if how == ir.Read && !outside.IsFalse() {
 		outside = outside.And(r.writable(p.obj))
 	}
@@ -119,11 +121,16 @@ func (r *run) checkAccess(p lane, size expr, how ir.Access) {
 		}
 	}
 	r.checkNoAlias(access{r.reach, p.tags, size, r.placeOf(p), how&ir.Write != 0})
+	r.checkCallees(r.ownsObject(p.obj).Not())
+}
+
+// ownsObject returns whether obj was made since the current function was entered.
+func (r *run) ownsObject(obj expr) expr {
 	own := r.False
 	for _, o := range r.locals[r.frame().firstLocal:] {
-		own = own.Or(p.obj.Eq(o.id))
+		own = own.Or(obj.Eq(o.id))
 	}
-	r.checkCallees(own.Not())
+	return own
 }
 
 // checkCallees notes that a callee's promises about memory are at stake where when holds.

@@ -37,6 +37,7 @@ type world struct {
 	spaces   map[int]bool // those accessed
 
 	facts             []fact
+	ordinary          expr // that the world is one which the interpreter has
 	caveats           []Caveat
 	comparesAddresses bool
 	castsSpaces       bool
@@ -67,6 +68,7 @@ func newWorld(ctx context.Context, source, target *ir.Function, o Options) *worl
 	if !ir.SameShape(source.Sig, target.Sig) {
 		panic(unsupported("different signatures"))
 	}
+	w.ordinary = w.True
 	w.keyBits = w.layout.IndexBits(0)
 	w.nullIsOK = source.Attrs.Has(ir.AttrNullPointerIsValid)
 	w.vscale = w.Int(vscaleBits, o.VScale)
@@ -98,6 +100,8 @@ func (w *world) newArgument(index int, p *ir.Param, t *ir.Type) argument {
 		a.obj, a.tags = w.Var(name+".object", idBits-1).ZExt(idBits), w.tag(index)
 		a.lane = w.locate(a.lane, t)
 		w.extent(a.obj, t, true)
+		// To the interpreter a bare address is one that came from an integer.
+		w.ordinary = w.ordinary.And(a.obj.Is(0).Implies(a.bits.Is(0)))
 	}
 	return a
 }
@@ -217,6 +221,9 @@ func (r *run) unchecked(when expr, promise string) {
 		r.approximate(when, promise+" is not checked")
 	}
 }
+
+// prefer notes what must hold here for the interpreter to follow a model.
+func (r *run) prefer(holds expr) { r.ordinary = r.ordinary.And(r.reach.Implies(holds)) }
 
 // giveUp ends the paths that pass a bound.
 func (r *run) giveUp(reach expr, reason string) {

@@ -98,7 +98,8 @@ func (s *Solver) Solve(ctx context.Context, goal *term.Term) Answer {
 	if s.Dump != nil && !goal.IsConst() {
 		s.dump("QF_BV", prepare(goal).question(false))
 	}
-	return s.solve(ctx, goal, s.cheaply, s.abstractly, s.briefly, s.patiently, s.byCases, s.narrowly, s.byDiagram, s.thoroughly)
+	return s.solve(ctx, goal, s.cheaply, s.randomly, s.bySteering(3), s.abstractly, s.briefly, s.patiently,
+		s.byCases, s.narrowly, s.byDiagram, s.thoroughly)
 }
 
 // A method is one way to decide a formula.

@@ -33,6 +33,11 @@ func (t *Term) Extract(low, width int) *Term {
 
 func (t *Term) extract(low, width int) *Term {
 	x, y := t.args[0], t.args[1]
+	if t.isFloat() && low == t.Width()-1 {
+		if sign := t.plainSign(); sign != nil {
+			return sign
+		}
+	}
 	switch t.op {
 	case OpExtract:
 		return x.Extract(int(t.detail)+low, width)

@@ -99,6 +99,22 @@ func givesNaN(s shape) *Term {
 	return f.IsNaN(x)
 }
 
+// plainSign returns the sign of a float operation, if that needs no circuit, or nil.
+func (t *Term) plainSign() *Term {
+	x, y := t.args[0], t.args[1]
+	switch t.op {
+	case opFromUnsigned:
+		return t.b.False
+	case opFromSigned:
+		return x.Sign()
+	case opFMul, opFDiv:
+		return x.Sign().Xor(y.Sign()).And(t.to.IsNaN(t).Not())
+	case opFRem, opFSqrt, opFRound, opFConvert:
+		return x.Sign().And(t.to.IsNaN(t).Not())
+	}
+	return nil
+}
+
 // Equal returns whether x and y, if neither is NaN, are the same number.
 func (f Format) Equal(x, y *Term) *Term { return x.Eq(y).Or(f.IsZero(x).And(f.IsZero(y))) }
 
@@ -180,7 +196,12 @@ func (b *Builder) float(s shape) *Term {
 	x := s.args[0]
 	switch s.op {
 	case opFAdd, opFMul, opFMA:
-		s.args[0], s.args[1] = ordered(x, s.args[1])
+		x, y := ordered(x, s.args[1])
+		s.args[0], s.args[1] = x, y
+		if f := s.to; s.op == opFAdd && y == b.True.Pad(f.Width()) ||
+			s.op == opFMul && y == b.Int(int(f.Exponent)+1, f.bias()).Pad(f.Width()) {
+			return f.Convert(x, f) // x + -0 and x * 1
+		}
 	case opFromSigned, opFromUnsigned:
 		if x.op == OpConcat && x.args[0].isZero() {
 			return s.to.FromInt(x.args[1], false)

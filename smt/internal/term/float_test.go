@@ -58,3 +58,32 @@ func TestCircuitsMatchTheHardware(t *testing.T) {
 		}
 	}
 }
+
+// The shortcuts that spare a circuit must say what the circuit says.
+func TestShortcutsMatchTheCircuits(t *testing.T) {
+	f, wide, wider := Format{3, 2}, Format{4, 4}, Format{5, 6}
+	b := NewBuilder()
+	x, y, n := b.Var("x", f.Width()), b.Var("y", f.Width()), b.Var("n", 5)
+	// hide keeps a term's value, and takes away what rewrites look for.
+	hide := func(t *Term) *Term { return t.Lower() }
+	one, minusZero := f.FromInt(n.Like(1), false), f.Neg(x.Like(0))
+	same := [][2]*Term{
+		{f.Mul(x, one), hide(f.Mul(x, y)).Substitute(map[*Term]*Term{y: one})},
+		{f.Add(x, minusZero), hide(f.Add(x, y)).Substitute(map[*Term]*Term{y: minusZero})},
+		{wide.Convert(f.Convert(x, wide), f), wide.Convert(hide(f.Convert(x, wide)), f)},
+		{wider.Convert(f.Convert(x, wider), wide), wider.Convert(hide(f.Convert(x, wider)), wide)},
+		{wide.Convert(wide.FromInt(n, true), f), wide.Convert(hide(wide.FromInt(n, true)), f)},
+		{wide.Convert(wide.FromInt(n, false), f), wide.Convert(hide(wide.FromInt(n, false)), f)},
+	}
+	for _, r := range []*Term{
+		f.Add(x, y), f.Mul(x, y), f.Div(x, y), f.Rem(x, y), f.Sqrt(x), f.Round(x, Down), f.FromInt(n, true), f.FromInt(n, false),
+		wide.Convert(wide.Mul(f.Convert(x, wide), f.Convert(y, wide)), f),
+	} {
+		same = append(same, [2]*Term{r.Sign(), hide(r).Sign()}, [2]*Term{f.IsNaN(f.Neg(r)), f.IsNaN(hide(r))})
+	}
+	for i, pair := range same {
+		if m, _ := NewEnumerator(pair[0].Ne(pair[1]).Lower()).Run(t.Context()); m != nil {
+			t.Errorf("pair %d differs at %v, %v, %v", i, m.Eval(x), m.Eval(y), m.Eval(n))
+		}
+	}
+}

@@ -204,13 +204,20 @@ func (t *Term) Eq(u *Term) *Term {
 	case x.op == OpAdd && x.args[1].IsConst() && y.IsConst():
 		return x.args[0].Eq(y.Sub(x.args[1]))
 	case x.op == OpConcat && (y.IsConst() || y.op == OpConcat && x.args[0].width == y.args[0].width):
-		high, low := x.args[0], x.args[1]
-		return high.Eq(y.Top(high.Width())).And(low.Eq(y.Extract(0, low.Width())))
+		return x.eqByParts(y)
+	case y.op == OpConcat && y.args[1].op == OpExtract && y.args[1].args[0] == x && y.args[1].detail == 0:
+		return y.eqByParts(x)
 	}
 	if d, ok := constantDifference(x, y); ok {
 		return x.b.Bool(d.IsZero())
 	}
 	return binary(OpEq, 1, x, y)
+}
+
+// eqByParts compares each half of the concatenation t with the same bits of u.
+func (t *Term) eqByParts(u *Term) *Term {
+	high, low := t.args[0], t.args[1]
+	return high.Eq(u.Top(high.Width())).And(low.Eq(u.Extract(0, low.Width())))
 }
 
 // Ne returns whether t and u differ.

@@ -222,6 +222,12 @@ func (t *Term) Abstract(forget func(*Term) bool) *Term {
 		for i, a := range u.Args() {
 			args[i] = r.Rewrite(a)
 		}
+		whole := u.shape
+		whole.args = args
+		signed := u.op == opFMul || u.op == opFDiv
+		if signed {
+			args[0], args[1] = u.from.magnitude(args[0]), u.from.magnitude(args[1])
+		}
 		if x, y := args[0], args[1]; u.op == OpMul || u.op == opFAdd || u.op == opFMul || u.op == opFMA {
 			// Sorting by value keeps the function commutative.
 			less := x.Ult(y)
@@ -231,7 +237,15 @@ func (t *Term) Abstract(forget func(*Term) bool) *Term {
 		for _, a := range args[1:u.arity] {
 			all = all.Concat(a)
 		}
-		return t.b.Apply(fmt.Sprint("op", u.op, u.from, u.to, u.detail), u.Width(), all)
+		result := t.b.Apply(fmt.Sprint("op", u.op, u.from, u.to, u.detail), u.Width(), all)
+		// Signs and NaNs are cheap to keep, and many folds turn on them.
+		if signed {
+			result = u.to.WithSign(result, whole.args[0].Sign().Xor(whole.args[1].Sign()))
+		}
+		if u.isFloat() && u.op != opToInt {
+			result = givesNaN(whole).Ite(u.to.NaN(t.b), result)
+		}
+		return result
 	})
 	return r.Rewrite(t)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/irrefute/irrefute/ir/internal/spec"
 )
 
-func (p *printer) metadata(m ir.Metadata) *printer {
+func (p *printer) metadata(m ir.Metadata) {
 	switch m := m.(type) {
 	case nil:
 		p.text("null")
@@ -20,7 +20,6 @@ func (p *printer) metadata(m ir.Metadata) *printer {
 	case *ir.ValueMetadata:
 		p.typed(m.Value())
 	}
-	return p
 }
 
 // node writes a reference to n, and has it defined at the end of the file.
@@ -96,7 +95,7 @@ func (p *printer) metadataDefinitions() {
 		}
 		p.text("}\n")
 	}
-	for id := 0; id < len(p.nodes); id++ { // writing a node finds more
+	for id := 0; id < len(p.nodes); id++ { //nolint:intrange // writing a node finds more
 		p.text("!").number(id).text(" = ").textIf(p.nodes[id].Distinct, "distinct ").nodeBody(p.nodes[id])
 		p.text("\n")
 	}

@@ -98,7 +98,7 @@ func (p *printer) aggregate(c *ir.Const) {
 func (p *printer) splat(c *ir.Const) {
 	t, lane := c.Ty, c.Elems[0]
 	switch {
-	case p.release >= 18:
+	case p.release >= 18, !t.Scalable && t.Len > MaxMaskLanes: // too long to write out
 		p.text("splat (").typed(lane).text(")")
 	case t.Scalable:
 		p.text("shufflevector (").typ(t).text(" insertelement (").typ(t).text(" poison, ").typed(lane).text(", i32 0), ")

@@ -75,16 +75,17 @@ func TestSharedFilesStayValid(t *testing.T) {
 }
 
 // throughOpt has opt read and print m, and reads that back.
-func throughOpt(t *testing.T, opt string, m *ir.Module) (*ir.Module, error) {
+func throughOpt(t *testing.T, opt string, m *ir.Module) error {
 	t.Helper()
 	r, err := proc.Run(t.Context(), proc.Command{Path: opt, Args: []string{"-S"}, Stdin: asm.Print(m)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if !r.OK() {
-		return nil, fmt.Errorf("%s: %.300s", filepath.Base(opt), r.Stderr)
+		return fmt.Errorf("%s: %.300s", filepath.Base(opt), r.Stderr)
 	}
-	return verify.Read("the output of "+opt, r.Stdout)
+	_, err = verify.Read("the output of "+opt, r.Stdout)
+	return err
 }
 
 func forEachOpt(t *testing.T, test func(t *testing.T, opt string, release ir.Release)) {
@@ -107,7 +108,7 @@ func TestEachReleaseReadsOurPrograms(t *testing.T) {
 			if lost := convert.InPlace(m, release); len(lost) > 0 && strings.HasPrefix(name, "seed") {
 				t.Errorf("%s: lost %v", name, lost)
 			}
-			if _, err := throughOpt(t, opt, m); err != nil {
+			if err := throughOpt(t, opt, m); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		}
@@ -126,7 +127,7 @@ func TestEachReleaseReadsSharedFiles(t *testing.T) {
 			m := load(t, path)
 			convert.InPlace(m, release)
 			tried++
-			if _, err := throughOpt(t, opt, m); err != nil {
+			if err := throughOpt(t, opt, m); err != nil {
 				failed++
 				t.Logf("%s: %v", path, err)
 			}

@@ -45,7 +45,7 @@ func (c *converter) eachMetadata(visit func(ir.Metadata)) {
 			}
 		}
 	}
-	for i := 0; i < len(nodes); i++ {
+	for i := 0; i < len(nodes); i++ { //nolint:intrange // the list grows
 		visit(nodes[i])
 		for _, field := range nodes[i].Fields {
 			meet(field.Value)

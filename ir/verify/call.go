@@ -22,10 +22,11 @@ func (b *body) call(in *ir.Instr) {
 		b.mustTail(in)
 	}
 	if callee, ok := in.Callee().(*ir.Function); ok && callee.IsIntrinsic() {
-		if id := callee.Intrinsic(); callee.Sig == sig {
+		if callee.Sig == sig {
 			b.intrinsic(in, callee)
 		} else { // LLVM lets this pass where it replaces the call as it reads
-			b.require(id == ir.NoIntrinsic || id.IsDebug(), "the intrinsic is declared as %v", callee.Sig)
+			id := ir.LookupIntrinsic(callee.Name)
+			b.require(id == ir.NoIntrinsic || callee.Intrinsic().IsDebug(), "the intrinsic is declared as %v", callee.Sig)
 		}
 		return
 	}

@@ -94,7 +94,7 @@ func (r *retyper) callType(in *ir.Instr) {
 		a = new(*a)
 		a.Ty = r.pointerTo(sig, 0)
 		in.SetArg(last, a)
-	} else if callee != nil && callee.IsIntrinsic() && callee.Sig != sig { // which cannot be cast
+	} else if callee != nil && callee.IsIntrinsic() && callee.Sig != sig && r.problems[callee] == "" { // which cannot be cast
 		in.SetArg(last, r.declare(callee.Name, sig, callee.Ty.AddrSpace))
 	}
 }

@@ -26,3 +26,10 @@ define i16 @puns(ptr byval(%pair) %s, ptr %callee) {
   %half = load i16, ptr %a
   ret i16 %half
 }
+
+declare token @llvm.experimental.gc.statepoint.p0(i64, i32, ptr, i32, i32, ...)
+
+define void @collected(ptr %f) gc "statepoint-example" {
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) %f, i32 0, i32 0, i32 0, i32 0)
+  ret void
+}

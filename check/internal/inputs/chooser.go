@@ -18,6 +18,8 @@ type Options struct {
 	Seed uint64
 	// Poison and Undef allow such argument lanes. Machine code can be given neither.
 	Poison, Undef bool
+	// PoisonMemory allows poison bytes in the caller's memory.
+	PoisonMemory bool
 	// Active lets external calls write memory and unwind.
 	Active bool
 	// Hint, if there is one, is tried first, and then in parts.

@@ -135,7 +135,7 @@ func (c *Chooser) contents(size int, pointee *interp.Lane) interp.Contents {
 			}
 		}
 	}
-	if c.options.Poison && size > 0 && c.count >= plainInputs && c.chance(16) {
+	if c.options.PoisonMemory && size > 0 && c.count >= plainInputs && c.chance(16) {
 		m.Poison = make([]bool, c.rng.IntN(min(size, 16))+1)
 		m.Poison[len(m.Poison)-1] = true
 	}

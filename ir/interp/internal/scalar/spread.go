@@ -48,7 +48,10 @@ func (o *Op) MayTrap(divisor, loose num.Int) bool {
 
 func (o *Op) tryAll(bits, loose *[3]num.Int) Reach {
 	x, y, z := bits[0].Uint64(), bits[1].Uint64(), bits[2].Uint64()
-	free := [3]uint64{loose[0].Uint64(), loose[1].Uint64(), loose[2].Uint64()}
+	var free [3]uint64
+	for i, l := range loose[:o.Arity] {
+		free[i] = l.Uint64()
+	}
 	first, firstStatus := o.Word(o, x, y, z)
 	var r Reach
 	var changed uint64

@@ -81,12 +81,8 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 func (e *execution) trial(in *interp.Input) *backends.Trial {
 	in = e.code.Place(in)
 	expected := e.program.Run(in)
-	if !in.World.Passive && !replayable(expected) {
-		in.World.Passive = true
-		expected = e.program.Run(in)
-	}
 	switch {
-	case expected.Ending != interp.Returned && !replayable(expected):
+	case !endsVisibly(expected):
 		e.doubt = cmp.Or(e.doubt, expected.Reason, expected.Ending.String())
 	case expected.MayBeUndefined:
 		e.doubt = cmp.Or(e.doubt, "its path or its being defined depends on a choice")
@@ -102,14 +98,8 @@ func isOfUnknownCode(c interp.Call) bool {
 	return c.Callee == "" && (c.Kind == interp.EventCall || c.Kind == interp.PureCall)
 }
 
-// replayable reports whether the executor can do all that the outside world
-// did in a run. It cannot unwind, or act between two instructions.
-func replayable(o *interp.Outcome) bool {
-	for _, c := range o.Calls {
-		if c.Kind == interp.VolatileLoad || c.Ending == interp.Unwound || len(c.Frees) > 0 {
-			return false
-		}
-	}
+// endsVisibly reports whether a run returned, or ended in an external call that never came back.
+func endsVisibly(o *interp.Outcome) bool {
 	last := len(o.Calls) - 1
 	return o.Ending == interp.Returned || o.Ending == interp.DidNotReturn && last >= 0 && o.Calls[last].Ending == interp.DidNotReturn
 }

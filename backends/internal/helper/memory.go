@@ -22,6 +22,17 @@ func (l Library) addMemory(pointer machine.Param) {
 		}
 		return c.Args[0]
 	}, pointer, pointer, integer(32), pointer)
+	l.addWord("strlen", func(c *Call) (n uint64) {
+		for at := c.arg(0); ; n++ {
+			b, ok := c.Memory.Bytes(at+n, 1, false)
+			if !ok {
+				c.Fault = "a string without an end"
+			}
+			if !ok || b[0] == 0 {
+				return n
+			}
+		}
+	}, pointer, pointer)
 	for _, name := range []string{"memcmp", "bcmp"} {
 		l.add(name, func(c *Call) num.Int {
 			n := c.Args[2].Uint64()

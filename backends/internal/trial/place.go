@@ -13,9 +13,11 @@ import (
 const guard = 16
 
 // Place returns a copy of in that says where each object and symbol lies for
-// the machine code, and what each external global holds.
+// the machine code, and what each external global holds. Its world does only
+// what can be replayed.
 func (f *Function) Place(in *interp.Input) *interp.Input {
 	placed := *in
+	placed.World.Tame = true
 	placed.Objects = slices.Clone(in.Objects)
 	next := machine.ArenaBase(f.exe.pointerBits)
 	for i := range placed.Objects {

@@ -56,6 +56,8 @@ type external struct {
 	buffer   []byte
 	args     []interp.Lane
 	returned num.Int // the sret pointer
+	// copies has the arguments that are passed by value in registers or on the stack.
+	copies map[interp.ObjectID][]byte
 }
 
 // replay answers a call of an external function as the interpreter's world did.
@@ -75,14 +77,16 @@ func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 	}
 	r.learnLocals(call)
 	if expected.Kind == interp.EventCall {
-		r.seen.Calls = append(r.seen.Calls, interp.Call{Kind: interp.EventCall, At: expected.At, Callee: callee, Args: call.args})
+		r.seen.Calls = append(r.seen.Calls, interp.Call{Kind: interp.EventCall, At: expected.At, Callee: callee, Args: call.args, Memory: r.readable(call)})
 	}
 	if expected.Ending != interp.Returned {
 		r.seen.Ending, r.stopped = expected.Ending, true
 		return
 	}
 	for _, w := range expected.Writes {
-		r.write(w)
+		if _, own := call.copies[w.Object]; !own {
+			r.write(w)
+		}
 	}
 	r.answer(call)
 }
@@ -104,28 +108,27 @@ func (r *run) match(callee string, regs *machine.Regs, cells *harness.Buffer) in
 	if len(pure) == 0 {
 		return event
 	}
-	if event >= 0 {
-		r.Doubt = "@" + callee + " is called both as an event and as a pure function"
-		return event
-	}
 
 	// A pure call may be dropped, merged or moved, so it is known by its arguments.
-	blamed := r.seen
-	same := slices.DeleteFunc(slices.Clone(pure), func(i int) bool {
+	hasArguments := func(i int) bool {
+		defer func(seen interp.Outcome) { r.seen = seen }(r.seen) // a wrong guess blames no one
 		call := r.decode(&r.Expected.Calls[i], regs, cells)
-		return call == nil || !slices.EqualFunc(call.expected.Args, call.args, r.mayBe)
-	})
-	r.seen = blamed
-	if len(same) == 0 {
-		if !r.Expected.ChoicesMatter {
-			r.blame("the machine code calls @%s with arguments that the source never gives it", callee)
-		}
-		r.Doubt = r.doubtOfChoices(callee)
+		return call != nil && slices.EqualFunc(call.expected.Args, call.args, r.mayBe)
+	}
+	same := slices.DeleteFunc(slices.Clone(pure), func(i int) bool { return !hasArguments(i) })
+	switch {
+	case event >= 0 && len(same) == 0:
+		return event
+	case event >= 0 && hasArguments(event):
+		r.Doubt = "the calls of @" + callee + " cannot be told apart"
+		return event
+	case len(same) == 0:
+		r.blame("the machine code calls @%s with arguments that the source never gives it", callee)
 		return pure[0]
 	}
 	for _, i := range same[1:] {
 		if !slices.EqualFunc(r.Expected.Calls[i].Result, r.Expected.Calls[same[0]].Result, sameLane) {
-			r.Doubt = "the calls of the pure function @" + callee + " cannot be told apart"
+			r.Doubt = "the calls of @" + callee + " cannot be told apart"
 		}
 	}
 	if fresh := slices.IndexFunc(same, func(i int) bool { return !r.replayed[i] }); fresh >= 0 {
@@ -134,20 +137,13 @@ func (r *run) match(callee string, regs *machine.Regs, cells *harness.Buffer) in
 	return same[len(same)-1]
 }
 
-func (r *run) doubtOfChoices(callee string) string {
-	if !r.Expected.ChoicesMatter {
-		return r.Doubt
-	}
-	return "the arguments of the pure function @" + callee + " depend on a choice"
-}
-
 func sameLane(a, b interp.Lane) bool {
 	return a.State == b.State && (a.State != interp.Defined || a.Object == b.Object && a.Bits.Eq(b.Bits))
 }
 
 // mayBe reports whether the machine may hold got where the interpreter had want.
 func (r *run) mayBe(want, got interp.Lane) bool {
-	if _, known := r.base(want.Object); !known || !certain(want) || got.Object.Kind != interp.NoObject {
+	if _, known := r.base(want.Object); !known || !certain(want) {
 		return true
 	}
 	return r.bits(want, got.Bits.Width()).Eq(got.Bits)
@@ -155,7 +151,7 @@ func (r *run) mayBe(want, got interp.Lane) bool {
 
 // decode reads a call's arguments. It returns nil if the run cannot go on.
 func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.Buffer) *external {
-	call := &external{callSite: r.site(expected.At), expected: expected, cells: cells}
+	call := &external{callSite: r.site(expected.At), expected: expected, cells: cells, copies: map[interp.ObjectID][]byte{}}
 	placement := call.placement
 	if cells != nil {
 		placement, _ = r.exe.Convention.Place(r.exe.harness.BufferSignature())
@@ -178,15 +174,16 @@ func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.B
 	at := 0
 	for i, lanes := range call.callSite.args {
 		want := expected.Args[at:][:len(lanes)]
-		switch byValue := harness.ArgumentAttrs(expected.At, i).Has(ir.AttrByVal); {
-		case byValue && cells != nil:
-			call.args[at] = want[0]
-		case byValue:
-			call.args = append(call.args, want[0])
-		case cells == nil:
+		switch {
+		case cells != nil:
+		case call.Params[i].Class == machine.ByValue:
+			// The copy has no address that we could report.
+			call.args = append(call.args, interp.Lane{Bits: num.Zero(r.exe.pointerBits)})
+			call.copies[want[0].Object] = call.frame.GetBytes(&placement.Params[i])
+		default:
 			call.args = append(call.args, r.receive(call.frame, &placement.Params[i], want, "an argument of @"+expected.Callee)...)
 		}
-		if i == call.Returned {
+		if i == call.Returned && cells == nil {
 			call.returned = call.args[at].Bits
 		}
 		at += len(lanes)
@@ -197,13 +194,29 @@ func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.B
 // learnLocals notes where the allocas lie whose addresses a call passes.
 func (r *run) learnLocals(call *external) {
 	for i, want := range call.expected.Args {
-		if got := call.args[i]; want.Object.Kind == interp.LocalObject && certain(want) && got.Object.Kind == interp.NoObject {
+		_, copied := call.copies[want.Object]
+		if got := call.args[i]; want.Object.Kind == interp.LocalObject && want.Object.Index >= 0 && certain(want) && !copied {
 			if r.locals == nil {
 				r.locals = map[interp.ObjectID]uint64{}
 			}
 			r.locals[want.Object] = got.Bits.Sub(resize(want.Bits, got.Bits.Width())).Uint64()
 		}
 	}
+}
+
+// readable returns what the callee finds in the objects that the interpreter's could read.
+func (r *run) readable(call *external) []interp.ObjectState {
+	var states []interp.ObjectState
+	for _, want := range call.expected.Memory {
+		contents, found := call.copies[want.Object]
+		if addr, known := r.base(want.Object); known && !found {
+			contents, found = r.exe.Memory().Bytes(addr, uint64(len(want.Bytes)), false)
+		}
+		if found {
+			states = append(states, interp.ObjectState{Object: want.Object, Contents: interp.Contents{Bytes: slices.Clone(contents)}})
+		}
+	}
+	return states
 }
 
 func (r *run) write(w interp.Write) {

@@ -144,11 +144,17 @@ func (k *backend) judgeUnits(ctx context.Context, b batch) (map[string]Result, e
 	results := map[string]Result{}
 	programs := map[*ir.Function]*interp.Program{}
 	b.units = slices.DeleteFunc(slices.Clone(b.units), func(f *ir.Function) bool {
-		var err error
-		if programs[f], err = k.program(f); err != nil {
-			results[f.Name] = Result{Function: f.Name, Verdict: Unsupported, Reason: unsupportedReason(err)}
+		r := k.perform(ctx, k.acquire(), task{f.Name, func(context.Context, *worker) (r Result) {
+			var err error
+			if programs[f], err = k.program(f); err != nil {
+				r = Result{Verdict: Unsupported, Reason: unsupportedReason(err)}
+			}
+			return r
+		}})
+		if r.Verdict != "" {
+			results[f.Name] = r
 		}
-		return err != nil
+		return r.Verdict != ""
 	})
 	if len(b.units) == 0 {
 		return results, nil

@@ -140,6 +140,8 @@ func TestSabotage(t *testing.T) {
 		{"x86-64", "structure_result", "ret void", "%past = getelementptr i8, ptr %second, i32 -9\nstore i8 0, ptr %past\nret void", "outside the caller's object"},
 		{"x86-64", "structure_result", "ptr sret({ i32, i64 })", "ptr", "sret pointer"},
 		{"mips32r6", "variadic_call", "i64 %c, i32 %a, double %b)", "i64 %c, i32 7, double %b)", "@report"},
+		{"mips", "externals", "store i32 %x, ptr %cell", "store i32 1, ptr %cell", "@fill"},
+		{"mips64el", "copied", "call void @by_value", "store i8 0, ptr %s\ncall void @by_value", "@by_value"},
 		{"micromips", "no_convention", "[i1 true,", "[i1 false,", "wrapper"},
 	} {
 		t.Run(c.target+" "+c.want, func(t *testing.T) {

@@ -111,7 +111,7 @@ func (a ABI) screenTypes(f *ir.Function, inexact, features string) error {
 		return err
 	}
 	for in := range f.Instrs() {
-		if in.Type().Contains(refuses) || in.Pointer() != nil && refuses(in.Pointer().Type()) {
+		if in.Type().Contains(refuses) || slices.ContainsFunc(in.Args(), func(v ir.Value) bool { return refuses(v.Type()) }) {
 			return err
 		}
 	}

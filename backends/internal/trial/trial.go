@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
@@ -101,8 +102,10 @@ func (e *Executable) Function(p *interp.Program) *Function {
 		f.shape, _ = e.harness.ABI.Function(root)
 	}
 	f.placement, _ = e.Convention.Place(f.shape.Signature)
-	for _, s := range ir.Reach(root) {
-		if i, ok := e.harness.Index[s]; ok {
+	reached := ir.Reach(root)
+	functionsToo := slices.ContainsFunc(reached, mayTakeAddress)
+	for _, s := range reached {
+		if i, ok := e.harness.Index[s]; ok && (functionsToo || !mentionsFunction(s)) {
 			f.addSymbol(s, e.addresses[i])
 		}
 	}
@@ -110,6 +113,36 @@ func (e *Executable) Function(p *interp.Program) *Function {
 		f.externals[strings.TrimPrefix(external.Name, "\x01")] = external
 	}
 	return f
+}
+
+// mayTakeAddress reports whether s may use a function otherwise than by calling
+// it. If nothing does, inputs need not be cluttered with their addresses.
+func mayTakeAddress(s ir.Symbol) bool {
+	f, ok := s.(*ir.Function)
+	if !ok {
+		g, ok := s.(*ir.Global)
+		return !ok || mentionsFunction(g.Init)
+	}
+	for in := range f.Instrs() {
+		args := in.Args()
+		if in.CalledFunction() != nil {
+			args = args[:len(args)-1]
+		}
+		if slices.ContainsFunc(args, mentionsFunction) {
+			return true
+		}
+	}
+	return false
+}
+
+func mentionsFunction(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.Function:
+		return true
+	case *ir.Const:
+		return slices.ContainsFunc(v.Operands(), mentionsFunction)
+	}
+	return false
 }
 
 func (f *Function) addSymbol(s ir.Symbol, addr uint64) {

@@ -51,7 +51,7 @@ func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw [
 			return nil, link.ErrTooLarge
 		}
 		addr := machine.StubAddress(len(imports))
-		if v.microMIPS() {
+		if v.microMIPS() && s.Name != "__stack_chk_guard" { // the one import that is data
 			addr |= 1
 		}
 		fmt.Fprintf(&script, "\"%s\" = %#x;\n", s.Name, addr)

@@ -40,6 +40,12 @@ define i16 @copied(i32 %a, ptr byval([22 x i8]) align 4 %s, i64 %b) {
   ret i16 %r
 }
 
+define void @structure_result(ptr sret({i32, i64}) %out, i64 %x) {
+  %second = getelementptr {i32, i64}, ptr %out, i32 0, i32 1
+  store i64 %x, ptr %second
+  ret void
+}
+
 define i128 @wide(i64 %a, i128 %b, i128 %c) {
   %w = sext i64 %a to i128
   %q = udiv i128 %b, %c
@@ -82,7 +88,8 @@ define i64 @atomics(ptr %p, i64 %x) {
 
 define i8 @protected(i8 %x, i32 %n) sspreq {
   %room = alloca [200 x i8]
-  %size = and i32 %n, 127
+  %some = and i32 %n, 127
+  %size = add i32 %some, 1
   call void @llvm.memset.p0.i32(ptr %room, i8 %x, i32 %size, i1 false)
   %r = load i8, ptr %room
   ret i8 %r

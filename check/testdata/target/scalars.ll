@@ -81,12 +81,6 @@ define void @never_returns(i32 %x) {
   unreachable
 }
 
-define void @structure_result(ptr sret({i32, i64}) %out, i64 %x) {
-  %second = getelementptr {i32, i64}, ptr %out, i32 0, i32 1
-  store i64 %x, ptr %second
-  ret void
-}
-
 define fastcc i32 @other_convention(i32 %x, i5 %y) {
   %w = zext i5 %y to i32
   %r = shl i32 %x, %w

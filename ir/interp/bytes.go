@@ -41,6 +41,11 @@ func encode(bytes []mbyte, s *shape, cells []cell) {
 	for i, p := range s.parts {
 		encodeCell(bytes, p, cells[i])
 	}
+	for _, sp := range s.spares {
+		if b := &bytes[sp.at]; b.poison != 0 {
+			b.poison, b.undef = b.poison|sp.mask, b.undef&^sp.mask
+		}
+	}
 }
 
 func encodeCell(bytes []mbyte, p part, c cell) {

@@ -63,7 +63,7 @@ func (c *compiler) call(in *ir.Instr, dst value) {
 	}
 	args := make([]value, len(in.CallArgs()))
 	for i, arg := range in.CallArgs() {
-		if arg.Type() != ir.MetadataType {
+		if args[i].shape = c.shape(ir.Void); arg.Type() != ir.MetadataType {
 			args[i] = c.promised(c.operand(arg), paramAttrs(attrsFrom, in, i), false)
 		}
 	}
@@ -142,11 +142,18 @@ func (m *machine) calleeAt(p *cell, in *ir.Instr) *function {
 	if p.is(pointer) {
 		o = m.object(p.ref)
 	}
+	// A pass may test a pointer against a function's address, and then call that directly.
+	for _, v := range m.origins[1 : 1+len(m.places.places)] {
+		if v.object.base == p.bits && v.object.symbol.function != nil {
+			o = v.object
+		}
+	}
 	switch {
 	case p.bits == 0 && !m.frame.fn.source.Attrs.Has(ir.AttrNullPointerIsValid):
 		m.undefined("call through a null pointer")
 	case o.kind == callerObject || o.kind == worldObject || o.kind == noObject && p.loose == 0:
-	case o.kind != symbolObject || o.symbol.function == nil || p.bits != o.base || o.symbol.program != m.program:
+	case o.kind != symbolObject || o.symbol.function == nil || p.bits != o.base,
+		o.symbol.program != m.program && !o.symbol.IsDeclaration():
 		m.stop(Unmodelled, "a call through a pointer to something other than a function")
 	case !ir.SameShape(o.symbol.function.source.Sig, in.Call.Sig):
 		m.stop(Unmodelled, "a call with another signature than its callee's")

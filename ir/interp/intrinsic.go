@@ -210,13 +210,36 @@ func (c *compiler) assumeBundle(tag string, args []ir.Value) {
 			attrs[0].Ints = append(attrs[0].Ints, bits.Uint64())
 		}
 	}
-	ints := attrs[0].Ints
 	switch kind := attrs[0].Kind; {
 	case tag == "ignore" || tag == "cold":
+	case kind == ir.AttrAlign && len(args) >= 2 && args[0].Type().IsPointer():
+		c.assumeAligned(c.operands(args))
 	case len(args) == 1 && (kind == ir.AttrNonNull || kind == ir.AttrNoUndef),
-		len(args) == 2 && len(ints) == 1 && (kind == ir.AttrDereferenceable || kind == ir.AttrAlign && ints[0] != 0 && ints[0]&(ints[0]-1) == 0):
+		len(args) == 2 && len(attrs[0].Ints) == 1 && kind == ir.AttrDereferenceable:
 		c.promised(c.operand(args[0]), attrs, false)
 	default:
 		c.doubt("the assumption \"" + tag + "\" is not checked")
 	}
+}
+
+// assumeAligned is given a pointer, an alignment, and perhaps an offset to take from the pointer first.
+func (c *compiler) assumeAligned(args []value) {
+	p, align, offset := args[0], c.resize(args[1], 64, ir.ZExt, 0), c.number(ir.I64, 0)
+	if len(args) > 2 {
+		offset = c.resize(args[2], 64, ir.SExt, 0)
+	}
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		const complaint = "an assumption about poison or undef"
+		moved, n := r[p.at], m.decide(&r[align.at], complaint)
+		m.defined(&moved, complaint)
+		moved.bits -= m.decide(&r[offset.at], complaint)
+		if n&(n-1) != 0 {
+			n = 0
+		}
+		// Only null has an alignment that is no power of two.
+		broken, deps := m.breaks(moved, n)
+		if m.risk |= deps; broken == (n != 0) {
+			m.undefined("an assumed alignment does not hold")
+		}
+	})
 }

@@ -384,7 +384,11 @@ func (m *machine) finishFloat(op *scalar.Op, in *inputs, c *cell, status scalar.
 		c.loose |= in.first[0].loose & op.Carried()
 		c.deps |= in.first[0].deps
 	case op.Flags.Has(ir.NSZ):
+		before := c.bits
 		m.ignoreSignOfZero(c, ResultOperand, op.To)
+		if c.bits != before && !op.Is(scalar.Filter) {
+			m.contested = "nsz changes the sign of a result, which LLVM takes it to do only to operands"
+		}
 	}
 }
 

@@ -66,8 +66,10 @@ type verdict struct {
 	// doubt says why the run may be undefined although nothing was seen.
 	doubt string
 	// rough says why the run may not be all that the program can do.
-	rough  string
-	relied Reliance
+	rough string
+	// contested says why the run, as a target's, is no witness of a bug.
+	contested string
+	relied    Reliance
 }
 
 // frame is one call of a defined function.

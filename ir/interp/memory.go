@@ -45,8 +45,8 @@ type objectState struct {
 	// placed is set if the address is an input rather than a choice, and exposed once it has been an integer.
 	placed, exposed bool
 	holdsPointers   bool
-	// popped is set for an alloca whose frame is gone.
-	zeroed, popped bool
+	// popped is set for an alloca whose frame is gone, and copied for a byval argument.
+	zeroed, popped, copied bool
 }
 
 func (o *object) local() bool { return o.kind >= stackObject }

@@ -320,7 +320,7 @@ func (p *Pair) searchSource(in *Input) Result {
 				return p.agreement()
 			}
 		}
-		unsure = cmp.Or(unsure, p.unsure, s.doubt, p.unfamiliar())
+		unsure = cmp.Or(unsure, p.unsure, s.doubt, p.target.contested, p.unfamiliar())
 		if (p.blame|s.risk|p.target.risk)&unknown != 0 {
 			unsure = cmp.Or(unsure, unknownReason)
 		}

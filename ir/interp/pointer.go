@@ -59,6 +59,7 @@ func (c *compiler) pointerCast(in *ir.Instr, dst value) {
 		c.do(marked, func(m *machine, _ *step, r []cell) {
 			for i, p := range source.in(r) {
 				if p.is(pointer) {
+					m.observeAddress(p.ref)
 					m.object(p.ref).exposed = true
 					p.marks |= wild
 				}

@@ -107,8 +107,12 @@ func (m *machine) breaks(p cell, align uint64) (bool, depSet) {
 }
 
 func (c *compiler) dereferenceable(v value, size uint64, orNull bool) {
+	returned := c.at != nil && c.at.Op == ir.Ret
 	c.do(value{}, func(m *machine, _ *step, r []cell) {
 		for _, p := range v.in(r) {
+			if returned && m.ownStack(&p) {
+				m.undefined("a result that is to be dereferenceable points to the function's own stack")
+			}
 			if !orNull || !p.plain() || p.bits != 0 {
 				m.dereferenceable(&p, size)
 			}

@@ -83,7 +83,7 @@ func (m *machine) enterContract(f *frame) {
 func (m *machine) copyArgument(p *cell, rules *param) cell {
 	o := m.allocate(stackObject, rules.copySize, rules.copyAlign)
 	if from := m.access(p, rules.copySize, 1, ir.Read); from != nil {
-		o.written, o.holdsPointers = true, m.accessed.holdsPointers
+		o.copied, o.written, o.holdsPointers = true, true, m.accessed.holdsPointers
 		copy(m.contents(o), from)
 	}
 	return m.pointerTo(o.ref)
@@ -164,6 +164,9 @@ func (m *machine) keepPromises(through *origin, bytes []mbyte, at int, mode ir.A
 		m.undefined("a read that an attribute or a tail marker rules out")
 	default:
 		m.undefined("a write that an attribute or a tail marker rules out")
+	}
+	if mode == ir.Write && through.object.copied && m.frame.contract.arg&ir.Write == 0 {
+		m.mayBeUndefined("a function that does not write through its arguments writes a byval copy")
 	}
 	for _, guard := range through.object.guards {
 		if !through.basedOn(guard) {

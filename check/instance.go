@@ -66,7 +66,9 @@ func (t *trial) instantiate(vscale int) (*instance, error) {
 	if in.pair, err = interp.NewPair(in.source, in.target); err != nil {
 		return nil, err
 	}
-	in.inputs = inputs.New(inputs.Options{Seed: t.Seed, Poison: true, Undef: t.Undef, Active: true, Hint: t.Hint}, in.source.Needs(), in.target.Needs())
+	// LLVM knowingly spreads a poison byte when it turns a memcpy into a load and a
+	// store. A campaign would meet that all the time, so a quick check has no such bytes.
+	in.inputs = inputs.New(inputs.Options{Seed: t.Seed, Poison: true, PoisonMemory: !t.Quick, Undef: t.Undef, Active: true, Hint: t.Hint}, in.source.Needs(), in.target.Needs())
 	return in, nil
 }
 

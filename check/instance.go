@@ -17,6 +17,8 @@ type instance struct {
 	source, target *interp.Program
 	pair           *interp.Pair
 	inputs         *inputs.Chooser
+	// patience is how many inputs are spent on bettering a counterexample.
+	patience int
 }
 
 func (w *worker) newTrial(source, target *ir.Function) (*trial, error) {
@@ -54,7 +56,10 @@ func vscaleRange(f *ir.Function) (least, greatest int) {
 }
 
 func (t *trial) instantiate(vscale int) (*instance, error) {
-	in := &instance{vscale: vscale}
+	in := &instance{vscale: vscale, patience: 1000}
+	if t.Quick {
+		in.patience = 16
+	}
 	options := interp.Options{Release: t.release, VScale: vscale}
 	var err error
 	if in.source, err = interp.Compile(t.source, options); err != nil {

@@ -36,7 +36,7 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 					}
 				}
 			}
-			if worst != nil && (gravity(worst) == gravest || i >= t.Inputs) {
+			if worst != nil && (gravity(worst) == gravest || i >= in.patience) {
 				break
 			}
 		}
@@ -73,8 +73,11 @@ func gravity(d *interp.Difference) int {
 
 // wrong returns the verdict for a difference, with the simplest input that shows one as grave.
 func (in *instance) wrong(d *interp.Difference, method Method) Result {
-	choices := d.Target.Choices
+	choices, tries := d.Target.Choices, 0
 	input := inputs.Simplify(d.Input, func(candidate *interp.Input) bool {
+		if tries++; tries > in.patience {
+			return false
+		}
 		again := in.pair.Compare(candidate, choices...)
 		return again.Verdict == interp.Differs && gravity(again.Difference) >= gravity(d)
 	})

@@ -93,7 +93,7 @@ func (m *Module) copySymbols(keep func(Symbol) bool) (*Module, *Mapping) {
 }
 
 func (c *Mapping) finish() {
-	for i := 0; i < len(c.pending); i++ {
+	for i := 0; i < len(c.pending); i++ { //nolint:intrange // the list grows
 		c.mapFields(c.pending[i])
 	}
 }

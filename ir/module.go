@@ -154,7 +154,7 @@ func Reach(roots ...Symbol) []Symbol {
 	for _, root := range roots {
 		visit(root)
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // the list grows
 		for v := range Operands(found[i]) {
 			visit(v)
 		}

@@ -33,7 +33,10 @@ func bury(tb testing.TB, c cases.Case, subject check.Subject, seed uint64, lines
 	settings.Always &= settings.Features
 	rng := rand.New(rand.NewPCG(seed, 7))
 	f := m.Function("f")
-	places := slices.DeleteFunc(slices.Collect(f.Instrs()), func(in *ir.Instr) bool { return in.Op == ir.Phi })
+	places := slices.DeleteFunc(slices.Collect(f.Instrs()), func(in *ir.Instr) bool {
+		// Code inside a loop can keep a loop pass from touching it, so odd seeds put none there.
+		return in.Op == ir.Phi || seed%2 == 1 && in.Parent() != f.Entry() && in.Parent().Last().Op != ir.Ret
+	})
 	pool := edit.AddParam(f, "pool", ir.Ptr)
 	pool.Attrs = ir.Attrs{{Kind: ir.AttrNoAlias}}
 	for _, call := range edit.Callers(f) {

@@ -84,10 +84,10 @@ func TestAFailedWriteLeavesNothingAndLosesNothing(t *testing.T) {
 
 func TestDamagedAndNewerFindingsAreNamedAndSkipped(t *testing.T) {
 	for content, want := range map[string]string{
-		`{"format": 1, "verd`:                "unexpected end",
-		`{"format": 2, "verdict": ["x"]}`:    "needs a newer irrefute",
-		`{"verdict": "wrong"}`:               "no format",
-		`{"format": 1, "verdict": "proved"}`: "lacks a verdict",
+		`{"format": 1, "verd`:                                              "unexpected end",
+		`{"format": 2, "verdict": ["x"]}`:                                  "needs a newer irrefute",
+		`{"verdict": "wrong"}`:                                             "no format",
+		`{"format": 1, "verdict": "proved"}`:                               "lacks a verdict",
 		`{"format": 1, "verdict": "wrong", "function": "f", "id": "../x"}`: "usable id",
 	} {
 		bad := crash(t, "bad", "boom")

@@ -153,9 +153,14 @@ func (s *session) calibrate(ctx context.Context) error {
 	if s.record.Flaky {
 		s.tries = flakyTries
 	} else if seen == 0 {
-		s.options.Quick, s.options.Timeout = false, min(cmp.Or(s.Options.Timeout, time.Second), time.Second)
+		s.options.Quick, s.options.Timeout = false, s.shortTimeout()
 	}
 	return nil
+}
+
+// shortTimeout is the budget of the full oracle on one of many cases.
+func (s *session) shortTimeout() time.Duration {
+	return min(cmp.Or(s.Options.Timeout, time.Second), time.Second)
 }
 
 func (s *session) work(ctx context.Context) error {
@@ -199,7 +204,8 @@ func (s *session) reduce(ctx context.Context) (err error) {
 // polish names the function plainly, and looks afresh for the simplest counterexample.
 func (s *session) polish(ctx context.Context) error {
 	c := reduce.Tidy(s.best)
-	fresh := &oracle{subject: s.subject, experiment: s.experiment, options: s.options, tries: s.tries, last: s.last}
+	fresh := &oracle{subject: s.subject, experiment: s.experiment, options: s.Options, tries: s.tries, last: s.last}
+	fresh.options.Timeout = s.shortTimeout()
 	if example := s.last.Counterexample; example != nil {
 		fresh.last.Counterexample = &check.Counterexample{Check: example.Check}
 	}

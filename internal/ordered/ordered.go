@@ -16,12 +16,12 @@ func Map[In, Out any](items []In, jobs int, f func(In) Out) iter.Seq[Out] {
 		for next := 0; next < len(items) || len(running) > 0; {
 			if next < len(items) && len(running) < max(jobs, 1) {
 				done, item := make(chan Out, 1), items[next]
-				running, next = append(running, done), next+1
 				if jobs > 1 {
 					go func() { done <- f(item) }()
 				} else {
 					done <- f(item)
 				}
+				running, next = append(running, done), next+1
 				continue
 			}
 			out := <-running[0]

@@ -117,12 +117,24 @@ func (c *compiler) declareVariable(sym *symbol, g *ir.Global) {
 		refuse("a global of unsized type")
 	}
 	sym.variable, sym.size = g, c.layout.AllocSize(g.ValueType)
-	sym.align = cmp.Or(g.Align, c.layout.Align(g.ValueType))
+	sym.align = cmp.Or(g.Align, c.impliedAlign(g))
 	sym.changeable = sym.internal && !g.Constant
 	c.needs.Globals = append(c.needs.Globals, g)
 	if isInput(g) {
 		c.needs.Inputs = append(c.needs.Inputs, g)
 	}
+}
+
+// impliedAlign returns what LLVM takes the alignment of a global to be if none is written.
+func (c *compiler) impliedAlign(g *ir.Global) uint64 {
+	const large = 16
+	switch {
+	case g.IsDeclaration() || g.Linkage != ir.External && !g.Linkage.IsLocal():
+		return c.layout.Align(g.ValueType)
+	case c.layout.StoreSize(g.ValueType) > large:
+		return max(c.layout.PreferredAlign(g.ValueType), large)
+	}
+	return c.layout.PreferredAlign(g.ValueType)
 }
 
 // isInput reports whether the outside decides what g holds at the start.

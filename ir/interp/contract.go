@@ -31,6 +31,8 @@ func promisesOf(attrs ir.Attrs) promises {
 			p |= noUnwind
 		case ir.AttrWillReturn:
 			p |= willReturn
+		case ir.AttrSpeculatable:
+			p |= noUnwind | willReturn
 		case ir.AttrNoReturn:
 			p |= noReturn
 		case ir.AttrNoFree:
@@ -96,6 +98,9 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 		attrs, results, args = slices.Concat(attrs, call.Call.Attrs), slices.Concat(results, call.Call.RetAttrs), call.CallArgs()
 	}
 	e := attrs.Effects()
+	if attrs.Has(ir.AttrSpeculatable) && f != nil && f.IsDeclaration() {
+		e = e.Intersect(ir.UniformEffects(ir.Read))
+	}
 	c := &contract{promises: promisesOf(attrs), arg: e.Arg, other: e.Other, returned: -1, params: make([]param, len(args))}
 	c.hidden = e.Inaccessible | e.Target[0] | e.Target[1]
 	if results.Has(ir.AttrNoAlias) {
@@ -107,6 +112,9 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 	c.hidden |= e.Errno &^ e.Other
 	for i, arg := range args {
 		attrs := paramAttrs(f, call, i)
+		if attrs.Has("allocalign") || attrs.Has("allocptr") {
+			c.promises |= allocator
+		}
 		if attrs.Has(ir.AttrReturned) {
 			c.returned = i
 		}

@@ -123,7 +123,7 @@ func (m *machine) answerFor(key uint64, site *callSite, c *contract, call *conta
 		return result
 	}
 	result := m.givenAnswer(call)
-	if replies := m.in.World.Replies; result == nil && m.events < len(replies) && (!c.has(noUnwind) || !c.has(willReturn)) {
+	if replies := m.in.World.Replies; result == nil && m.events < len(replies) && call.kind == EventCall {
 		result = replies[m.events].Result
 	}
 	if len(result) != len(site.dst.lanes) {

@@ -217,6 +217,8 @@ func (x *matcher) pointers(s, t cell, width int) {
 	case same && (!a.private() || a.size == b.size && a.constant == b.constant):
 		s.bits, t.bits = s.bits-a.base, t.bits-b.base
 		s.marks, t.marks = s.marks&^whole, t.marks&^whole
+		// The subtraction carries a loose bit upwards.
+		s.loose, t.loose = s.loose|-s.loose, t.loose|-t.loose
 		x.numbers(s, t, width, 0)
 	case a.private():
 		x.cannotTell("a pointer to an object that a pass may replace is not the same on both sides")

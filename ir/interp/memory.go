@@ -162,14 +162,15 @@ func (m *machine) placeOutside() {
 	}
 	for i, origin := range m.origins[1:m.used] {
 		o := origin.object
-		if o.placed {
-			continue
-		}
 		size, align := o.size, o.align
 		if o.kind == symbolObject {
 			size, align = m.places.places[i].size, m.places.places[i].align
 		}
-		o.base, o.placed = m.reserve(size, align), m.sharesAddresses && o.visible
+		if !o.placed {
+			o.base, o.placed = m.reserve(size, align), m.sharesAddresses && o.visible
+		} else if m.sharesAddresses && o.base%align != 0 {
+			m.stop(Unmodelled, "the input gives "+m.identify(o).String()+" an address that is not aligned")
+		}
 	}
 }
 

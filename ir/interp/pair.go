@@ -308,7 +308,7 @@ func (p *Pair) searchSource(in *Input) Result {
 		return p.agreement()
 	}
 	p.sources.reset()
-	unsure := ""
+	unsure, first := "", site{}
 	for runs := 0; ; runs++ {
 		if runs > 0 || !p.sourceIsAtDefaults {
 			p.runSource(in, policy{trail: p.sources.trail, few: limit})
@@ -319,6 +319,13 @@ func (p *Pair) searchSource(in *Input) Result {
 			if p.matches() {
 				return p.agreement()
 			}
+		}
+		if runs == 0 {
+			first = p.where
+		}
+		if p.where != first && slices.ContainsFunc(s.made, func(c choice) bool { return c.kind != anyBits }) {
+			// Passes copy float operations freely, so two results need not have made the same choice.
+			unsure = cmp.Or(unsure, "the source can give each float result of the target, but not all together")
 		}
 		unsure = cmp.Or(unsure, p.unsure, s.doubt, p.target.contested, p.unfamiliar())
 		if (p.blame|s.risk|p.target.risk)&unknown != 0 {

@@ -193,7 +193,7 @@ func (m *machine) answer(site *callSite, c *contract, call *contact, args []cell
 		key = mix(key, call.args[0].bits)
 	}
 	poisoned := slices.ContainsFunc(args, func(a cell) bool { return a.is(poison) })
-	if c.has(noUnwind) && c.has(willReturn) && !c.has(noReturn) || slices.Contains(m.asked, key) {
+	if call.may&(mayUnwind|mayHang) == 0 && !c.has(noReturn) || slices.Contains(m.asked, key) {
 		call.kind = PureCall
 	} else {
 		m.asked = append(m.asked, key)

@@ -10,6 +10,8 @@ require (
 	golang.org/x/term v0.48.0
 )
 
+require github.com/google/gofuzz v1.2.0
+
 require (
 	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/tools v0.40.1-0.20260108161641-ca281cf95054 // indirect

@@ -115,7 +115,7 @@ type saboteur struct {
 }
 
 func (s saboteur) Compile(ctx context.Context, m *ir.Module, g Codegen, limit time.Duration) ([]byte, error) {
-	changed, err := asm.Parse("sabotaged", bytes.Replace(asm.Print(m), []byte(s.old), []byte(s.new), 1))
+	changed, err := asm.Parse("sabotaged", bytes.ReplaceAll(asm.Print(m), []byte(s.old), []byte(s.new)))
 	if err != nil {
 		return nil, err
 	}
@@ -129,9 +129,9 @@ func TestSabotage(t *testing.T) {
 		{"x86-64", "junk_above", "i8 %b,", "i8 zeroext %b,", "result"},
 		{"bpfeb", "junk_above", "i47 %e)", "i47 signext %e)", "result"},
 		{"mips", "extended", "define signext i16", "define zeroext i16", "result is not extended"},
-		{"mips64el", "externals", "i16 signext %b,", "i16 zeroext %b,", "argument of @ask is not extended"},
+		{"mips64el", "externals", "i16 signext", "i16 zeroext", "argument of @ask is not extended"},
 		{"bpf", "externals", "call i32 @pure(i32 %x)", "call i32 @pure(i32 %now)", "arguments that the source never gives"},
-		{"x86-64", "externals", "store i32 %x, ptr %cell", "store i32 %x, ptr %cell\ncall void @stop(i32 0)", "@stop"},
+		{"x86-64", "externals", "store i32 %x, ptr %cell", "store i32 %x, ptr %cell\ncall void @fill(ptr %cell)", "@ask"},
 		{"x86-64", "pointers", "ret ptr %r", "call void asm sideeffect \"incq %r13\", \"\"()\nret ptr %r", "r13 is not preserved"},
 		{"mipsel", "pointers", "ret ptr %r", "call void asm sideeffect \"mtc1 $$0, $$f22\", \"\"()\nret ptr %r", "$f22 is not preserved"},
 		{"x86-64", "pointers", "ret ptr %r", "call void @llvm.trap()\nret ptr %r", "SIGILL"},
@@ -156,7 +156,7 @@ func TestSabotage(t *testing.T) {
 
 func TestOurLimitsAreNotWrong(t *testing.T) {
 	for _, c := range []struct{ target, old, new, want string }{
-		{"mips", "ret i32", "call void asm sideeffect \".word 0x7800003f\", \"\"()\nret i32", "lacks an instruction"},
+		{"mips", "ret i32", "call void asm sideeffect \".word 0xfc000000\", \"\"()\nret i32", "lacks an instruction"},
 		{"x86-64", "ret i32", "call void asm sideeffect \".byte 6\", \"\"()\nret i32", "lacks an instruction"},
 		{"x86-64", "ret i32", "%y = sitofp i32 %x to float\n%z = call float @llvm.tan.f32(float %y)\nstore volatile float %z, ptr null\nret i32", "helper tanf"},
 		{"bpf", "ret i32 %x", "%y = sitofp i32 %x to float\n%z = bitcast float %y to i32\nret i32 %z", "not supported"},

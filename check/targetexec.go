@@ -13,9 +13,11 @@ import (
 )
 
 const (
-	// quickExecutions is how many defined inputs a quick check executes. They
-	// cost about as much as compiling the function did.
+	// quickExecutions is the effort of a quick check, in runs of a function that
+	// has no memory and makes no calls. That costs half of what compiling it did.
 	quickExecutions = 24
+	// fewestExecutions is how many defined inputs are executed, however dear they are.
+	fewestExecutions = 4
 	// deepExecutions is how many times the usual number of inputs any other check tries.
 	deepExecutions = 10
 	// round is how many inputs are executed at once.
@@ -46,14 +48,15 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 		wanted = min(e.Inputs, quickExecutions)
 		tries = min(tries, 4*wanted)
 	}
+	dearest := max(1, wanted/fewestExecutions)
 	for tries > 0 && wanted > 0 && time.Now().Before(deadline) {
 		var trials []*backends.Trial
-		for ; tries > 0 && len(trials) < min(wanted, round) && time.Now().Before(deadline); tries-- {
+		for ; tries > 0 && wanted > 0 && len(trials) < round && time.Now().Before(deadline); tries-- {
 			if t := e.trial(inputs.Clone(chooser.Next())); t != nil {
 				trials = append(trials, t)
+				wanted -= min(effort(t.Expected), dearest)
 			}
 		}
-		wanted -= len(trials)
 		d, err := e.execute(ctx, trials)
 		if unable, ok := errors.AsType[*backends.NotExecutableError](err); ok {
 			return Result{Verdict: Unsupported, Reason: unable.Reason}, nil
@@ -74,6 +77,25 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 		return Result{Verdict: Unsupported, Reason: e.unable}, nil
 	}
 	return Result{Verdict: Unknown, Reason: "no input gave a defined run (" + cmp.Or(e.doubt, "out of time") + ")"}, nil
+}
+
+// effort estimates what it costs to execute and compare a run, from how much there is to compare.
+func effort(o *interp.Outcome) int {
+	const bytesPerRun, callsPerRun = 256, 2
+	bytes, calls := 0, 0
+	count := func(states []interp.ObjectState) {
+		for _, s := range states {
+			bytes += len(s.Bytes)
+		}
+	}
+	count(o.Memory)
+	for _, c := range o.Calls {
+		count(c.Memory)
+		if c.Callee != "" {
+			calls++
+		}
+	}
+	return 1 + bytes/bytesPerRun + calls/callsPerRun
 }
 
 // trial interprets an input. It returns nil unless the machine code is bound
@@ -147,10 +169,23 @@ func (e *execution) wrong(ctx context.Context, d *interp.Difference) Result {
 			return Result{Verdict: Unknown, Reason: "a difference did not show again: " + d.Detail}
 		}
 	}
+	again.Input = withoutAddresses(again)
 	example := explain(e.program, e.program, again)
 	reason := example.Detail
 	if e.code.Wrapped() {
 		reason += " (called through a wrapper, which the subject compiled too)"
 	}
 	return Result{Verdict: Wrong, Method: Executed, Reason: reason, Counterexample: example}
+}
+
+// withoutAddresses returns the input of d without the symbols that it only
+// places, unless an address may have played a part.
+func withoutAddresses(d *interp.Difference) *interp.Input {
+	isPointer := func(l interp.Lane) bool { return l.Object.Kind == interp.GlobalObject }
+	if d.Source.Relied&interp.OnAddress != 0 || slices.ContainsFunc(d.Source.Result, isPointer) {
+		return d.Input
+	}
+	in := *d.Input
+	in.Globals = slices.DeleteFunc(slices.Clone(in.Globals), func(g interp.GlobalInput) bool { return len(g.Bytes)+len(g.Pointers) == 0 })
+	return &in
 }

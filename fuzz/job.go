@@ -62,7 +62,8 @@ func (j *job) newBatch(n uint64, rng *rand.Rand) batch {
 	if n < uint64(len(j.arms)) {
 		size = firstBatchSize
 	}
-	b := batch{Experiment: j.experiment(a, rng), module: gen.Batch(a.settings, rng.Uint64(), size), generator: "random"}
+	e := j.experiment(a, rng)
+	b := batch{Experiment: e, module: gen.Batch(a.settings.ForArguments(e.LLCArgs), rng.Uint64(), size), generator: "random"}
 	b.module.Triple = a.triple
 	return b
 }

@@ -23,10 +23,7 @@ const (
 
 func linkObject(object *elf.File) (*machine.Image, error) {
 	order := object.ByteOrder
-	return link.Object(object, link.Arch{
-		Relocate: func(r link.Relocation) error { return relocate(order, r) },
-		Code:     func(code machine.Span) { baseIndirectJumps(order, code) },
-	})
+	return link.Object(object, func(r link.Relocation) error { return relocate(order, r) })
 }
 
 func relocate(order binary.ByteOrder, r link.Relocation) error {
@@ -57,13 +54,4 @@ func relocate(order binary.ByteOrder, r link.Relocation) error {
 		machine.PutUint(order, place, r.S+machine.Uint(order, place))
 	}
 	return nil
-}
-
-func baseIndirectJumps(order binary.ByteOrder, code machine.Span) {
-	for rest := code.Data; len(rest) >= vm.InstructionSize; rest = rest[vm.InstructionSize:] {
-		if in := vm.Decode(order, rest); in.IsIndirectJump() {
-			in.Imm = int32(code.Addr)
-			in.Encode(order, rest)
-		}
-	}
 }

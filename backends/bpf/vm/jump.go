@@ -6,11 +6,6 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/machine"
 )
 
-// IsIndirectJump reports whether in is LLVM's gotox. Its target is the
-// register plus the immediate: jump tables hold offsets within a section, and
-// a loader puts that section's address in the immediate.
-func (in Instruction) IsIndirectJump() bool { return in.Op == asm.Ja.Op(asm.RegSource) }
-
 func (c *cpu) jump(in *Instruction) *machine.Fault {
 	width := 32
 	if in.Op.Class() == asm.JumpClass {
@@ -23,8 +18,8 @@ func (c *cpu) jump(in *Instruction) *machine.Fault {
 	case op == asm.Exit:
 		c.exit()
 		return nil
-	case in.IsIndirectJump():
-		c.regs.PC = c.regs.GPR[in.Dst] + uint64(in.Imm)
+	case in.Op == asm.Ja.Op(asm.RegSource):
+		c.regs.PC = c.regs.GPR[in.Dst]
 		return nil
 	case op == asm.Ja && width == 32:
 		distance = int64(in.Imm)

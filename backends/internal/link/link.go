@@ -25,13 +25,8 @@ type Relocation struct {
 	GOT      uint64 // where the slots start
 }
 
-// Arch is what differs between targets.
-type Arch struct {
-	// Relocate patches a place, which has at least one byte.
-	Relocate func(Relocation) error
-	// Code, if set, may edit each section of code once it is relocated.
-	Code func(machine.Span)
-}
+// Relocator patches a place, which has at least one byte.
+type Relocator func(Relocation) error
 
 // ErrTruncated is the error of a relocation that runs past its section.
 var ErrTruncated = errors.New("a relocation lies outside its section")
@@ -48,15 +43,15 @@ type linker struct {
 }
 
 // Object links a 64-bit object at machine.ImageBase.
-func Object(f *elf.File, arch Arch) (*machine.Image, error) {
-	image, err := link(f, arch)
+func Object(f *elf.File, patch Relocator) (*machine.Image, error) {
+	image, err := link(f, patch)
 	if _, sound := errors.AsType[*machine.UnsupportedError](err); err != nil && !sound {
 		return nil, &machine.MalformedError{Cause: err}
 	}
 	return image, err
 }
 
-func link(f *elf.File, arch Arch) (*machine.Image, error) {
+func link(f *elf.File, patch Relocator) (*machine.Image, error) {
 	symbols, err := f.Symbols()
 	if err != nil {
 		return nil, fmt.Errorf("reading symbols: %w", err)
@@ -75,14 +70,9 @@ func link(f *elf.File, arch Arch) (*machine.Image, error) {
 	}
 	for _, s := range f.Sections {
 		if s.Type == elf.SHT_REL || s.Type == elf.SHT_RELA {
-			if err := l.relocate(s, arch); err != nil {
+			if err := l.relocate(s, patch); err != nil {
 				return nil, fmt.Errorf("%s: %w", s.Name, err)
 			}
-		}
-	}
-	for i, s := range f.Sections {
-		if arch.Code != nil && s.Flags&elf.SHF_EXECINSTR != 0 {
-			arch.Code(l.sections[i])
 		}
 	}
 	return l.image, nil
@@ -186,7 +176,7 @@ func (l *linker) resolve() error {
 	return nil
 }
 
-func (l *linker) relocate(table *elf.Section, arch Arch) error {
+func (l *linker) relocate(table *elf.Section, patch Relocator) error {
 	if int(table.Info) >= len(l.sections) {
 		return errors.New("it relocates a section that does not exist")
 	}
@@ -216,7 +206,7 @@ func (l *linker) relocate(table *elf.Section, arch Arch) error {
 		if table.Type == elf.SHT_RELA {
 			r.Addend = int64(order.Uint64(data[16:]))
 		}
-		if err := arch.Relocate(r); err != nil {
+		if err := patch(r); err != nil {
 			return err
 		}
 	}

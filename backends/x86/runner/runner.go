@@ -38,7 +38,7 @@ func Ready() error {
 // Load links an object. extended says that it may use instructions beyond the
 // first x86-64 processor's.
 func Load(object *elf.File, convention Convention, extended bool) (*machine.Loaded, error) {
-	image, err := link.Object(object, link.Arch{Relocate: relocate})
+	image, err := link.Object(object, relocate)
 	if err != nil {
 		return nil, err
 	}

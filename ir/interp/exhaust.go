@@ -83,20 +83,25 @@ func (p *Pair) Exhaust(ctx context.Context, undef bool) Sweep {
 	if !ok {
 		return Sweep{Result: Result{Reason: "the arguments cannot be enumerated"}}
 	}
-	lanes, _ := p.source.program.argumentLanes()
 	defer func(budget int) { p.Budget = budget }(p.Budget)
 	p.Budget = max(p.Budget, thoroughBudget)
-	s := &sweeper{pair: p, lanes: lanes, extra: 1, in: Input{Args: make([]Lane, len(lanes)), World: World{Passive: true}}}
-	if undef {
-		s.extra++
-	}
-	s.Verdict = SourceUndefined
+	s := p.newSweeper(undef)
 	if _, fast := p.columnCost(); fast && !undef && inputs > scalar.Rows/8 {
 		s.overColumns(ctx)
 	} else {
 		s.oneByOne(ctx)
 	}
 	return s.Sweep
+}
+
+func (p *Pair) newSweeper(undef bool) *sweeper {
+	lanes, _ := p.source.program.argumentLanes()
+	s := &sweeper{pair: p, lanes: lanes, extra: 1, in: Input{Args: make([]Lane, len(lanes)), World: World{Passive: true}}}
+	if undef {
+		s.extra++
+	}
+	s.Verdict = SourceUndefined
+	return s
 }
 
 func (s *sweeper) oneByOne(ctx context.Context) {

@@ -1,4 +1,4 @@
-.PHONY: run test build setup lint bench
+.PHONY: run test build setup lint bench nightly
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
@@ -22,3 +22,7 @@ lint:
 # One package at a time, so that the benchmarks do not disturb each other.
 bench: setup
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 0 ./...
+
+# Every fuzz target, the wide proofs and a campaign; docs/nightly.md has the settings.
+nightly: build
+	scripts/nightly $(PARTS)

@@ -1,0 +1,83 @@
+name: nightly
+
+on:
+  schedule:
+    - cron: "17 1 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency: nightly
+
+env:
+  NIGHT: run-${{ github.run_number }}
+  KNOWN: corpus/known-issues.txt
+
+jobs:
+  work:
+    name: ${{ matrix.name }}
+    runs-on: ubuntu-latest
+    container: golang:1.26-bookworm
+    timeout-minutes: 340
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: targets, part: targets }
+          - { name: proofs, part: proofs }
+          - { name: shard-1, part: campaign, shard: 1/4 }
+          - { name: shard-2, part: campaign, shard: 2/4 }
+          - { name: shard-3, part: campaign, shard: 3/4 }
+          - { name: shard-4, part: campaign, shard: 4/4 }
+    env:
+      GOFLAGS: -buildvcs=false
+    steps:
+      - uses: actions/checkout@v5
+      # A cache entry never changes, so each night saves a new one and restores the latest.
+      - uses: actions/cache@v4
+        if: matrix.part != 'campaign'
+        with:
+          path: |
+            out/nightly/corpus
+            out/nightly/proofs
+          key: nightly-${{ matrix.part }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: nightly-${{ matrix.part }}-
+      - run: make nightly PARTS="$PART"
+        env:
+          PART: ${{ matrix.part }}
+          SHARD: ${{ matrix.shard }}
+          LLVM: "22"
+          CAMPAIGN_FLAGS: --seed ${{ github.run_id }}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: part-${{ matrix.name }}
+          path: out/nightly/${{ env.NIGHT }}
+          overwrite: true
+
+  report:
+    needs: work
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: part-*
+          merge-multiple: true
+          path: out/nightly/${{ env.NIGHT }}
+      - run: go build -o bin/irrefute ./cmd/irrefute
+      - run: scripts/nightly report
+      # A summary may not exceed 1 MiB.
+      - run: head -c 1000000 "out/nightly/$NIGHT/report.md" >>"$GITHUB_STEP_SUMMARY"
+        if: always()
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: out/nightly/${{ env.NIGHT }}
+          overwrite: true

@@ -8,6 +8,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
+
+	"github.com/irrefute/irrefute/internal/proc"
 )
 
 // Full reports whether IRREFUTE_FULL is set, which asks tests that normally
@@ -63,6 +66,19 @@ func Tool(tb testing.TB, name string) string {
 	path, err := exec.LookPath(name)
 	if err != nil {
 		tb.Skipf("%s is not installed", name)
+	}
+	return path
+}
+
+// Build compiles the irrefute command, and returns its path.
+func Build(tb testing.TB) string {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), "irrefute")
+	r, err := proc.Run(tb.Context(), proc.Command{
+		Path: Tool(tb, "go"), Args: []string{"build", "-o", path, "./cmd/irrefute"}, Dir: Root(tb), Time: 10 * time.Minute, Memory: 8 << 30,
+	})
+	if err != nil || !r.OK() {
+		tb.Fatalf("go build: %v, %+v", err, r)
 	}
 	return path
 }

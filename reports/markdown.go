@@ -76,7 +76,7 @@ func code(s string) string {
 }
 
 var markup = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", "&lt;", ">", "&gt;", "&", "&amp;",
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "](", `]\(`, "]:", `]\:`, "<", "&lt;", ">", "&gt;", "&", "&amp;",
 	"|", `\|`, "#", `\#`, "~", `\~`, "@", `\@`, "\n", " ")
 
 func plain(s string) string { return markup.Replace(text.Printable(s)) }
@@ -88,7 +88,7 @@ func (f *Finding) markdown() string {
 	f.writeCase(&p)
 	if c := f.Counterexample; c != nil {
 		p.para("## Expected and actual")
-		p.para("- Expected: ", code(c.Source.Outcome), "\n- Actual: ", code(c.Target.Outcome))
+		p.para("- Expected: ", code(c.Source.Outcome), "\n- Actual: ", code(c.Target.Outcome), "\n- Difference: ", plain(c.Detail))
 		p.block("text", c.String())
 		if f.Release < ir.Latest && f.Builtin == nil {
 			p.para(fmt.Sprintf("Where the Language Reference of release %d is silent, the rules of release %d were applied.", f.Release, ir.Latest))

@@ -78,7 +78,7 @@ func TestNamesAndLogsStayText(t *testing.T) {
 				fence = run
 			case fence != "" && len(run) >= len(fence):
 				fence = ""
-			case fence == "" && !inCode && (strings.Contains(line, "<img") || strings.Contains(line, "[link]")):
+			case fence == "" && !inCode && (strings.Contains(line, "<img") || strings.Contains(line, "[link](")):
 				t.Errorf("markup in %q", line)
 			}
 		}

@@ -43,7 +43,7 @@ func TestBuriedCasesComeBackSmall(t *testing.T) {
 			}
 			triage(t, f, subject)
 			own := reduce.Case{Module: c.Module}.Size()
-			t.Logf("%d instructions, buried in %d, came back as %d: %v", own, f.Triage.Before, f.Triage.After, f.Signature)
+			t.Logf("%d instructions, buried in %d, came back as %d: %v\n%s%s", own, f.Triage.Before, f.Triage.After, f.Signature, f.file(reducedFile), f.Reason)
 			if tried++; f.Triage.After <= own+2 {
 				small++
 			}

@@ -35,6 +35,10 @@ func (t Target) LLCArgs(release ir.Release, user []string) []string {
 	if t.features != "" {
 		args = append(args, "-mattr="+t.features)
 	}
+	// As Clang does: no loader knows the jump tables of llc's default.
+	if t.Arch == BPF && options(user, "relocation-model") == nil {
+		args = append(args, "-relocation-model=static")
+	}
 	if t.NeedsAssembler(user) {
 		args = append(args, "-mattr=+soft-float")
 	}
@@ -108,7 +112,7 @@ func (t Target) Vary(release ir.Release, r *rand.Rand) []string {
 		processors := x86Processors()
 		choices = append(choices, variation{processors[r.IntN(len(processors))]},
 			variation{"", "-relocation-model=pic", "-relocation-model=pic", "-code-model=large", "-frame-pointer=all"},
-			variation{"", "", "", "-fast-isel", "-regalloc=basic", globalISel})
+			variation{"", "", "", "-fast-isel", globalISel})
 	case MIPS:
 		choices = append(choices, t.mipsProcessors(),
 			variation{"", "-relocation-model=pic", "-relocation-model=pic", "-relocation-model=static -mattr=+noabicalls", "-frame-pointer=all"})

@@ -16,8 +16,8 @@ func TestLLCArgs(t *testing.T) {
 		{"x86-64", 22, "", "-mtriple=x86_64-linux-gnu -O2"},
 		{"mips", 22, "--mcpu mips2 -O0", "-mtriple=mips-linux-gnu --mcpu mips2 -O0"},
 		{"micromips", 22, "-mattr=+dsp", "-mtriple=mipsel-linux-gnu -mcpu=mips32r2 -mattr=+micromips,+soft-float -O2 -mattr=+dsp"},
-		{"bpf", 16, "-mtriple=bpf", "-mcpu=v3 -O2 -mtriple=bpf"},
-		{"bpfeb", 19, "-O=1", "-mtriple=bpfeb -mcpu=v4 -O=1"},
+		{"bpf", 16, "-mtriple=bpf", "-mcpu=v3 -relocation-model=static -O2 -mtriple=bpf"},
+		{"bpfeb", 19, "-O=1 -relocation-model=pic", "-mtriple=bpfeb -mcpu=v4 -O=1 -relocation-model=pic"},
 	} {
 		if got := strings.Join(mustTarget(t, c.target).LLCArgs(c.release, strings.Fields(c.user)), " "); got != c.want {
 			t.Errorf("%s with %q: got %q, want %q", c.target, c.user, got, c.want)

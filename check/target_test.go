@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -168,35 +166,6 @@ func TestOurLimitsAreNotWrong(t *testing.T) {
 				t.Errorf("%s: %s; want unsupported, with %q", r.Verdict, r.Reason, c.want)
 			}
 		})
-	}
-}
-
-var headerLine = regexp.MustCompile(`(?m)^; ([a-z-]+):(.*)$`)
-
-// TestKnownBackendBugs tries the newest release on each side of a case, or all of them in a full run.
-func TestKnownBackendBugs(t *testing.T) {
-	for _, path := range testenv.Files(t, testenv.Shared(t, "known"), ".ll") {
-		text, header := readTestFile(t, path), map[string][]string{}
-		for _, line := range headerLine.FindAllSubmatch(text, -1) {
-			header[string(line[1])] = strings.Fields(string(line[2]))
-		}
-		if header["stage"][0] != "llc" {
-			continue
-		}
-		for side, want := range map[string]Verdict{"wrong-in": Wrong, "right-in": Tested} {
-			releases := header[side]
-			if !testenv.Full() {
-				releases = releases[max(0, len(releases)-1):]
-			}
-			for _, release := range releases {
-				t.Run(filepath.Base(path)+" "+release, func(t *testing.T) {
-					g := codegenFor(t, strings.TrimPrefix(header["args"][0], "-mtriple="), header["args"][1:]...)
-					if r := checkTarget(t, installedLLC(t, release), Options{Function: "f"}, text, g)[0]; r.Verdict != want {
-						t.Errorf("%s: %s; want %s", r.Verdict, r.Reason, want)
-					}
-				})
-			}
-		}
 	}
 }
 

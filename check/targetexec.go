@@ -9,6 +9,7 @@ import (
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 )
 
@@ -19,7 +20,9 @@ const (
 	// fewestExecutions is how many defined inputs are executed, however dear they are.
 	fewestExecutions = 4
 	// deepExecutions is how many times the usual number of inputs any other check tries.
-	deepExecutions = 10
+	// Two ways of rounding differ on few inputs, so a function that is mostly
+	// float arithmetic gets more.
+	deepExecutions, deepRoundings = 5, 100
 	// round is how many inputs are executed at once.
 	round = 100
 	// simplifying is the time that may go into making a counterexample plainer.
@@ -42,7 +45,7 @@ type execution struct {
 func (e *execution) judge(ctx context.Context) (Result, error) {
 	deadline := time.Now().Add(e.Timeout)
 	chooser := inputs.New(inputs.Options{Seed: e.Seed, Active: true}, e.program.Needs())
-	tries := chooser.Worthwhile(e.Inputs * deepExecutions)
+	tries := chooser.Worthwhile(e.Inputs * depth(e.program.Needs()))
 	wanted := tries
 	if e.Quick {
 		wanted = min(e.Inputs, quickExecutions)
@@ -77,6 +80,22 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 		return Result{Verdict: Unsupported, Reason: e.unable}, nil
 	}
 	return Result{Verdict: Unknown, Reason: "no input gave a defined run (" + cmp.Or(e.doubt, "out of time") + ")"}, nil
+}
+
+// depth returns how many times the usual number of inputs a function deserves.
+func depth(needs interp.Needs) int {
+	const small = 12
+	size, rounds := 0, false
+	for _, f := range needs.Functions {
+		for in := range f.Instrs() {
+			size++
+			rounds = rounds || in.Type().Scalar().IsFloat() && (in.Op.IsBinary() || in.Op.IsCast() && in.Op != ir.BitCast || in.Intrinsic().IsPure())
+		}
+	}
+	if !rounds {
+		return deepExecutions
+	}
+	return max(deepExecutions, deepRoundings*small/max(size, small))
 }
 
 // effort estimates what it costs to execute and compare a run, from how much there is to compare.

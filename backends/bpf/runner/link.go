@@ -23,7 +23,29 @@ const (
 
 func linkObject(object *elf.File) (*machine.Image, error) {
 	order := object.ByteOrder
-	return link.Object(object, func(r link.Relocation) error { return relocate(order, r) })
+	image, err := link.Object(object, func(r link.Relocation) error { return relocate(order, r) })
+	if err != nil {
+		return nil, err
+	}
+	return image, rebaseJumpTables(object, image)
+}
+
+// rebaseJumpTables does a loader's job: LLVM fills jump tables with offsets
+// into the code's section, and writes no relocations for them.
+func rebaseJumpTables(object *elf.File, image *machine.Image) error {
+	tables := image.Sections[link.JumpTables]
+	if len(tables.Data) == 0 {
+		return nil
+	}
+	for _, s := range object.Sections {
+		if s.Flags&elf.SHF_EXECINSTR != 0 && s.Size > 0 && s.Name != ".text" {
+			return &machine.UnsupportedError{Reason: "jump tables, with code outside .text"}
+		}
+	}
+	for entries := tables.Data; len(entries) >= 8; entries = entries[8:] {
+		image.Order.PutUint64(entries, image.Order.Uint64(entries)+image.Sections[".text"].Addr)
+	}
+	return nil
 }
 
 func relocate(order binary.ByteOrder, r link.Relocation) error {

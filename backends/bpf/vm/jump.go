@@ -19,7 +19,10 @@ func (c *cpu) jump(in *Instruction) *machine.Fault {
 		c.exit()
 		return nil
 	case in.Op == asm.Ja.Op(asm.RegSource):
-		c.regs.PC = c.regs.GPR[in.Dst]
+		if c.regs.PC = c.regs.GPR[in.Dst]; !c.isCode(c.regs.PC) {
+			// Position-independent code adds the table's address, which no loader expects.
+			return &machine.Fault{Kind: machine.Limit, Detail: "an indirect jump through a table of a kind that the loader does not know"}
+		}
 		return nil
 	case op == asm.Ja && width == 32:
 		distance = int64(in.Imm)

@@ -31,6 +31,9 @@ type Relocator func(Relocation) error
 // ErrTruncated is the error of a relocation that runs past its section.
 var ErrTruncated = errors.New("a relocation lies outside its section")
 
+// JumpTables is the name of the section that has BPF's jump tables.
+const JumpTables = ".jumptables"
+
 const gotSymbol = "_GLOBAL_OFFSET_TABLE_"
 
 type linker struct {
@@ -58,7 +61,7 @@ func link(f *elf.File, patch Relocator) (*machine.Image, error) {
 	}
 	l := &linker{
 		file: f, symbols: append([]elf.Symbol{{}}, symbols...),
-		image:    &machine.Image{Memory: machine.Memory{Order: f.ByteOrder}, Symbols: map[string]uint64{}},
+		image:    &machine.Image{Memory: machine.Memory{Order: f.ByteOrder}, Symbols: map[string]uint64{}, Sections: map[string]machine.Span{}},
 		sections: make([]machine.Span, len(f.Sections)),
 	}
 	l.values = make([]uint64, len(l.symbols))
@@ -130,6 +133,7 @@ func (l *linker) layOut() error {
 		for _, i := range members {
 			s := l.file.Sections[i]
 			l.sections[i].Data = data[l.sections[i].Addr-start:][:s.Size]
+			l.image.Sections[s.Name] = l.sections[i]
 			if s.Type == elf.SHT_NOBITS {
 				continue
 			}
@@ -146,7 +150,7 @@ func (l *linker) layOut() error {
 // loaded leaves out the unwinding tables: nothing here unwinds. It takes in
 // BPF's jump tables, which LLVM does not mark as part of the program.
 func loaded(s *elf.Section) bool {
-	return s.Flags&elf.SHF_ALLOC != 0 && s.Name != ".eh_frame" || s.Name == ".jumptables"
+	return s.Flags&elf.SHF_ALLOC != 0 && s.Name != ".eh_frame" || s.Name == JumpTables
 }
 
 func (l *linker) resolve() error {

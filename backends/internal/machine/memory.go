@@ -111,8 +111,9 @@ func PutUint(order binary.ByteOrder, b []byte, v uint64) {
 // Image is a linked program. No two of its segments share a page.
 type Image struct {
 	Memory
-	Symbols map[string]uint64 // the addresses of its global symbols
-	Imports []string          // what it calls but does not define, by index
+	Symbols  map[string]uint64 // the addresses of its global symbols
+	Sections map[string]Span   // by name, if we linked it ourselves
+	Imports  []string          // what it calls but does not define, by index
 }
 
 // Pages returns the whole pages that the segment touches.

@@ -86,3 +86,33 @@ define fastcc i32 @other_convention(i32 %x, i5 %y) {
   %r = shl i32 %x, %w
   ret i32 %r
 }
+
+define i32 @jump_table(i32 %x, i32 %y) {
+  switch i32 %x, label %c0 [
+    i32 0, label %c0
+    i32 1, label %c1
+    i32 2, label %c2
+    i32 3, label %c3
+    i32 4, label %c0
+    i32 5, label %c1
+    i32 6, label %c2
+    i32 7, label %c3
+    i32 8, label %c0
+    i32 9, label %c1
+    i32 10, label %c2
+    i32 11, label %c3
+    i32 12, label %c0
+    i32 13, label %c1
+  ]
+c0:
+  ret i32 %y
+c1:
+  %sum = add i32 %y, 9
+  ret i32 %sum
+c2:
+  %product = mul i32 %y, %y
+  ret i32 %product
+c3:
+  %shifted = lshr i32 %y, 3
+  ret i32 %shifted
+}

@@ -29,7 +29,7 @@ type Command struct {
 	Dir   string
 	Stdin []byte
 
-	Time   time.Duration // wall-clock time; Run only
+	Time   time.Duration // not counting the wait for a core; Run only
 	Memory uint64        // bytes of private writable memory
 	Output int           // bytes of standard output; Run only
 }
@@ -69,9 +69,9 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	if c.Output == 0 {
 		c.Output = DefaultOutput
 	}
-	limited, stop := context.WithTimeout(ctx, c.Time)
-	defer stop()
-	stdout := &cappedBuffer{limit: c.Output, onFull: stop}
+	limited, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	stdout := &cappedBuffer{limit: c.Output, onFull: func() { stop(nil) }}
 	stderr := &cappedBuffer{limit: stderrLimit}
 	cmd := command(limited, c)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
@@ -81,6 +81,11 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	if err := start(cmd, c.Memory); err != nil {
 		return nil, err
 	}
+	go func() {
+		if outlasts(limited, cmd.Process.Pid, c.Time) {
+			stop(context.DeadlineExceeded)
+		}
+	}()
 	err := cmd.Wait()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -93,7 +98,7 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 		Stdout:   stdout.data,
 		Stderr:   stderr.data,
 		Exit:     state.ExitCode(),
-		TimedOut: !state.Exited() && errors.Is(limited.Err(), context.DeadlineExceeded),
+		TimedOut: !state.Exited() && errors.Is(context.Cause(limited), context.DeadlineExceeded),
 		Flooded:  stdout.full,
 		CPU:      state.UserTime() + state.SystemTime(),
 	}

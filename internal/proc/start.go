@@ -45,3 +45,24 @@ func start(cmd *exec.Cmd, memory uint64) error {
 	}
 	return nil
 }
+
+// outlasts waits until ctx ends or the process has had its time, and reports
+// which. Time that it spent waiting for a core is not counted, up to a bound,
+// so that an overloaded machine does not make a compiler seem to hang.
+func outlasts(ctx context.Context, pid int, limit time.Duration) bool {
+	const mostStretch = 20
+	start := time.Now()
+	for left := limit; left > limit/100 && time.Since(start)/mostStretch < limit; {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(left):
+		}
+		// A kernel without these statistics gives no credit.
+		var running, waiting time.Duration
+		stats, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
+		_, _ = fmt.Sscan(string(stats), &running, &waiting)
+		left = limit - (time.Since(start) - waiting)
+	}
+	return true
+}

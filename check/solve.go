@@ -14,8 +14,8 @@ import (
 // DefaultUnroll is the bound on loops and recursion where Options.Unroll is zero.
 const DefaultUnroll = smt.DefaultUnroll
 
-// replayBudget is how many runs may go into the choices of one model.
-const replayBudget = 1 << 14
+// replayBudget is how many choices a second attempt at replay may try.
+const replayBudget = 1 << 8
 
 // prove asks the job's prover, which is made on first use.
 func (w *worker) prove(ctx context.Context, pair smt.Pair, budget time.Duration) smt.Result {
@@ -58,10 +58,12 @@ func (t *trial) replay(c *smt.Counterexample) Result {
 			in = other
 		}
 	}
-	usual := in.pair.Budget
-	in.pair.Budget = max(usual, replayBudget)
-	defer func() { in.pair.Budget = usual }()
 	got := in.pair.Compare(c.Input, c.Choices...)
+	if got.Verdict == interp.Inconclusive || got.Verdict == interp.AgreesOnTried {
+		defer func(usual int) { in.pair.Budget = usual }(in.pair.Budget)
+		in.pair.Budget = replayBudget
+		got = in.pair.Compare(c.Input, c.Choices...)
+	}
 	found := fmt.Sprintf("the solver found an input that fails the check of %v", c.Check)
 	switch {
 	case got.Verdict == interp.Differs:

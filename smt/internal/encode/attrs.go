@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
@@ -71,7 +72,8 @@ func (r *run) receive(p *ir.Param, v value) value {
 		case a.Kind == ir.AttrInAlloca || a.Kind == ir.AttrPreallocated || a.Kind == "swifterror":
 			panic(unsupported("%s", a.Kind))
 		case a.Kind == ir.AttrSRet && a.Type.Sized() && r.size(a.Type) > 0:
-			r.forbid(v[0].poison.Or(r.dereferenceable(v[0], p.Type(), r.Uint(64, r.size(a.Type))).Not()))
+			valid := r.dereferenceable(v[0], p.Type(), r.Uint(64, r.layout.StoreSize(a.Type)))
+			r.forbid(r.Any(v[0].poison, valid.Not(), misaligned(v[0], cmp.Or(p.Attrs.Int(ir.AttrAlign), r.layout.Align(a.Type)))))
 		case a.Kind == ir.AttrWritable && p.Attrs.Has(ir.AttrDereferenceable):
 			r.forbid(r.writable(r.resolve(v[0], p.Type()).obj).Not())
 		}

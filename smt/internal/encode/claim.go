@@ -70,3 +70,22 @@ func (r *run) checkArgument(p lane, s *site, i int, never func(when expr, deed s
 		never(r.Bool(captures.Ret&part == 0).Or(claimed), fmt.Sprint("return ", part))
 	}
 }
+
+// checkAllocation holds an allocator to the alignment and size that it was asked for.
+func (r *run) checkAllocation(s *site, result value) {
+	if !s.in.Type().IsPointer() {
+		return
+	}
+	p := result[0]
+	made := p.poison.Or(p.bits.Is(0)).Not()
+	for i, attrs := range s.params {
+		if align := s.args[i]; attrs.Has("allocalign") && align[0].bits.IsConst() && align[0].bits.Value().IsPowerOfTwo() {
+			r.forbid(r.All(made, align[0].poison.Not(), misaligned(p, align[0].bits.Value().Clamp(1<<32))))
+		}
+	}
+	if a := s.attrs.Find(ir.AttrAllocSize); a != nil && len(a.Ints) == 1 && a.Ints[0] < uint64(len(s.args)) {
+		if size := s.args[a.Ints[0]][0]; size.bits.IsConst() && !size.bits.Value().IsZero() {
+			r.forbid(r.All(made, size.poison.Not(), r.dereferenceable(p, s.in.Type(), size.bits).Not()))
+		}
+	}
+}

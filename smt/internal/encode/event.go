@@ -146,6 +146,7 @@ func (r *run) external(s *site) (returned, unwound exit) {
 		r.release(e.index, writes)
 	}
 	e.result = r.returnedArgument(s, r.foreignValue("result", e.index, s.in.Type()))
+	r.checkAllocation(s, e.result)
 	e.hangs, e.unwinds = r.Apply("hangs", 1, e.index), r.Apply("unwinds", 1, e.index)
 	r.forbid(r.Bool(willReturn(s.attrs)).And(e.hangs))
 	r.stop(e.hangs)

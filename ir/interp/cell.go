@@ -100,14 +100,6 @@ func limbs(width int) int { return (width + 63) / 64 }
 // limbWidth returns the number of bits in cell i of a lane.
 func limbWidth(width, i int) int { return min(width-64*i, 64) }
 
-// limb returns the bits of cell i of a lane.
-func limb(v num.Int, i int) uint64 {
-	if i == 0 {
-		return v.Uint64()
-	}
-	return v.LShr(64 * i).Uint64()
-}
-
 // withLimb returns v with the next cell of its lane put on top.
 func withLimb(v num.Int, bits uint64, width int) num.Int {
 	top := num.FromUint(width, bits)

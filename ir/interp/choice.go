@@ -86,7 +86,7 @@ func (m *machine) begin(kind choiceKind, operand, width int, count uint32) *choi
 func (m *machine) wanted(c *choice) (uint64, bool) {
 	for _, pin := range m.pinned {
 		if pin.At == c.at && pin.Visit == c.visit && pin.Operand == c.operand && pin.Lane == c.lane {
-			return limb(pin.Bits, c.limb), true
+			return pin.Bits.Limb(c.limb), true
 		}
 	}
 	if m.mirror == nil {

@@ -150,6 +150,18 @@ func (c *column) fill(bits uint64) {
 	}
 }
 
+// nans returns the rows whose bits are a NaN.
+func (c *column) nans(f num.Format) rows {
+	var found rows
+	abs, inf := f.SignBit()-1, f.Inf()
+	for i, x := range &c.bits {
+		if x&abs > inf {
+			found[i/64] |= 1 << (i % 64)
+		}
+	}
+	return found
+}
+
 func (sh *sheet) of(v value) []*column { return sh.columns[v.at : v.at+len(v.parts)] }
 
 // read returns a column that a step uses, and sets aside what it cannot use as a value of the given format.
@@ -229,6 +241,9 @@ func (sh *sheet) operate(s *step, lane int) {
 	dst.poison = poisoned
 	if kernel := op.ColumnKernel(); kernel != nil && (!op.Is(scalar.Partial) || in[1].fixed && in[1].bits[0] < uint64(op.Out)) {
 		kernel(op, &dst.bits, &in[0].bits, &in[1].bits)
+		if op.To != 0 {
+			sh.finishFloat(op, dst, &in, dst.nans(op.To))
+		}
 		return
 	}
 	var found [scalar.Undefined + 1]rows

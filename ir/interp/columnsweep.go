@@ -19,7 +19,9 @@ func (p *Pair) columnCost() (uint64, bool) {
 		for i := range fn.steps {
 			switch s := &fn.steps[i]; {
 			case s.kind == opStep && s.op.ColumnKernel() == nil:
-				cost += 5 * uint64(len(s.dst.parts))
+				cost += 6 * uint64(len(s.dst.parts))
+			case s.kind == opStep && s.op.To != 0:
+				cost += 4 * uint64(len(s.dst.parts))
 			case s.kind != moveStep && s.dst.shape != nil:
 				cost += uint64(len(s.dst.parts))
 			}
@@ -127,7 +129,7 @@ func (c *columnSweeper) setArguments(first uint64, live *rows) (nans rows) {
 		shift += l.width
 		// A column counts upwards within one sign, so it has a NaN only if it ends in one.
 		if f := l.format; f != 0 && f.IsNaN(arg.bits[scalar.Rows-1]) {
-			nans = nans.or(where(func(row int) bool { return f.IsNaN(arg.bits[row]) }))
+			nans = nans.or(arg.nans(f))
 			if c.blind {
 				*live = live.without(where(func(row int) bool { return f.IsNaN(arg.bits[row]) && !standsForOthers(f, i, arg.bits[row]) }))
 			}

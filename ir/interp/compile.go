@@ -93,7 +93,7 @@ func (c *compiler) declare(s ir.Symbol) {
 		if s.IsIntrinsic() {
 			return
 		}
-		sym.function = &function{source: s, name: sym.name}
+		sym.function = &function{source: s, name: sym.name, library: s.IsDeclaration() && isLibrary(sym.name)}
 		sym.align = max(info.Align, 1)
 		if !s.IsDeclaration() {
 			c.needs.Functions = append(c.needs.Functions, s)

@@ -54,7 +54,7 @@ func (c *compiler) literal(k *ir.Const, dst value) {
 
 func setBits(lane []cell, bits num.Int) {
 	for i := range lane {
-		lane[i] = cell{bits: limb(bits, i)}
+		lane[i] = cell{bits: bits.Limb(i)}
 	}
 }
 

@@ -71,7 +71,7 @@ func (c *compiler) branch(in *ir.Instr, _ value) {
 	for _, k := range in.Args()[1:] {
 		bits, _ := scalarBits(k)
 		for j := range n {
-			cases = append(cases, limb(bits, j))
+			cases = append(cases, bits.Limb(j))
 		}
 	}
 	key := make([]uint64, n)

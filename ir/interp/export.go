@@ -64,7 +64,7 @@ func (m *machine) importLane(cells []cell, width int, l *Lane) {
 		case Undef:
 			cells[j] = undefCell(w)
 		default:
-			cells[j] = cell{bits: limb(l.Bits, j) & scalar.Mask(w)}
+			cells[j] = cell{bits: l.Bits.Limb(j) & scalar.Mask(w)}
 		}
 	}
 	if l.State != Defined || l.Object.Kind == NoObject {

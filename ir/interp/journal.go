@@ -95,7 +95,7 @@ func (m *machine) drawWrites(site *callSite, c *contract, call *contact, list []
 			at = int64(seed>>16%o.size) - int64(r.address-o.base)
 		}
 		from, to := o.clip(r.address, at, at+1<<(seed>>4%4))
-		if !slices.ContainsFunc(m.contents(o)[from:to], func(b mbyte) bool { return b.marks&pointer != 0 }) {
+		if m.contents(o) != nil && !slices.ContainsFunc(o.bytes[from:to], func(b mbyte) bool { return b.marks&pointer != 0 }) {
 			write(o, from, to)
 		}
 	}

@@ -146,6 +146,8 @@ type function struct {
 	registers []cell
 	addresses []address
 	contract  *contract
+	// library is set for a declaration whose meaning LLVM may know.
+	library bool
 }
 
 // address says that a register holds the address of a symbol.

@@ -36,6 +36,9 @@ func (c *compiler) promised(v value, attrs ir.Attrs, fatal bool) value {
 			c.dereferenceable(v, a.Ints[0], a.Kind == ir.AttrDereferenceableOrNull)
 		case ir.AttrSRet, ir.AttrByRef:
 			if a.Type.Sized() {
+				if a.Kind == ir.AttrSRet && !attrs.Has(ir.AttrAlign) {
+					v = c.screen(v, c.layout.Align(a.Type), true)
+				}
 				c.dereferenceable(v, c.layout.StoreSize(a.Type), false)
 			}
 		}
@@ -68,7 +71,7 @@ func (c *compiler) screen(v value, align uint64, fatal bool) value {
 			case p.is(poison):
 			case fatal:
 				if m.risk |= deps; broken {
-					m.undefined("a pointer breaks its !nonnull or !align")
+					m.undefined("a pointer is null or misaligned, against a promise")
 				}
 			case broken:
 				p = poisonUnless(deps)

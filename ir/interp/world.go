@@ -134,7 +134,7 @@ func (m *machine) callOutside(site *callSite, fn *function, c *contract, r []cel
 
 // noteCallee records what a call of the outside makes the run rely on.
 func (m *machine) noteCallee(site *callSite, fn *function, c *contract) {
-	if fn != nil && (isLibrary(fn.name) || c.has(allocator)) {
+	if fn != nil && (fn.library || c.has(allocator)) {
 		m.unfamiliar = "the library function " + fn.name
 		m.relied |= OnWorld
 	}
@@ -147,7 +147,9 @@ func (m *machine) noteCallee(site *callSite, fn *function, c *contract) {
 	pointers := slices.ContainsFunc(c.params, func(p param) bool { return p.pointer })
 	caught := slices.ContainsFunc(m.active(), func(f *frame) bool { return f.site.unwind != nil })
 	unchecked := m.promisedByCallers()&^c.promises&(noRecurse|noSync) != 0
-	if len(site.in.Uses()) > 0 || pointers || caught || unchecked || m.restricted() || site.callee == nil {
+	// The callee may call back into the module, which no world here does.
+	exposed := slices.ContainsFunc(m.origins[1:1+len(m.places.places)], func(v *origin) bool { return v.object.written })
+	if len(site.in.Uses()) > 0 || exposed || pointers || caught || unchecked || m.restricted() || site.callee == nil {
 		m.relied |= OnWorld
 	}
 }

@@ -23,11 +23,11 @@ func (f Format) Sqrt(x uint64) uint64 { return f.FromFloat64(math.Sqrt(f.Float64
 
 // Rem returns the remainder of the division rounded toward zero, as C's fmod does.
 func (f Format) Rem(x, y uint64) uint64 {
-	return f.FromFloat64(Mod(f.Float64(x), f.Float64(y)))
+	return f.FromFloat64(mod(f.Float64(x), f.Float64(y)))
 }
 
-// Mod is math.Mod, without its step for every bit by which the exponents differ.
-func Mod(x, y float64) float64 {
+// mod is math.Mod, without its step for every bit by which the exponents differ.
+func mod(x, y float64) float64 {
 	ax, ay := math.Abs(x), math.Abs(y)
 	if !(ax >= ay && ay > 0 && ax <= math.MaxFloat64) {
 		return math.Mod(x, y)

@@ -194,3 +194,31 @@ func (f Format) ToInt(x uint64, width int, signed bool) (Int, bool) {
 	extra := max(exp-53, 0)
 	return FromInt(width, int64(math.Ldexp(v, -extra))).Shl(extra), true
 }
+
+// Float64s is Float64 for many values at once.
+func (f Format) Float64s(dst []float64, src []uint64) {
+	sign, least, inf := f.SignBit(), uint64(1)<<f.FractionBits(), f.Inf()
+	signShift, shift, rebias := (64-f.Width())&63, (52-f.FractionBits())&63, uint64(1023-f.Bias())<<52
+	for i, x := range src[:len(dst)] {
+		if abs := x &^ sign; abs-least < inf-least {
+			dst[i] = math.Float64frombits(x&sign<<signShift | (abs<<shift + rebias))
+		} else {
+			dst[i] = f.Float64(x)
+		}
+	}
+}
+
+// FromFloat64s is FromFloat64 for many values at once.
+func (f Format) FromFloat64s(dst []uint64, src []float64) {
+	signShift, dropped, rebias := (f.Width()-1)&63, (52-f.FractionBits())&63, uint64(1023-f.Bias())<<52
+	least, inf, half := rebias+1<<52, f.Inf(), uint64(1)<<dropped>>1
+	for i, v := range src[:len(dst)] {
+		x := math.Float64bits(v)
+		if abs := x << 1 >> 1; abs-least <= 0x7ff<<52-least && half != 0 {
+			abs -= rebias
+			dst[i] = x>>63<<signShift | min((abs+half-1+abs>>dropped&1)>>dropped, inf)
+		} else {
+			dst[i] = f.FromFloat64(v)
+		}
+	}
+}

@@ -10,8 +10,8 @@ type Column [Rows]uint64
 type ColumnKernel func(o *Op, r, x, y *Column)
 
 // ColumnKernel returns a kernel that is faster than a call of Word for each
-// row, or nil. It serves only for rows where the status is OK, which is all of
-// them unless the operation is Partial.
+// row, or nil. It serves only for rows where the status is OK or NaN, which is
+// all of them unless the operation is Partial.
 func (o *Op) ColumnKernel() ColumnKernel {
 	if o.Flags != 0 {
 		return nil
@@ -76,3 +76,29 @@ func sextColumn(o *Op, r, x, y *Column) {
 	sign := o.sign
 	each(r, x, y, o.outMask, func(x, _ uint64) uint64 { return x ^ sign - sign })
 }
+
+// floatColumn makes a kernel of a loop that leaves its results in x.
+func floatColumn(loop func(x, y []float64)) ColumnKernel {
+	return func(o *Op, r, x, y *Column) {
+		if o.floats == nil {
+			o.floats = new([2][Rows]float64)
+		}
+		a, b := o.floats[0][:], o.floats[1][:]
+		if o.From.Float64s(a, x[:]); o.Arity == 2 {
+			o.From.Float64s(b, y[:])
+			loop(a, b)
+		}
+		o.To.FromFloat64s(r[:], a)
+	}
+}
+
+func eachFloat(x, y []float64, f func(x, y float64) float64) {
+	for i, v := range y[:len(x)] {
+		x[i] = f(x[i], v)
+	}
+}
+
+func addFloats(x, y []float64) { eachFloat(x, y, func(x, y float64) float64 { return x + y }) }
+func subFloats(x, y []float64) { eachFloat(x, y, func(x, y float64) float64 { return x - y }) }
+func mulFloats(x, y []float64) { eachFloat(x, y, func(x, y float64) float64 { return x * y }) }
+func divFloats(x, y []float64) { eachFloat(x, y, func(x, y float64) float64 { return x / y }) }

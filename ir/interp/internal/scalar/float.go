@@ -39,8 +39,8 @@ func (o *Op) computed(r uint64) (uint64, Status) {
 	return r, OK
 }
 
-func arithmetic(compute func(f num.Format, x, y uint64) uint64) *Meaning {
-	return &Meaning{Arity: 2, Floats: 2, Traits: Math, word: func(o *Op, x, y, _ uint64) (uint64, Status) {
+func arithmetic(compute func(f num.Format, x, y uint64) uint64, column ColumnKernel) *Meaning {
+	return &Meaning{Arity: 2, Floats: 2, Traits: Math, column: column, word: func(o *Op, x, y, _ uint64) (uint64, Status) {
 		return o.computed(compute(o.To, x, y))
 	}}
 }

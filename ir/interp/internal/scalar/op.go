@@ -90,6 +90,8 @@ type Op struct {
 
 	mask, sign uint64 // of the first operand
 	outMask    uint64
+	// floats is where a column kernel works.
+	floats *[2][Rows]float64
 }
 
 // Mask returns the word whose width low bits are set.

@@ -81,3 +81,27 @@ func TestSpreadCoversEveryChange(t *testing.T) {
 		}
 	}
 }
+
+func TestFloatColumns(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	formats := []num.Format{num.Half, num.BFloat, num.Single, num.Double}
+	for range 400 {
+		code := []ir.Opcode{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FPExt}[rng.IntN(5)]
+		o := &Op{Meaning: opcodes[code], From: formats[rng.IntN(4)]}
+		if o.To = o.From; o.Arity == 1 {
+			o.To = formats[rng.IntN(4)]
+		}
+		o.In, o.Out = [3]int{o.From.Width(), o.From.Width()}, o.To.Width()
+		o.Prepare()
+		var x, y, r Column
+		for i := range x {
+			x[i], y[i] = edgy(rng, o.In[0]).Uint64()^o.From.Inf()*rng.Uint64N(2), rng.Uint64()&Mask(o.In[0])
+		}
+		o.ColumnKernel()(o, &r, &x, &y)
+		for i := range x {
+			if want, _ := o.Word(o, x[i], y[i], 0); r[i] != want {
+				t.Fatalf("%s %#x to %#x of %#x, %#x: column %#x, word %#x", code, o.From, o.To, x[i], y[i], r[i], want)
+			}
+		}
+	}
+}

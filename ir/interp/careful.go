@@ -1,0 +1,276 @@
+package interp
+
+import (
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// inputs is what the operands of one lane have in common. Their bits are in machine.bits and machine.loose.
+type inputs struct {
+	lanes [3][]cell
+	// first has the lowest cell of each operand, as it was read.
+	first [3]cell
+	// deps has the choices behind the loose bits, and shaky those that may make an operand poison.
+	deps, shaky depSet
+	marks       marks
+	// hidden is set if the first operand is a set of NaNs whose loose bits are left out.
+	hidden bool
+}
+
+// carefully computes lane i of an operation, whatever its operands are.
+func (m *machine) carefully(s *step, r []cell, i int) {
+	op, dst := s.op, s.dst.lanes[i].of(s.dst.in(r))
+	m.lane = i
+	var in inputs
+	for k := range op.Arity {
+		at := s.args[k].at + i*s.args[k].stride()
+		in.lanes[k] = r[at : at+limbs(op.In[k])]
+	}
+	if m.passPoison(op, &in, dst) || m.passUndef(op, &in, dst) || m.pointerDifference(op, &in, dst) {
+		return
+	}
+	for k := range op.Arity {
+		m.read(op, &in, k)
+	}
+	bits, status := op.Eval(&m.bits)
+	reach := scalar.Reach{Loose: num.Zero(op.Out)}
+	if in.deps != 0 {
+		reach = op.Spread(&m.bits, &m.loose)
+	}
+	if op.HasOther() {
+		bits, status = m.chooseResult(op, &in, bits, status, &reach)
+	}
+	if op.Approximate() || status == scalar.Unspecified || s.flushes && touchesSubnormal(op, &in, bits) {
+		in.deps |= unknown
+		reach.Loose, reach.Poison = num.Ones(op.Out), reach.Poison || op.MayPoison()
+	}
+	if reach.Undefined {
+		m.risk |= in.deps
+	}
+	if reach.Poison {
+		in.shaky |= in.deps
+	}
+	switch status {
+	case scalar.Undefined:
+		m.undefined(trapReason(op, m.bits[1]))
+	case scalar.Poison:
+		fill(dst, poisonUnless(in.deps&whether(reach.Poison)))
+	default:
+		for j := range dst {
+			dst[j] = cell{bits: bits.Limb(j), loose: reach.Loose.Limb(j)}
+			if dst[j].loose != 0 {
+				dst[j].deps, dst[j].marks = in.deps, in.marks&unstable
+			}
+			if op.To != 0 {
+				m.finishFloat(op, &in, &dst[j], status)
+			}
+			dst[j].mayPoison(in.shaky)
+		}
+	}
+}
+
+// whether returns every choice, or none.
+func whether(b bool) depSet {
+	if b {
+		return ^depSet(0)
+	}
+	return 0
+}
+
+func trapReason(op *scalar.Op, divisor num.Int) string {
+	switch {
+	case op.Fatal:
+		return "a value outside its !range"
+	case divisor.IsZero():
+		return "division by zero"
+	}
+	return "signed division overflows"
+}
+
+// passPoison gives the result if an operand is poison, and reports whether one is.
+func (m *machine) passPoison(op *scalar.Op, in *inputs, dst []cell) bool {
+	avoid := ^depSet(0)
+	for k := range op.Arity {
+		c := &in.lanes[k][0]
+		in.shaky |= c.poisonDepends()
+		if c.is(poison) && avoid != 0 {
+			avoid = c.poisonDepends()
+		}
+	}
+	poisoned := avoid != ^depSet(0)
+	if op.Is(scalar.Divides) && (poisoned || in.shaky != 0) {
+		m.divideByDoubtful(op, in)
+	}
+	if poisoned {
+		fill(dst, poisonUnless(avoid))
+	}
+	return poisoned
+}
+
+// divideByDoubtful judges a division with an operand that is or may be poison.
+// A poison dividend may be the one that overflows.
+func (m *machine) divideByDoubtful(op *scalar.Op, in *inputs) {
+	dividend, divisor := in.lanes[0][0], in.lanes[1][0]
+	if m.risk |= divisor.poisonDepends(); divisor.is(poison) {
+		m.undefined("division by poison")
+		return
+	}
+	probe := *in
+	m.read(op, &probe, 1)
+	if op.MayTrap(m.bits[1], m.loose[1]) {
+		m.risk |= probe.deps | dividend.poisonDepends()
+	}
+	if dividend.is(poison) && op.MayTrap(m.bits[1], num.Zero(op.Out)) {
+		m.undefined(trapReason(op, m.bits[1]))
+	}
+}
+
+// passUndef gives the result if it is undef bit by bit, and reports whether it is.
+func (m *machine) passUndef(op *scalar.Op, in *inputs, dst []cell) bool {
+	var all marks
+	for k := range op.Arity {
+		for _, c := range in.lanes[k] {
+			if !c.plain() && c.marks != undef {
+				return false
+			}
+			all |= c.marks
+		}
+	}
+	if all == 0 {
+		return false
+	}
+	for k := range op.Arity {
+		m.bits[k], m.loose[k] = num.Int{}, num.Int{}
+		for j, c := range in.lanes[k] {
+			m.pushLimb(k, c, limbWidth(op.In[k], j))
+		}
+	}
+	if !op.KeepsUndef(&m.loose) {
+		return false
+	}
+	bits, status := op.Eval(&m.bits)
+	free := op.Spread(&m.bits, &m.loose).Loose
+	for j := range dst {
+		switch loose := free.Limb(j); {
+		case status == scalar.Poison:
+			dst[j] = cell{marks: poison}
+		case loose == 0:
+			dst[j] = cell{bits: bits.Limb(j)}
+		default:
+			dst[j] = cell{bits: bits.Limb(j) &^ loose, loose: loose, marks: undef}
+		}
+	}
+	return true
+}
+
+func (m *machine) pushLimb(k int, c cell, width int) {
+	m.bits[k], m.loose[k] = withLimb(m.bits[k], c.bits, width), withLimb(m.loose[k], c.loose, width)
+}
+
+// read makes the choices that using operand k calls for, and loads its bits.
+func (m *machine) read(op *scalar.Op, in *inputs, k int) {
+	m.bits[k], m.loose[k] = num.Int{}, num.Int{}
+	for j, c := range in.lanes[k] {
+		width := limbWidth(op.In[k], j)
+		c = m.asNumber(m.settle(c, k, j, width))
+		if k < op.Floats {
+			c = m.readFloat(op, in, k, c)
+		}
+		if c.loose != 0 {
+			in.deps |= c.deps
+			in.marks |= c.marks
+		}
+		m.pushLimb(k, c, width)
+	}
+}
+
+func (m *machine) readFloat(op *scalar.Op, in *inputs, k int, c cell) cell {
+	if op.Flags.Has(ir.NSZ) && op.To != 0 && !op.Is(scalar.Filter) {
+		m.ignoreSignOfZero(&c, k, op.From)
+	}
+	in.first[k] = c
+	if m.nans.holds(&c, op.From) && !op.SeesNaNBits(k) && (!op.SeesSignaling() || c.loose&op.From.QuietBit() == 0) {
+		c.loose = 0
+		in.hidden = in.hidden || k == 0
+	}
+	return c
+}
+
+// ignoreSignOfZero picks the sign of c, if it is a zero.
+func (m *machine) ignoreSignOfZero(c *cell, operand int, f num.Format) {
+	switch {
+	case f.Abs(c.bits) == 0:
+		var d depSet
+		c.bits, d = m.chooseAmong(whichZero, operand, f.Width(), c.bits, c.bits^f.SignBit())
+		c.deps |= d
+		c.loose |= f.SignBit()
+	case f.Abs(c.bits&^c.loose) == 0:
+		c.loose |= f.SignBit()
+	}
+}
+
+// chooseResult picks between the two results that an operation allows.
+func (m *machine) chooseResult(op *scalar.Op, in *inputs, bits num.Int, status scalar.Status, reach *scalar.Reach) (num.Int, scalar.Status) {
+	other, otherStatus := op.Other(m.bits[0].Uint64(), m.bits[1].Uint64(), m.bits[2].Uint64())
+	if in.deps != 0 {
+		reach.Loose, reach.Poison = num.Ones(op.Out), op.MayPoison()
+	}
+	if otherStatus == status && (other == bits.Uint64() || status == scalar.Poison) {
+		return bits, status
+	}
+	picked, d := m.chooseAmong(whichResult, ResultOperand, op.Out, bits.Uint64(), other)
+	in.deps |= d
+	reach.Loose = reach.Loose.Or(num.FromUint(op.Out, other^bits.Uint64()))
+	if otherStatus != status {
+		reach.Loose, reach.Poison = num.Ones(op.Out), op.MayPoison()
+	}
+	if picked == other {
+		status = otherStatus
+	}
+	return num.FromUint(op.Out, picked), status
+}
+
+func touchesSubnormal(op *scalar.Op, in *inputs, result num.Int) bool {
+	const subnormal = num.NegSubnormal | num.PosSubnormal
+	for _, c := range in.first[:op.Floats] {
+		if op.From.Class(c.bits)&subnormal != 0 || c.loose != 0 && !c.is(nanSet) {
+			return true
+		}
+	}
+	return op.To != 0 && op.To.Class(result.Uint64())&subnormal != 0
+}
+
+// finishFloat makes the choices that a float result calls for.
+func (m *machine) finishFloat(op *scalar.Op, in *inputs, c *cell, status scalar.Status) {
+	switch {
+	case status == scalar.NaN:
+		nan := m.chooseNaN(in.first[:op.Floats], op.From, op.To, op.Is(scalar.Quiets))
+		// A NaN operand with loose bits may offer other payloads.
+		if c.loose != 0 || looseNaN(op, in) {
+			nan = cell{bits: nan.bits, loose: scalar.Mask(op.Out), deps: nan.deps | in.deps, marks: in.marks & unstable}
+		}
+		*c = nan
+	case in.hidden && op.Is(scalar.Filter|scalar.SignOnly):
+		if c.loose == 0 {
+			c.marks, c.ref = nanSet, in.first[0].ref
+		}
+		c.loose |= in.first[0].loose & op.Carried()
+		c.deps |= in.first[0].deps
+	case op.Flags.Has(ir.NSZ):
+		before := c.bits
+		m.ignoreSignOfZero(c, ResultOperand, op.To)
+		if c.bits != before && !op.Is(scalar.Filter) {
+			m.contested = "nsz changes the sign of a result, which LLVM takes it to do only to operands"
+		}
+	}
+}
+
+func looseNaN(op *scalar.Op, in *inputs) bool {
+	for _, c := range in.first[:op.Floats] {
+		if op.From.Abs(c.loose) != 0 && !c.is(nanSet) && op.From.IsNaN(c.bits|c.loose) {
+			return true
+		}
+	}
+	return false
+}

@@ -56,7 +56,7 @@ func TestPasses(t *testing.T) {
 // the result must be proved or tested without the fault, and a finding with it.
 func TestOracleCatchesEachFault(t *testing.T) {
 	for _, f := range fault.All() {
-		if f.Pass == "" || f.Pass == "instcombine" {
+		if f.Pass == "" {
 			continue // these are tested beside their code
 		}
 		t.Run(string(f.Name), func(t *testing.T) {

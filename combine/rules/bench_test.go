@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -19,17 +18,10 @@ import (
 
 // cpuTime returns the processor time that work takes, the collector's included.
 func cpuTime(b *testing.B, work func()) time.Duration {
-	now := func() time.Duration {
-		var usage syscall.Rusage
-		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-			b.Fatal(err)
-		}
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
 	runtime.GC()
-	start := now()
+	start := testenv.CPUTime(b)
 	work()
-	return now() - start
+	return testenv.CPUTime(b) - start
 }
 
 func read(tb testing.TB, text []byte) *ir.Module {

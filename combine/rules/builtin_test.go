@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
@@ -41,10 +42,24 @@ func instances(t *testing.T, r *rules.Rule, widths ...int) []rules.Instance {
 	return all
 }
 
-// Each rule must fire with all the others in force, so none is shadowed.
+// newChecker returns the oracle without a solver. Arguments may be undef.
+func newChecker(t *testing.T) *check.Checker {
+	t.Helper()
+	subject, err := check.Builtin(check.BuiltinOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := check.New(subject, check.Options{Quick: true, Undef: true, Inputs: 100})
+	t.Cleanup(c.Close)
+	return c
+}
+
+// Each rule must fire with all the others in force, so none is shadowed. The
+// results are judged by the interpreter, which checks the matcher apart from
+// the proofs, on constants with poison and undef lanes too.
 func TestEveryRuleFires(t *testing.T) {
 	const tries, wanted = 20_000, 5
-	set := rules.NewSet(rules.Builtin())
+	set, checker := rules.NewSet(rules.Builtin()), newChecker(t)
 	for _, r := range rules.Builtin() {
 		t.Run(r.Name(), func(t *testing.T) {
 			all, random, fired := instances(t, r, 1, 3, 8, 16, 32), rand.New(rand.NewPCG(1, 2)), 0
@@ -58,6 +73,9 @@ func TestEveryRuleFires(t *testing.T) {
 				if i := slices.IndexFunc(firings, func(in rules.Instance) bool { return in.Rule() == r }); i >= 0 {
 					fired++
 					checkValid(t, before, after)
+					if got := checker.Refines(t.Context(), before.Function("f"), after.Function("f")); got.Verdict.IsFinding() {
+						t.Fatalf("%s\nbecame\n%s\n%s", asm.Print(before), asm.Print(after), got.Counterexample)
+					}
 					checkCanBeProvedLater(t, firings[i])
 				}
 			}

@@ -259,14 +259,17 @@ func (c *compiler) pin() {
 	}
 }
 
-// countReads finds the inputs that the target reads more than once. Each read
+// countReads finds the values that the target reads more than once. Each read
 // of undef may see another value, which no proof over defined inputs covers.
 func (c *compiler) countReads() {
 	reads, fixed := make([]int, len(c.values)), make([]bool, len(c.values))
 	reads[len(c.values)-1] = 1
 	for _, n := range slices.Backward(slices.Concat(c.source, c.target)) {
 		count := reads[n.result.slot]
-		if n.op == ir.Freeze {
+		if count > 1 && n.op != ir.Freeze && !n.pinned && !c.text.Lemma {
+			n.result.undef = freezeUndef
+		}
+		if n.op == ir.Freeze || n.result.undef == freezeUndef {
 			count = min(count, 1)
 		}
 		for _, arg := range n.args {

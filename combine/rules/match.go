@@ -315,7 +315,7 @@ func (m *match) allowed() bool {
 			m.probe(n.args[i].term)
 		}
 	}
-	return !m.spoiled && !slices.ContainsFunc(m.rule.values, func(v *value) bool {
+	return !m.spoiled && !m.splitsChoice() && !slices.ContainsFunc(m.rule.values, func(v *value) bool {
 		return v.undef == refuseUndef && !facts.NeverUndef(m.values[v.slot])
 	})
 }
@@ -323,19 +323,19 @@ func (m *match) allowed() bool {
 // build inserts the replacement. For a lemma, push gives the cast of an input.
 func (m *match) build(at *ir.Builder, push func(ir.Value) ir.Value) ir.Value {
 	e := emitter{binding: &m.binding, at: at, values: m.values, constant: m.constantOf}
+	var last ir.Value
 	for _, v := range m.rule.values {
-		if v.undef == freezeUndef && !facts.NeverUndef(m.values[v.slot]) {
-			m.values[v.slot] = at.Unary(ir.Freeze, m.values[v.slot])
+		last = m.values[v.slot]
+		switch inTarget := v.slot > m.rule.root().result.slot; {
+		case inTarget && v.node.pushes:
+			last = push(m.values[v.node.args[0].value.slot])
+		case inTarget:
+			last = e.emit(v.node)
 		}
-	}
-	var result ir.Value
-	for _, n := range m.rule.target {
-		if n.pushes {
-			result = push(m.values[n.args[0].value.slot])
-		} else {
-			result = e.emit(n)
+		if v.undef == freezeUndef && !facts.NeverUndef(last) {
+			last = at.Unary(ir.Freeze, last)
 		}
-		m.values[n.result.slot] = result
+		m.values[v.slot] = last
 	}
-	return result
+	return last
 }

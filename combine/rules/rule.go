@@ -75,7 +75,7 @@ type value struct {
 	undef undefCare
 }
 
-// undefCare is what must be done about an input that may be undef.
+// undefCare is what must be done about a value that may be undef.
 type undefCare uint8
 
 const (

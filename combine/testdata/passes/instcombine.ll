@@ -132,6 +132,21 @@ define float @keep_flushed_subnormals(float %x) "denormal-fp-math"="preserve-sig
   ret float %r
 }
 
+; The store sees which zero was chosen, and so must the result.
+define half @keep_choice_that_another_sees(half nofpclass(nan) %x, ptr %p) {
+  %w = fpext nsz half %x to float
+  store float %w, ptr %p
+  %r = fptrunc float %w to half
+  ret half %r
+}
+
+define half @extension_that_another_sees(half nofpclass(nan) %x, ptr %p) {
+  %w = fpext half %x to float
+  store float %w, ptr %p
+  %r = fptrunc float %w to half
+  ret half %r
+}
+
 define i12 @keep_roundtrip_one_bit_too_wide(i16 %x) {
   %f = sitofp i16 %x to half
   %r = fptosi half %f to i12

@@ -12,6 +12,8 @@ require (
 
 require github.com/google/gofuzz v1.2.0
 
+require golang.org/x/arch v0.33.0 // indirect
+
 require (
 	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/tools v0.40.1-0.20260108161641-ca281cf95054 // indirect

@@ -20,6 +20,13 @@ import (
 //go:embed regressions/*.ll
 var regressions embed.FS
 
+//go:embed seeds/*.ll
+var seeds embed.FS
+
+// Seeds returns the .ll files whose functions every campaign mutates. No
+// release is known to get one of them wrong as it stands.
+func Seeds() fs.FS { return seeds }
+
 // Case is a regression case. The function under test is @f.
 type Case struct {
 	Name string

@@ -1,8 +1,9 @@
 // Package fuzz runs campaigns: it makes programs, gives them to a subject in
 // batches, and keeps and triages what goes wrong.
 //
-// Batches are numbered. A batch's programs follow from the campaign's seed and
+// Batches are numbered. A batch's choices follow from the campaign's seed and
 // its number, so that shards do disjoint work and a killed campaign can go on.
+// What it chooses among depends on what earlier batches yielded and cost.
 package fuzz
 
 import (
@@ -32,6 +33,10 @@ type Campaign struct {
 	Passes, Targets []string
 	// OptArgs and LLCArgs are passed on. Without LLCArgs, each batch gets random ones.
 	OptArgs, LLCArgs []string
+	// Corpus names folders of .ll files to mutate, beside the seeds that ship.
+	Corpus []string
+	// Generators, unless empty, are the only ones to use.
+	Generators []Generator
 
 	Time time.Duration
 	// Batches, unless zero, ends the campaign after that many.
@@ -74,6 +79,8 @@ type Summary struct {
 	New    int `json:"new"`
 	// Repeats counts the findings that were too like earlier ones to keep.
 	Repeats int `json:"repeats"`
+	// Generators has the totals of each source of programs.
+	Generators map[string]*reports.Totals `json:"generators"`
 	// TriageSeconds and SolverSeconds are summed over the jobs.
 	TriageSeconds float64 `json:"triage_seconds"`
 	SolverSeconds float64 `json:"solver_seconds"`
@@ -91,6 +98,9 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	if r.arms, err = r.plan(ctx); err != nil {
 		return nil, err
 	}
+	if err := r.loadSeeds(ctx); err != nil {
+		return nil, err
+	}
 	if r.store, err = reports.Create(c.Out); err != nil {
 		return nil, err
 	}
@@ -98,6 +108,9 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	defer r.lock.Close() //nolint:errcheck // it is only a lock
+	if err := r.prepareSources(ctx); err != nil {
+		return nil, err
+	}
 	r.note(r.announcement())
 
 	limited, stop := context.WithTimeout(ctx, c.Time)
@@ -111,7 +124,7 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	err = r.watch(done, stop)
 
 	r.record.Finished = ctx.Err() == nil && err == nil
-	err = errors.Join(err, r.save())
+	err = errors.Join(err, r.save(), r.savePools())
 	return r.summary(), cmp.Or(err, r.idleArm())
 }
 

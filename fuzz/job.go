@@ -9,6 +9,7 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -25,8 +26,16 @@ const (
 // batch is the programs that go to the subject together.
 type batch struct {
 	check.Experiment
-	module    *ir.Module
-	generator string
+	arm       *arm
+	generator Generator
+	settings  gen.Settings // the arm's, for this batch's machine and arguments
+	// armIndex and sourceIndex say whose turn it is.
+	armIndex, sourceIndex int
+	rand                  *rand.Rand
+	size                  int
+	module                *ir.Module
+	// surprised is set if it had a miscompile unlike all that are known.
+	surprised bool
 }
 
 // job is one of a campaign's parallel workers.
@@ -57,34 +66,26 @@ func (r *run) work(ctx context.Context) error {
 	return nil
 }
 
-func (j *job) newBatch(n uint64, rng *rand.Rand) batch {
-	a, size := j.arms[n%uint64(len(j.arms))], batchSize
-	if n < uint64(len(j.arms)) {
-		size = firstBatchSize
-	}
-	e := j.experiment(a, rng)
-	b := batch{Experiment: e, module: gen.Batch(a.settings.ForArguments(e.LLCArgs), rng.Uint64(), size), generator: "random"}
-	b.module.Triple = a.triple
-	return b
-}
-
 func (j *job) runBatch(ctx context.Context, n uint64) error {
 	start := time.Now()
-	rng := rand.New(rand.NewPCG(j.record.Seed, j.Shard.number(n)))
-	b := j.newBatch(n, rng)
+	b := j.newBatch(rand.New(rand.NewPCG(j.record.Seed, j.Shard.number(n))))
 	options := j.Oracle
-	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, rng.Uint64(), cmp.Or(options.Inputs, quickInputs)
-	quick := check.New(j.Subject, options)
+	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, b.rand.Uint64(), cmp.Or(options.Inputs, quickInputs)
+	subject, objects := watched(j.Subject)
+	quick := check.New(subject, options)
 	defer quick.Close()
 	pending, err := quick.Run(ctx, b.module, b.Experiment)
 	if err != nil {
 		return err
 	}
 	results := slices.Collect(pending)
-	j.prove(ctx, b, results)
+	novel := b.learn(results, *objects)
+	searched := time.Since(start)
+	j.prove(ctx, b, results, novel)
 	if err := j.account(b, results, time.Since(start)); err != nil {
 		return err
 	}
+	j.reward(b, searched, len(novel))
 	if ctx.Err() == nil {
 		j.complete(n)
 	}
@@ -92,8 +93,9 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 }
 
 // prove gives the solver, while its share of the time lasts, the functions
-// that were changed and only tested, the smallest first.
-func (j *job) prove(ctx context.Context, b batch, results []check.Result) {
+// that were changed and only tested: first those that were rewritten in a new
+// way, and the smallest first.
+func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel map[string]bool) {
 	if b.Target != "" {
 		return
 	}
@@ -102,6 +104,9 @@ func (j *job) prove(ctx context.Context, b batch, results []check.Result) {
 	for i := range results {
 		if r := &results[i]; r.Verdict == check.Tested {
 			open, sizes[r] = append(open, r), r.Source.Function(r.Function).Size()
+			if !novel[r.Function] {
+				sizes[r] += seed.MaxSize
+			}
 		}
 	}
 	slices.SortStableFunc(open, func(a, b *check.Result) int { return sizes[a] - sizes[b] })

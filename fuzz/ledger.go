@@ -83,14 +83,16 @@ func (c *cause) due() bool {
 }
 
 // keep writes a finding down at once, unless there are enough like it.
-func (r *run) keep(b batch, result check.Result) (bool, error) {
+func (r *run) keep(b *batch, result check.Result) (bool, error) {
 	f := reports.NewFinding(r.Subject, b.Experiment, result)
-	f.Seed, f.Generator = r.record.Seed, b.generator
+	f.Seed, f.Generator = r.record.Seed, string(b.generator)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	like := r.resemblance(f.Experiment, result)
 	if like != nil {
 		f.Signature = like.Signature
+	} else if result.Verdict == check.Wrong {
+		b.surprised = true
 	}
 	reduce := (like == nil || like.due()) && len(r.waiting) < mostWaiting
 	switch {

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/fuzz/internal/feedback"
+	"github.com/irrefute/irrefute/fuzz/internal/share"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -17,49 +20,61 @@ import (
 type arm struct {
 	check.Experiment
 	settings gen.Settings
-	triple   string
+	// machines are what the programs may be for; the first is the usual one.
+	machines []machine
+	prior    float64 // its share of the time, until it is seen what it yields
+	minor    bool    // one of the many pipelines of a default campaign
+
+	sources []source
+	turns   *share.Table // of the sources; guarded by the run's mutex
+	pool    *feedback.Pool
 }
 
-var defaultPasses = []string{"default<O2>", "instcombine"}
+type machine struct{ layout, triple string }
 
-// plan returns what to test, in the order in which batches take turns. It
-// tries each once, so that a mistake in the flags ends the run at once.
+// A default campaign's time goes to backends and to pipelines in about this
+// proportion. A chain of the two gets a part of what its backend does.
+const backendsPrior, pipelinesPrior, chainPrior = 45.0, 100.0, 0.2
+
+// plan returns what to test, in the order of their first turns. It tries each
+// once, so that a mistake in the flags ends the run at once.
 func (r *run) plan(ctx context.Context) ([]*arm, error) {
-	passes, targets := r.Passes, r.Targets
-	if len(passes)+len(targets) == 0 {
-		passes, targets = defaultPasses, r.usableTargets(ctx)
+	pipelines, targets := namedPipelines(r.Passes), r.Targets
+	if len(pipelines)+len(targets) == 0 {
+		pipelines, targets = defaultPipelines, r.usableTargets(ctx)
 	}
-	var optimizers, codegens []*arm
-	for _, p := range passes {
-		a, err := r.optimizerArm(ctx, p)
-		if err != nil {
+	var major, minor []*arm
+	machines := r.optimizerMachines(ctx)
+	for _, p := range pipelines {
+		a, err := r.optimizerArm(ctx, p, machines)
+		switch {
+		case p.minor && err == nil:
+			minor = append(minor, a)
+		case p.minor: // This subject lacks the pass.
+		case err != nil:
 			return nil, err
+		default:
+			major = append(major, a)
 		}
-		optimizers = append(optimizers, a)
 	}
+	var chains []*arm
 	for _, name := range targets {
 		a, err := r.backendArm(ctx, name)
 		if err != nil {
 			return nil, err
 		}
-		codegens = append(codegens, a)
+		a.prior = backendsPrior / float64(len(targets))
+		if len(r.Targets) == 0 && name == backends.Targets()[0].Name {
+			a.prior *= 3 // It has by far the most lowerings.
+		}
+		major = append(major, a)
+		if len(pipelines) > 0 {
+			chain := *a
+			chain.Passes, chain.OptArgs, chain.prior = pipelines[0].passes, r.OptArgs, a.prior*chainPrior
+			chains = append(chains, &chain)
+		}
 	}
-	if len(optimizers) == 0 || len(codegens) == 0 {
-		return append(optimizers, codegens...), nil
-	}
-	// Optimizers and backends alternate, and then each backend also gets the
-	// output of the first pipeline.
-	var arms []*arm
-	for i := range max(len(optimizers), len(codegens)) {
-		arms = append(arms, optimizers[i%len(optimizers)], codegens[i%len(codegens)])
-	}
-	arms = append(arms, arms...)
-	for i, backend := range codegens {
-		chain := *backend
-		chain.Passes, chain.OptArgs = passes[0], r.OptArgs
-		arms = append(arms, &chain, optimizers[i%len(optimizers)])
-	}
-	return arms, nil
+	return slices.Concat(major, chains, minor), ctx.Err()
 }
 
 func (r *run) usableTargets(ctx context.Context) []string {
@@ -81,14 +96,26 @@ func (r *run) usableTargets(ctx context.Context) []string {
 	return names
 }
 
-// optimizerArm gives programs the layout and triple of x86-64 where the
-// subject has it, since passes that need a cost model do nothing without one.
-func (r *run) optimizerArm(ctx context.Context, passes string) (*arm, error) {
-	a := &arm{Experiment: check.Experiment{Passes: passes, OptArgs: r.OptArgs}, settings: gen.ForOptimizer(r.Subject.Release())}
-	host := backends.Targets()[0]
-	if layout, err := r.Subject.Layout(ctx, check.Codegen{Target: host}); err == nil && len(r.OptArgs) == 0 {
-		a.settings.Layout, a.triple = layout.String(), host.Triple
+// optimizerMachines returns x86-64, since passes that need a cost model do
+// nothing without a triple; no machine, as in most of LLVM's tests; and a
+// big-endian one of 32 bits. The user's own arguments may name another.
+func (r *run) optimizerMachines(ctx context.Context) []machine {
+	var machines []machine
+	for _, name := range []string{"x86-64", "mips"} {
+		target, _ := backends.ParseTarget(name)
+		if layout, err := r.Subject.Layout(ctx, check.Codegen{Target: target}); err == nil && len(r.OptArgs) == 0 {
+			machines = append(machines, machine{layout.String(), target.Triple})
+		}
 	}
+	return append(machines, machine{})
+}
+
+func (r *run) optimizerArm(ctx context.Context, p pipeline, machines []machine) (*arm, error) {
+	a := &arm{
+		Experiment: check.Experiment{Passes: p.passes, OptArgs: r.OptArgs}, settings: gen.ForOptimizer(r.Subject.Release()),
+		machines: machines, prior: p.prior, minor: p.minor,
+	}
+	a.settings.Focus = p.focus
 	empty := ir.NewModule()
 	empty.Release = r.Subject.Release()
 	_, err := r.Subject.Optimize(ctx, empty, a.Pipeline(), check.DefaultTimeout)
@@ -108,11 +135,10 @@ func (r *run) backendArm(ctx context.Context, name string) (*arm, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.settings, a.triple = gen.ForTarget(g.Target.Name, r.Subject.Release()), g.Target.Triple
+	a.settings, a.machines = gen.ForTarget(g.Target.Name, r.Subject.Release()), []machine{{layout.String(), g.Target.Triple}}
 	if check.BuiltinOptionsOf(r.Subject) != nil {
 		a.settings = a.settings.Builtin()
 	}
-	a.settings.Layout = layout.String()
 	return a, g.Target.Ready()
 }
 

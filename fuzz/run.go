@@ -13,6 +13,9 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/fuzz/internal/seed"
+	"github.com/irrefute/irrefute/fuzz/internal/share"
+	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/reports"
 )
 
@@ -23,6 +26,8 @@ type run struct {
 	store *reports.Store
 	lock  io.Closer
 	start time.Time
+	// shipped and corpus are the seeds that come with irrefute, and the user's.
+	shipped, corpus []*seed.Seed
 
 	lookForReleases sync.Once
 	installed       []check.Subject
@@ -31,6 +36,7 @@ type run struct {
 	record                 *reports.Campaign
 	first, claimed         uint64          // this run's first batch, and the next to hand out
 	finished               map[uint64]bool // batches from record.Next on that are done
+	turns                  *share.Table    // of the arms
 	exercised              census
 	excuses                map[string]string // by experiment, why some function was not checked
 	triageTime, solverTime time.Duration
@@ -60,7 +66,7 @@ func (r *run) open() error {
 		}
 		// A record that is locked belongs to a campaign that is still running.
 		if lock, err := r.store.Lock(old.ID); err == nil {
-			r.record.Seed, r.record.Next, old.Finished = old.Seed, old.Next, true
+			r.record.Seed, r.record.Next, r.record.Enumerated, old.Finished = old.Seed, old.Next, old.Enumerated, true
 			r.note(fmt.Sprintf("resuming the campaign of %s at batch %d", old.Started.Format(time.DateTime), old.Next))
 			if err := errors.Join(r.store.SaveCampaign(old), lock.Close()); err != nil {
 				return err
@@ -77,10 +83,16 @@ func (r *run) open() error {
 
 func (r *run) announcement() string {
 	var names []string
+	minor := 0
 	for _, a := range r.arms {
-		if name := a.String(); !slices.Contains(names, name) && (a.Passes == "" || a.Target == "") {
-			names = append(names, name)
+		if a.minor {
+			minor++
+		} else if a.Passes == "" || a.Target == "" {
+			names = append(names, a.String())
 		}
+	}
+	if minor > 0 {
+		names = append(names, text.Count(minor, "other pipeline"))
 	}
 	return fmt.Sprintf("fuzzing %s for %v with seed %d: %s", r.Subject.Name(), r.Time, r.record.Seed, strings.Join(names, ", "))
 }
@@ -130,7 +142,7 @@ func (r *run) charge(account *time.Duration, spent time.Duration) {
 }
 
 // account counts the results of a batch, and keeps its findings.
-func (r *run) account(b batch, results []check.Result, spent time.Duration) error {
+func (r *run) account(b *batch, results []check.Result, spent time.Duration) error {
 	totals := reports.Totals{Generated: len(results), Seconds: spent.Seconds(), Verdicts: map[check.Verdict]int{}}
 	seen := census{}
 	name, excuse := b.String(), ""
@@ -168,7 +180,7 @@ func (r *run) account(b batch, results []check.Result, spent time.Duration) erro
 	r.exercised.merge(seen)
 	r.record.Add(totals)
 	addTo(r.record.Experiments, name, totals)
-	addTo(r.record.Generators, b.generator, totals)
+	addTo(r.record.Generators, string(b.generator), totals)
 	return nil
 }
 
@@ -180,7 +192,7 @@ func addTo(all map[string]*reports.Totals, name string, totals reports.Totals) {
 }
 
 // complain tells of the first few faults of irrefute's own.
-func (r *run) complain(b batch, result check.Result) {
+func (r *run) complain(b *batch, result check.Result) {
 	const mostComplaints = 5
 	if r.complaints.Add(1) <= mostComplaints {
 		r.note(fmt.Sprintf("%v: @%s: %s", b.Experiment, result.Function, result.Reason))
@@ -225,7 +237,7 @@ func (r *run) save() error {
 
 func (r *run) summary() *Summary {
 	s := &Summary{
-		Totals: r.totals(), Subject: r.record.Subject, Seed: r.record.Seed,
+		Totals: r.totals(), Subject: r.record.Subject, Seed: r.record.Seed, Generators: r.record.Generators,
 		TriageSeconds: r.triageTime.Round(time.Millisecond).Seconds(), SolverSeconds: r.solverTime.Round(time.Millisecond).Seconds(),
 	}
 	report := (&reports.Contents{Findings: r.own}).Report(r.Known)

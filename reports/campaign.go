@@ -25,6 +25,8 @@ type Campaign struct {
 	Started time.Time `json:"started"`
 	// Next is the first batch that is not yet done, at which a later run can resume.
 	Next uint64 `json:"next"`
+	// Enumerated counts, by pipeline, the tiny functions that it has been given.
+	Enumerated map[string]uint64 `json:"enumerated,omitempty"`
 	// Finished is set unless the run was killed, or is still going.
 	Finished bool `json:"finished"`
 

@@ -17,18 +17,20 @@ import (
 )
 
 type fuzzCmd struct {
-	Time        budget     `default:"1m" placeholder:"D" help:"How long to run. Default: ${default}."`
-	Out         string     `default:"out" placeholder:"DIR" help:"The folder for findings. Default: ${default}."`
-	Passes      []string   `sep:"none" placeholder:"P" help:"A pipeline to test (repeatable)."`
-	Target      []string   `placeholder:"T" help:"A target to test (repeatable). With neither this nor --passes: the usual pipelines and every target."`
-	OptArg      []string   `sep:"none" placeholder:"ARG" help:"Pass an argument on to opt (repeatable)."`
-	LLCArg      []string   `name:"llc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to llc, in place of random ones (repeatable)."`
-	Seed        *uint64    `placeholder:"N" help:"Decides the programs. Default: resume what was stopped in DIR, else random."`
-	Shard       fuzz.Shard `placeholder:"I/N" help:"Do one of N disjoint parts of the campaign."`
-	Batches     uint32     `placeholder:"N" help:"Stop after N batches."`
-	TriageShare share      `default:"${triageShare}" placeholder:"F" help:"The most of the time to spend on triage. Default: ${default}."`
-	SolverShare share      `default:"${solverShare}" placeholder:"F" help:"The most of the time to spend in the solver. Default: ${default}."`
-	JSON        bool       `name:"json" help:"Print a JSON object for each finding, and a summary last."`
+	Time        budget           `default:"1m" placeholder:"D" help:"How long to run. Default: ${default}."`
+	Out         string           `default:"out" placeholder:"DIR" help:"The folder for findings. Default: ${default}."`
+	Passes      []string         `sep:"none" placeholder:"P" help:"A pipeline to test (repeatable)."`
+	Target      []string         `placeholder:"T" help:"A target to test (repeatable). With neither this nor --passes: the usual pipelines and every target."`
+	OptArg      []string         `sep:"none" placeholder:"ARG" help:"Pass an argument on to opt (repeatable)."`
+	LLCArg      []string         `name:"llc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to llc, in place of random ones (repeatable)."`
+	Corpus      []string         `type:"existingdir" sep:"none" placeholder:"DIR" help:"A folder of .ll files to mutate (repeatable)."`
+	Generator   []fuzz.Generator `enum:"random,near-miss,seeds,corpus,feedback,exhaustive" placeholder:"G" help:"Use only this source of programs (repeatable): ${enum}."`
+	Seed        *uint64          `placeholder:"N" help:"Decides the programs. Default: resume what was stopped in DIR, else random."`
+	Shard       fuzz.Shard       `placeholder:"I/N" help:"Do one of N disjoint parts of the campaign."`
+	Batches     uint32           `placeholder:"N" help:"Stop after N batches."`
+	TriageShare share            `default:"${triageShare}" placeholder:"F" help:"The most of the time to spend on triage. Default: ${default}."`
+	SolverShare share            `default:"${solverShare}" placeholder:"F" help:"The most of the time to spend in the solver. Default: ${default}."`
+	JSON        bool             `name:"json" help:"Print a JSON object for each finding, and a summary last."`
 	knownFlag
 	subjectFlags
 	oracleFlags
@@ -64,6 +66,7 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 	view := &campaignView{json: cmd.JSON, total: time.Duration(cmd.Time), animate: term.IsTerminal(int(os.Stderr.Fd()))}
 	summary, err := fuzz.Campaign{
 		Subject: subject, Passes: cmd.Passes, Targets: cmd.Target, OptArgs: cmd.OptArg, LLCArgs: cmd.LLCArg,
+		Corpus: cmd.Corpus, Generators: cmd.Generator,
 		Time: time.Duration(cmd.Time), Batches: int(cmd.Batches), Jobs: int(cmd.Jobs), Seed: cmd.Seed, Shard: cmd.Shard, Out: cmd.Out,
 		Oracle: cmd.oracleFlags.options(), TriageShare: float64(cmd.TriageShare), SolverShare: float64(cmd.SolverShare),
 		Known: known, Observer: view,

@@ -59,7 +59,7 @@ func TestAnySettingsAreUsable(t *testing.T) {
 	for range 4000 {
 		s := Settings{
 			Release: ir.Release(r.IntN(30)), Layout: layouts[r.IntN(len(layouts))],
-			Features: Features(r.Uint64() | r.Uint64()>>r.IntN(64)), Always: Features(r.Uint64()),
+			Features: Features(r.Uint64() | r.Uint64()>>r.IntN(64)), Always: Features(r.Uint64()), Focus: Features(r.Uint64() >> r.IntN(64)),
 			Avoid: []ir.Intrinsic{ir.Intrinsic(r.IntN(300))},
 			Steps: number() % 20, MaxBits: number(), MaxLanes: number(), MaxParams: number(), MaxStack: number(),
 		}

@@ -52,7 +52,7 @@ func (g *generator) program() *ir.Function {
 	if g.has(BackendShapes) {
 		smallOdds = 2
 	}
-	small := g.weighted(smallOdds, 4) == 0
+	small := g.weighted(smallOdds, 4) == 0 && g.Focus&^(Vectors|Floats) == 0
 	g.steps = 1 + g.few(min(3, g.Steps))
 	if !small {
 		g.steps = 1 + g.few(g.Steps)
@@ -85,6 +85,8 @@ func (g *generator) program() *ir.Function {
 }
 
 func (g *generator) has(f Features) bool { return g.Features.Has(f) }
+
+func (g *generator) focusesOn(f Features) bool { return (g.Features & g.Focus).Has(f) }
 
 // mayCall is true once in n times, if the settings allow an arithmetic intrinsic.
 func (g *generator) mayCall(id ir.Intrinsic, n int) bool { return g.allows(id) && g.may(Intrinsics, n) }
@@ -143,6 +145,7 @@ func statements() []statement {
 		{4, Exceptions, true, (*generator).invoke},
 
 		{10, 0, false, (*generator).accesses},
+		{2, Allocas, false, (*generator).accesses},
 		{2, 0, false, (*generator).splitAccess},
 		{2, 0, false, (*generator).pointerGames},
 		{2, Globals, false, (*generator).tableLookup},
@@ -167,6 +170,8 @@ func (g *generator) statement() {
 		for _, s := range all {
 			if !g.has(s.needs) || s.nests && g.depth >= maxDepth {
 				s.weight = 0
+			} else if g.depth == 0 && g.Focus&s.needs != 0 {
+				s.weight *= 12
 			}
 			weights = append(weights, s.weight)
 		}

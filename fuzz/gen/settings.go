@@ -24,6 +24,9 @@ type Settings struct {
 	// Always is the part of Features that no batch leaves out.
 	Always Features
 
+	// Focus is the part of Features that functions are built around, as a pass
+	// that only looks at loops, or at vectors, needs. No batch leaves it out.
+	Focus Features
 	// Avoid lists arithmetic intrinsics to leave out, such as those that a
 	// backend cannot lower.
 	Avoid []ir.Intrinsic
@@ -116,7 +119,7 @@ func (s Settings) normalized() Settings {
 // forBatch returns the settings of the batch that a function's seed belongs to.
 func (s Settings) forBatch(seed uint64) Settings {
 	c := seededChoices(^(seed >> indexBits))
-	s.Features &= s.Features.subset(&c) | s.Always
+	s.Features &= s.Features.subset(&c) | s.Always | s.Focus
 	return s
 }
 

@@ -16,8 +16,8 @@ type theme struct {
 }
 
 func (g *generator) newTheme(small bool) theme {
-	t := theme{scalar: g.intType(), float: g.floatType(), shape: ir.I1, floaty: g.may(Floats, 2)}
-	if small && g.may(Vectors, 2) || !small && g.may(Vectors, 6) {
+	t := theme{scalar: g.intType(), float: g.floatType(), shape: ir.I1, floaty: g.may(Floats, 2) || g.focusesOn(Floats)}
+	if small && g.may(Vectors, 2) || !small && g.may(Vectors, 6) || g.focusesOn(Vectors) {
 		t.shape = g.vectorOf(t.scalar)
 	}
 	return t

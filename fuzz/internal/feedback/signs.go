@@ -1,0 +1,115 @@
+// Package feedback learns, from what an uninstrumented compiler writes, which
+// programs made it do something new, and keeps the smallest of those.
+package feedback
+
+import (
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+
+	"golang.org/x/arch/x86/x86asm"
+
+	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/ir"
+)
+
+// A Sign is the hash of something that a compiler was seen to do.
+type Sign uint64
+
+func (s Sign) then(x uint64) Sign {
+	h := (uint64(s) ^ x) * 0x9e3779b97f4a7c15
+	return Sign(h ^ h>>29)
+}
+
+// maxRewritten is the most instructions in a function whose change still tells
+// of one rewrite, and not of a chance combination of several.
+const maxRewritten = 12
+
+// Rewrite returns the kind of change between two functions: which operations
+// went and which came, whatever their types, constants and number. There is
+// none if the function is large, or the same operations remain.
+func Rewrite(before, after *ir.Function) []Sign {
+	if before.Size() > maxRewritten {
+		return nil
+	}
+	balance := map[Sign]int{}
+	for in := range before.Instrs() {
+		balance[operation(in)]--
+	}
+	for in := range after.Instrs() {
+		balance[operation(in)]++
+	}
+	var sum Sign // A sum does not depend on the order.
+	for op, n := range balance {
+		if n != 0 {
+			sum += op.then(uint64(min(max(n, -1), 1)))
+		}
+	}
+	if sum == 0 {
+		return nil
+	}
+	return []Sign{sum}
+}
+
+func operation(in *ir.Instr) Sign {
+	s := Sign(1).then(uint64(in.Op)).then(uint64(in.Intrinsic()))
+	if in.Op == ir.ICmp && in.Pred > ir.NE {
+		return s.then(1)
+	}
+	return s
+}
+
+// Code returns, by function, the pairs of machine instructions that follow one
+// another in an ELF object, without their operands. It is empty if the object
+// cannot be read, which is for others to report.
+func Code(object []byte, target backends.Target) map[string][]Sign {
+	file, err := elf.NewFile(bytes.NewReader(object))
+	if err != nil {
+		return nil
+	}
+	symbols, _ := file.Symbols()
+	signs, sections := map[string][]Sign{}, map[elf.SectionIndex][]byte{}
+	for _, s := range symbols {
+		if elf.ST_TYPE(s.Info) != elf.STT_FUNC || int(s.Section) >= len(file.Sections) {
+			continue
+		}
+		if sections[s.Section] == nil {
+			sections[s.Section], _ = file.Sections[s.Section].Data()
+		}
+		code := sections[s.Section]
+		start := min(s.Value&^1, uint64(len(code)))
+		code = code[start:][:min(s.Size, uint64(len(code))-start)]
+		for previous := uint64(0); len(code) > 0; {
+			op, size := opcode(code, target, file.ByteOrder)
+			signs[s.Name] = append(signs[s.Name], Sign(1).then(previous).then(op))
+			previous, code = op, code[min(size, len(code)):]
+		}
+	}
+	return signs
+}
+
+// opcode tells the first instruction of code roughly apart from others.
+func opcode(code []byte, target backends.Target, order binary.ByteOrder) (op uint64, size int) {
+	switch {
+	case target.Arch == backends.BPF:
+		return uint64(code[0]), 8
+	case target.Arch == backends.X86:
+		in, _ := x86asm.Decode(code, 64)
+		return uint64(in.Op), max(in.Len, 1)
+	case len(code) < 4:
+		return 0, len(code)
+	case target.Name == "micromips":
+		major := uint64(order.Uint16(code) >> 10)
+		if low := major & 7; low >= 1 && low <= 3 {
+			return major, 2
+		}
+		return major, 4
+	}
+	word := uint64(order.Uint32(code))
+	switch major := word >> 26; major {
+	case 0x00, 0x11, 0x1c, 0x1f: // The function field says which.
+		return major<<6 | word&63, 4
+	default:
+		return major << 6, 4
+	}
+}

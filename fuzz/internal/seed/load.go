@@ -1,0 +1,58 @@
+package seed
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/verify"
+)
+
+// Limits on what is read from a folder, which keep memory flat.
+const (
+	maxFileSize = 8 << 20
+	maxSeeds    = 200_000
+)
+
+// Folder is the seeds in some .ll files.
+type Folder struct {
+	Seeds []*Seed
+	// Files counts those that were read, and Skipped says why each other one was not.
+	Files   int
+	Skipped []error
+}
+
+// Load adds the seeds of every .ll file in a tree.
+func (f *Folder) Load(ctx context.Context, tree fs.FS, release ir.Release) error {
+	return fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path.Ext(name) != ".ll" {
+			return err
+		}
+		if m, err := f.read(tree, name); err != nil {
+			f.Skipped = append(f.Skipped, err)
+		} else {
+			f.Files++
+			f.Seeds = append(f.Seeds, All(m, release)...)
+		}
+		return ctx.Err()
+	})
+}
+
+func (f *Folder) read(tree fs.FS, name string) (*ir.Module, error) {
+	info, err := fs.Stat(tree, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s: not a regular file of at most %d MB", name, maxFileSize>>20)
+	case len(f.Seeds) >= maxSeeds:
+		return nil, fmt.Errorf("%s: there are %d seeds already", name, maxSeeds)
+	}
+	text, err := fs.ReadFile(tree, name)
+	if err != nil {
+		return nil, err
+	}
+	return verify.Read(name, text)
+}

@@ -1,0 +1,136 @@
+// Package seed keeps programs for mutation: one function each, with all that it
+// reaches. They are kept as text, which is compact, costs the garbage collector
+// nothing, and gives a private copy each time that it is read.
+package seed
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
+	"github.com/irrefute/irrefute/ir/convert"
+	"github.com/irrefute/irrefute/ir/interp"
+)
+
+// Entry is the name of a seed's function.
+const Entry = "f"
+
+// MaxSize is the most instructions in a seed. A mutation of a larger program
+// is unlikely to land where it matters.
+const MaxSize = 80
+
+// Seed is an immutable program in the latest release's form.
+type Seed struct {
+	text []byte
+	// Size counts the instructions, and Traits are the features that they use.
+	Size   int
+	Traits gen.Features
+}
+
+// New makes a seed of f. It fails if f is too large, cannot be interpreted,
+// has nothing to change, or cannot be written for the release.
+func New(f *ir.Function, release ir.Release) (*Seed, bool) {
+	if f.IsDeclaration() || f.Size() < 2 || f.Size() > MaxSize || f.Name == "" {
+		return nil, false
+	}
+	m := f.Module().Extract(f)
+	if len(convert.InPlace(m, ir.Latest)) > 0 {
+		return nil, false
+	}
+	f = m.Function(f.Name)
+	strip(m, f)
+	s := &Seed{Traits: Traits(m)}
+	for _, f := range m.Functions {
+		s.Size += f.Size()
+	}
+	if _, err := interp.Compile(f, interp.Options{Release: release}); err != nil || s.Size > MaxSize {
+		return nil, false
+	}
+	// Most functions use none of their file's named types.
+	types := m.Types
+	m.Types = nil
+	s.text = asm.Print(m)
+	if len(types) > 0 && s.Function() == nil {
+		m.Types = types
+		s.text = asm.Print(m)
+	}
+	return s, len(convert.InPlace(m, release)) == 0 && s.Function() != nil
+}
+
+// strip leaves f the only function to check, and drops what ties a module to
+// its file or its machine.
+func strip(m *ir.Module, f *ir.Function) {
+	m.SourceName, m.Triple, m.Layout, m.Asm, m.NamedMetadata, m.Comdats = "", "", ir.DefaultLayout, nil, nil, nil
+	if other := m.Lookup(Entry); other != nil && other != ir.Symbol(f) {
+		m.Rename(other, Entry+".other")
+	}
+	m.Rename(f, Entry)
+	quoted := func(a ir.Attr) bool { return a.Quoted }
+	for s := range m.Symbols() {
+		info := s.Info()
+		info.Comdat, info.Section, info.Metadata = nil, "", nil
+		if info.Name == "" {
+			m.Rename(s, "unnamed."+strconv.Itoa(int(info.Line)))
+		}
+	}
+	for _, g := range m.Functions {
+		g.Attrs = slices.DeleteFunc(slices.Clone(g.Attrs), quoted)
+		if !g.IsDeclaration() {
+			g.Linkage, g.Visibility, g.DLLStorage = ir.Internal, "", ""
+		}
+		for in := range g.Instrs() {
+			in.Debug, in.Metadata = nil, in.Metadata.Without(ir.MetaDebug, ir.MetaLoop, "DIAssignID")
+		}
+	}
+	f.Linkage = ir.External
+}
+
+// All makes a seed of each function of m that can be one.
+func All(m *ir.Module, release ir.Release) []*Seed {
+	var seeds []*Seed
+	for _, f := range m.Functions {
+		if f.Linkage.IsLocal() {
+			continue
+		}
+		if s, ok := New(f, release); ok {
+			seeds = append(seeds, s)
+		}
+	}
+	return seeds
+}
+
+// Function returns a new copy of the program.
+func (s *Seed) Function() *ir.Function {
+	m, err := asm.Parse("seed", s.text)
+	if err != nil {
+		return nil // only while New is deciding
+	}
+	return m.Function(Entry)
+}
+
+// Add copies a program, which is spent afterwards, into a batch. Its names get
+// a suffix made of n, but for plain declarations, so that LLVM still knows the
+// library functions among them.
+func Add(batch *ir.Module, f *ir.Function, n int) {
+	suffix := "_" + strconv.Itoa(n)
+	program := f.Module()
+	for _, t := range program.Types {
+		t.Name += suffix
+	}
+	if len(program.Functions) > 1 {
+		reached := ir.Reach(f)
+		program.Remove(func(s ir.Symbol) bool { return !slices.Contains(reached, s) })
+	}
+	batch.Include(program, suffix, func(own, other ir.Symbol) bool {
+		a, _ := own.(*ir.Function)
+		b, _ := other.(*ir.Function)
+		return isPlain(a) && isPlain(b) && a.Sig == b.Sig
+	})
+}
+
+func isPlain(f *ir.Function) bool {
+	return f != nil && f.IsDeclaration() && f.Conv == ir.CConv && f.Linkage == ir.External && len(f.Attrs)+len(f.RetAttrs) == 0 &&
+		!slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return len(p.Attrs) > 0 })
+}

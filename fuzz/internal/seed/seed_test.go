@@ -1,0 +1,101 @@
+package seed
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/irrefute/irrefute/corpus"
+	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
+	"github.com/irrefute/irrefute/ir/verify"
+)
+
+func load(t *testing.T, release ir.Release, files map[string]string) Folder {
+	t.Helper()
+	tree := fstest.MapFS{}
+	for name, text := range files {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	var folder Folder
+	if err := folder.Load(t.Context(), tree, release); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func TestLoadKeepsWhatCanBeChecked(t *testing.T) {
+	files := map[string]string{
+		"notes.txt":  "not IR",
+		"broken.ll":  "define i8 @f(",
+		"a/typed.ll": "\ufeffdefine i8 @load(i8* %p) {\r\n\t%v = load i8, i8* %p\r\n\tret i8 %v\r\n}",
+		"a/b/more.ll": `define void @empty() { ret void }
+			define i8 @order(i8 %x) {
+			  %r = call i8 @llvm.scmp.i8.i8(i8 %x, i8 0)
+			  ret i8 %r
+			}
+			define i8 @assembly() {
+			  %r = call i8 asm "nop", "=r"()
+			  ret i8 %r
+			}
+			declare i8 @llvm.scmp.i8.i8(i8, i8)`,
+	}
+	folder := load(t, ir.Latest, files)
+	if len(folder.Seeds) != 2 || folder.Files != 2 || len(folder.Skipped) != 1 || !strings.HasPrefix(folder.Skipped[0].Error(), "broken.ll:1:") {
+		t.Fatalf("%d seeds from %d files, skipped %v", len(folder.Seeds), folder.Files, folder.Skipped)
+	}
+	if s := folder.Seeds[1]; s.Traits != Memory || s.Function().Params[0].Type() != ir.Ptr {
+		t.Errorf("traits %v in\n%s", s.Traits, s.text)
+	}
+}
+
+func TestSeedsOfDifferentFilesShareABatch(t *testing.T) {
+	const program = `%pair = type { T, T }
+		@g = global %pair zeroinitializer
+		declare void @use(T)
+		define void @f() {
+		  %v = load %pair, ptr @g
+		  %x = extractvalue %pair %v, 1
+		  call void @use(T %x)
+		  ret void
+		}`
+	folder := load(t, ir.Latest, map[string]string{"a.ll": strings.ReplaceAll(program, "T", "i8"), "b.ll": strings.ReplaceAll(program, "T", "float")})
+	batch := ir.NewModule()
+	for i := range 4 {
+		Add(batch, folder.Seeds[i%2].Function(), i)
+	}
+	if _, err := verify.Read("batch", asm.Print(batch)); err != nil || len(gen.Entries(batch)) != 4 || len(batch.Globals) != 4 {
+		t.Errorf("%v\n%s", err, asm.Print(batch))
+	}
+}
+
+func TestShippedSeedsSuitEveryRelease(t *testing.T) {
+	counts := map[int]bool{}
+	for _, release := range []ir.Release{ir.Oldest, ir.Latest} {
+		var folder Folder
+		if err := folder.Load(t.Context(), corpus.Seeds(), release); err != nil || folder.Skipped != nil || len(folder.Seeds) < 50 {
+			t.Fatalf("%d seeds: %v %v", len(folder.Seeds), err, folder.Skipped)
+		}
+		counts[len(folder.Seeds)] = true
+	}
+	if len(counts) != 1 {
+		t.Errorf("the releases get different numbers of seeds: %v", counts)
+	}
+}
+
+func TestFits(t *testing.T) {
+	bpf := gen.ForTarget("bpf", 16)
+	for body, want := range map[string]bool{
+		"udiv i32 %x, 3": true, "sdiv i32 %x, 3": false, "zext i32 %x to i65": false, "bitcast i32 %x to float": false,
+		"bitcast i32 %x to <8 x i4>": false, "call i32 @llvm.ctlz.i32(i32 %x, i1 false)": false,
+	} {
+		m, err := verify.Read("test", []byte("define void @f(i32 %x) {\n%r = "+body+"\nret void\n}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if Fits(m, bpf) != want {
+			t.Errorf("%s: want %v", body, want)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/fuzz/internal/feedback"
+	"github.com/irrefute/irrefute/fuzz/internal/seed"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
+)
+
+// watcher is a subject that keeps the objects that it compiles. It serves one job.
+type watcher struct {
+	check.Subject
+	objects [][]byte
+}
+
+func (w *watcher) Compile(ctx context.Context, m *ir.Module, g check.Codegen, limit time.Duration) ([]byte, error) {
+	object, err := w.Subject.Compile(ctx, m, g, limit)
+	if err == nil {
+		w.objects = append(w.objects, object)
+	}
+	return object, err
+}
+
+// watched returns a subject, and where its objects will be. The built-in one is
+// not watched, since the checker must know it for what it is.
+func watched(subject check.Subject) (check.Subject, *[][]byte) {
+	w := &watcher{Subject: subject}
+	if check.BuiltinOptionsOf(subject) != nil {
+		return subject, &w.objects
+	}
+	return w, &w.objects
+}
+
+// learn offers the arm's pool each function that was checked, and returns the
+// names of those that made the subject do something new. One that showed a bug
+// is left out, since its mutants would mostly show that bug again.
+func (b *batch) learn(results []check.Result, objects [][]byte) (novel map[string]bool) {
+	code := map[string][]feedback.Sign{}
+	if g, err := b.Codegen(); err == nil {
+		for _, object := range objects {
+			for name, signs := range feedback.Code(object, g.Target) {
+				code[name] = signs
+			}
+		}
+	}
+	novel = map[string]bool{}
+	for _, r := range results {
+		f, signs := b.module.Function(r.Function), code[r.Function]
+		if !r.Checked() || r.Verdict.IsFinding() {
+			continue
+		}
+		if b.Target == "" && r.Changed {
+			signs = feedback.Rewrite(r.Source.Function(r.Function), r.Output.Function(r.Function))
+		}
+		if b.arm.pool.Offer(signs, f.Size(), func() (*seed.Seed, bool) { return seed.New(f, b.arm.settings.Release) }) > 0 {
+			novel[r.Function] = true
+		}
+	}
+	return novel
+}
+
+var notInFileName = regexp.MustCompile(`[^a-zA-Z0-9]+`)
+
+// poolFile is where an arm's pool is kept between campaigns, below Out.
+func (a *arm) poolFile() string {
+	const longest = 100
+	name := notInFileName.ReplaceAllString(a.String(), "-")
+	return "corpus/" + name[:min(len(name), longest)] + ".ll"
+}
+
+// savePools writes the programs that feedback has kept, as a corpus like any other.
+func (r *run) savePools() error {
+	if err := os.MkdirAll(filepath.Join(r.Out, "corpus"), 0o755); err != nil {
+		return err
+	}
+	for _, a := range r.arms {
+		m := ir.NewModule()
+		for i, s := range a.pool.Seeds() {
+			seed.Add(m, s.Function(), i)
+		}
+		if len(m.Functions) == 0 {
+			continue
+		}
+		if err := r.store.WriteFile(filepath.Join(r.Out, a.poolFile()), asm.Print(m)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loadPools starts each pool with what the last campaign in Out left, unless a seed is to decide all.
+func (r *run) loadPools(ctx context.Context) error {
+	for _, a := range r.arms {
+		if r.Seed != nil {
+			break
+		}
+		m, err := check.Load(ctx, filepath.Join(r.Out, a.poolFile()), nil)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			r.note("starting feedback afresh: " + err.Error())
+		default:
+			a.pool.Inherit(seed.All(m, a.settings.Release))
+		}
+	}
+	return ctx.Err()
+}

@@ -90,7 +90,7 @@ func (r *run) savePools() error {
 		if len(m.Functions) == 0 {
 			continue
 		}
-		if err := r.store.WriteFile(filepath.Join(r.Out, a.poolFile()), asm.Print(m)); err != nil {
+		if err := r.store.WriteFile(a.poolFile(), asm.Print(m)); err != nil {
 			return err
 		}
 	}

@@ -27,12 +27,12 @@ type Generator string
 
 // The generators.
 const (
-	Random     Generator = "random"     // idioms, their near misses, and statements around them
-	NearMiss   Generator = "near-miss"  // the patterns of our own rewrite rules, with one thing changed
-	Seeds      Generator = "seeds"      // mutants of the programs that ship
-	Corpus     Generator = "corpus"     // mutants of the user's programs
-	Feedback   Generator = "feedback"   // mutants of programs that made the subject do something new
-	Exhaustive Generator = "exhaustive" // every short chain of operations on tiny integers
+	RandomPrograms  Generator = "random"     // idioms, their near misses, and statements around them
+	NearMisses      Generator = "near-miss"  // the patterns of our own rewrite rules, with one thing changed
+	SeedMutants     Generator = "seeds"      // mutants of the programs that ship
+	CorpusMutants   Generator = "corpus"     // mutants of the user's programs
+	FeedbackMutants Generator = "feedback"   // mutants of programs that made the subject do something new
+	TinyFunctions   Generator = "exhaustive" // every short chain of operations on tiny integers
 )
 
 // source is a generator as one arm uses it.
@@ -91,7 +91,7 @@ func (r *run) prepareSources(ctx context.Context) error {
 }
 
 func (r *run) sourcesFor(a *arm) []source {
-	sources := []source{{Random, 40, (*batch).random}}
+	sources := []source{{RandomPrograms, 40, (*batch).random}}
 	mutantsOf := func(g Generator, prior float64, all []*seed.Seed) {
 		suited := slices.DeleteFunc(slices.Clone(all), func(s *seed.Seed) bool { return !a.suits(s) })
 		if len(suited) > 0 {
@@ -100,13 +100,13 @@ func (r *run) sourcesFor(a *arm) []source {
 			sources = append(sources, source{g, prior, func(b *batch) { b.mutants(func() *seed.Seed { return suited[b.rand.IntN(len(suited))] }) }})
 		}
 	}
-	mutantsOf(Corpus, 70, r.corpus)
-	mutantsOf(Seeds, 15, r.shipped)
-	sources = append(sources, source{Feedback, 25, func(b *batch) { b.mutants(func() *seed.Seed { return a.pool.Pick(b.rand) }) }})
+	mutantsOf(CorpusMutants, 70, r.corpus)
+	mutantsOf(SeedMutants, 15, r.shipped)
+	sources = append(sources, source{FeedbackMutants, 25, func(b *batch) { b.mutants(func() *seed.Seed { return a.pool.Pick(b.rand) }) }})
 	if a.settings.Focus == 0 {
-		sources = append(sources, source{NearMiss, 6, (*batch).nearMisses})
+		sources = append(sources, source{NearMisses, 6, (*batch).nearMisses})
 		if a.Target == "" {
-			sources = append(sources, source{Exhaustive, 3, r.enumerate})
+			sources = append(sources, source{TinyFunctions, 3, r.enumerate})
 		}
 	}
 	return slices.DeleteFunc(sources, func(s source) bool { return len(r.Generators) > 0 && !slices.Contains(r.Generators, s.Generator) })
@@ -136,7 +136,7 @@ func (r *run) newBatch(rng *rand.Rand) *batch {
 	s := b.arm.sources[b.sourceIndex]
 	b.generator = s.Generator
 	if s.fill(b); len(b.module.Functions) == 0 { // as when feedback has nothing to go on yet
-		b.generator = Random
+		b.generator = RandomPrograms
 		b.random()
 	}
 	b.module.Triple = machine.triple

@@ -46,9 +46,6 @@ func (b *Builder) Finish() *Func {
 
 func (b *Builder) bits() uint8 { return uint8(b.Word() * 8) }
 
-// Emit appends an instruction as it is.
-func (b *Builder) Emit(in Inst) { b.Insts = append(b.Insts, in) }
-
 // define appends an instruction whose result has at most width bits.
 func (b *Builder) define(in Inst, width uint8) Value {
 	in.Dst = b.NewValue(Info{Kind: Virtual, width: min(width, b.bits()), def: int32(len(b.Insts) + 1)})
@@ -143,18 +140,6 @@ func (b *Builder) copy(op Op, transfers []Transfer) {
 func (b *Builder) NewLabel(params ...Value) object.Label {
 	b.Params = append(b.Params, params)
 	return object.Label(len(b.Params) - 1)
-}
-
-// Mark places a label. A jump to it from just before becomes a fall-through.
-func (b *Builder) Mark(label object.Label) {
-	if n := len(b.Insts) - 1; n >= 0 && b.Insts[n].Op == Jump && b.Insts[n].Label() == label {
-		b.Insts = b.Insts[:n]
-	} else if n >= 1 && b.Insts[n].Op == Jump && b.Insts[n-1].Op == Branch && b.Insts[n-1].Label() == label {
-		branch := &b.Insts[n-1]
-		branch.Cond, branch.Imm = branch.Cond.Not(), b.Insts[n].Imm
-		b.Insts = b.Insts[:n]
-	}
-	b.Emit(Inst{Op: Mark, Imm: int64(label)})
 }
 
 // Jump goes to a label, with a value for each of its parameters.

@@ -197,6 +197,21 @@ func (f *Func) NewValue(info Info) Value {
 	return Value(len(f.Values) - 1)
 }
 
+// Emit appends an instruction as it is.
+func (f *Func) Emit(in Inst) { f.Insts = append(f.Insts, in) }
+
+// Mark places a label. A jump to it from just before becomes a fall-through.
+func (f *Func) Mark(label object.Label) {
+	if n := len(f.Insts) - 1; n >= 0 && f.Insts[n].Op == Jump && f.Insts[n].Label() == label {
+		f.Insts = f.Insts[:n]
+	} else if n >= 1 && f.Insts[n].Op == Jump && f.Insts[n-1].Op == Branch && f.Insts[n-1].Label() == label {
+		branch := &f.Insts[n-1]
+		branch.Cond, branch.Imm = branch.Cond.Not(), f.Insts[n].Imm
+		f.Insts = f.Insts[:n]
+	}
+	f.Emit(Inst{Op: Mark, Imm: int64(label)})
+}
+
 // Constant returns the value of v, if it is a constant.
 func (f *Func) Constant(v Value) (int64, bool) {
 	return f.Values[v].Imm, f.Values[v].Kind == Constant

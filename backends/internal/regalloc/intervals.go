@@ -23,7 +23,7 @@ type interval struct {
 func (a *allocator) findIntervals() {
 	f := a.f
 	lastUse := make([]int32, len(f.Values))
-	loopEnd := make([]int32, len(f.Params)) // by label, the last jump to it
+	a.lastJump = make([]int32, len(f.Params))
 	for i := range f.Insts {
 		in, at := &f.Insts[i], int32(i)
 		define := func(v mir.Value) {
@@ -32,7 +32,7 @@ func (a *allocator) findIntervals() {
 			}
 		}
 		f.EachUse(in, func(v mir.Value) { lastUse[v] = at })
-		eachTarget(f, in, func(label object.Label) { loopEnd[label] = at })
+		eachTarget(f, in, func(label object.Label) { a.lastJump[label] = at })
 		switch in.Op {
 		case mir.Mark:
 			for _, param := range f.Params[in.Imm] {
@@ -60,7 +60,7 @@ func (a *allocator) findIntervals() {
 		a.intervals[i].end = lastUse[a.intervals[i].value]
 	}
 	a.intervals = slices.DeleteFunc(a.intervals, func(iv interval) bool { return iv.end <= iv.start })
-	a.coverLoops(a.loops(loopEnd))
+	a.coverLoops(a.loops())
 }
 
 func eachTarget(f *mir.Func, in *mir.Inst, visit func(object.Label)) {
@@ -75,11 +75,11 @@ func eachTarget(f *mir.Func, in *mir.Inst, visit func(object.Label)) {
 }
 
 // loops returns the span of each backward jump, in order of start.
-func (a *allocator) loops(loopEnd []int32) []span {
+func (a *allocator) loops() []span {
 	var loops []span
 	for i := range a.f.Insts {
-		if in := &a.f.Insts[i]; in.Op == mir.Mark && loopEnd[in.Imm] > int32(i) {
-			loops = append(loops, span{int32(i), loopEnd[in.Imm]})
+		if in := &a.f.Insts[i]; in.Op == mir.Mark && a.lastJump[in.Imm] > int32(i) {
+			loops = append(loops, span{int32(i), a.lastJump[in.Imm]})
 		}
 	}
 	return faultyLoops(a.m.Faults, loops)

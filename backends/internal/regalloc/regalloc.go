@@ -19,6 +19,7 @@ type allocator struct {
 	f *mir.Func
 
 	intervals []interval  // in order of start
+	lastJump  []int32     // by label; 0 if there is none, as a function never starts with a jump
 	hints     []mir.Value // by value: another whose place would save a move
 	places    []mir.Value // by value; None for one that is never used
 

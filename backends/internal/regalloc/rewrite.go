@@ -24,6 +24,12 @@ func (a *allocator) rewrite() {
 		case mir.Copy, mir.Pass:
 			copier.copy(f.Copies[in.Imm])
 			continue
+		case mir.Mark:
+			// Copies that came to nothing leave more jumps that can fall through.
+			if a.lastJump[in.Label()] > 0 {
+				f.Mark(in.Label())
+			}
+			continue
 		case mir.Call:
 			f.Framed = true
 		case mir.Return:
@@ -37,13 +43,13 @@ func (a *allocator) rewrite() {
 		for i, v := range in.Args {
 			in.Args[i] = a.places[v]
 		}
-		f.Insts = append(f.Insts, in)
+		f.Emit(in)
 	}
 	f.Frame = mir.AlignUp(f.Frame, a.m.StackAlign)
 }
 
 func (a *allocator) move(dst, src mir.Value) {
-	a.f.Insts = append(a.f.Insts, mir.Inst{Op: mir.Move, Dst: dst, Args: [4]mir.Value{src}})
+	a.f.Emit(mir.Inst{Op: mir.Move, Dst: dst, Args: [4]mir.Value{src}})
 }
 
 // copier turns parallel copies into sequences of moves. Its tables are by

@@ -6,10 +6,18 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine"
+	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/convert"
 	"github.com/irrefute/irrefute/ir/verify"
 )
+
+func quickOrFull(quick, full int) int {
+	if testenv.Full() {
+		return full
+	}
+	return quick
+}
 
 func readFile(tb testing.TB, path string) []byte {
 	tb.Helper()

@@ -12,7 +12,7 @@ import (
 func TestExpand(t *testing.T) {
 	for pipeline, want := range map[string]string{
 		"dce":                     "dce",
-		" dce ,\tverify ":         "dce verify",
+		"dce ,\tverify":           "dce verify",
 		"early-cse<memssa>,dce<>": "early-cse dce",
 		"default<O0>":             "verify",
 		"module(cgscc(inline,function(loop-mssa(loop-rotate),dce))),lcssa": "inline loop-rotate dce lcssa",

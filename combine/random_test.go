@@ -4,14 +4,15 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine"
 	"github.com/irrefute/irrefute/fuzz/gen"
-	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/analysis"
 	"github.com/irrefute/irrefute/ir/asm"
 )
 
@@ -24,19 +25,12 @@ func randomPipeline(rng *rand.Rand) string {
 	return strings.Join(chosen, ",")
 }
 
-func seeds(quick, full uint64) uint64 {
-	if testenv.Full() {
-		return full
-	}
-	return quick
-}
-
 // checkRandom runs a pipeline on each of many modules, and wants the output
 // valid, right, and the same on a second run.
-func checkRandom(t *testing.T, count uint64, draw func(*rand.Rand) (m *ir.Module, pipeline string)) {
+func checkRandom(t *testing.T, count int, draw func(*rand.Rand) (m *ir.Module, pipeline string)) {
 	c := checkerWith(t, check.Options{Quick: true, Inputs: 24}) // few, since some programs never end
 	checked := 0
-	for seed := range count {
+	for seed := range uint64(count) {
 		before, pipeline := draw(rand.New(rand.NewPCG(seed, 0)))
 		after, err := optimize(before, pipeline)
 		if err != nil {
@@ -50,14 +44,14 @@ func checkRandom(t *testing.T, count uint64, draw func(*rand.Rand) (m *ir.Module
 			t.Fatalf("seed %d, passes %s:\n%s\nbecomes\n%s", seed, pipeline, asm.Print(before), asm.Print(after))
 		}
 	}
-	if uint64(checked) < count/2 {
+	if checked < count/2 {
 		t.Errorf("only %d functions were really checked, in %d modules", checked, count)
 	}
 }
 
 func TestGeneratedPrograms(t *testing.T) {
 	settings := gen.ForOptimizer(ir.Latest)
-	checkRandom(t, seeds(100, 5000), func(rng *rand.Rand) (*ir.Module, string) {
+	checkRandom(t, quickOrFull(100, 5000), func(rng *rand.Rand) (*ir.Module, string) {
 		return gen.Batch(settings, rng.Uint64(), 4), randomPipeline(rng) + ",default<O2>"
 	})
 }
@@ -65,11 +59,66 @@ func TestGeneratedPrograms(t *testing.T) {
 // TestTangledPrograms covers what the generator's structured programs do not:
 // irreducible cycles, unreachable blocks, repeated edges and shared landing pads.
 func TestTangledPrograms(t *testing.T) {
-	checkRandom(t, seeds(250, 5000), func(rng *rand.Rand) (*ir.Module, string) {
-		text := "declare void @event(i4)\ndeclare i32 @personality(...)\n" +
-			tangle(rng, "internal i4 @leaf", "") + tangle(rng, "i4 @f", "@leaf")
-		return parse(t, "tangle", []byte(text)), "mem2reg," + randomPipeline(rng)
+	checkRandom(t, quickOrFull(250, 5000), func(rng *rand.Rand) (*ir.Module, string) {
+		return tangledModule(t, rng), "mem2reg," + randomPipeline(rng)
 	})
+}
+
+// TestPassesReachTheirForms checks what each pass promises beyond being right.
+func TestPassesReachTheirForms(t *testing.T) {
+	for pass, flaw := range map[string]func(*ir.Function) string{
+		"loop-simplify": unsimplifiedLoop, "loop-rotate": unsimplifiedLoop, "break-crit-edges": criticalEdge,
+	} {
+		flawedBefore := false
+		for seed := range uint64(300) {
+			before := tangledModule(t, rand.New(rand.NewPCG(seed, 0)))
+			flawedBefore = flawedBefore || flaw(before.Function("f")) != ""
+			after, err := optimize(before, "mem2reg,"+pass)
+			if err != nil {
+				t.Fatalf("seed %d: %v", seed, err)
+			}
+			if what := flaw(after.Function("f")); what != "" {
+				t.Fatalf("seed %d: %s leaves %s:\n%s", seed, pass, what, asm.Print(after))
+			}
+		}
+		if !flawedBefore {
+			t.Errorf("%s had nothing to do", pass)
+		}
+	}
+}
+
+func unsimplifiedLoop(f *ir.Function) string {
+	for _, l := range analysis.NewLoops(analysis.NewDominators(f)).All() {
+		if l.Preheader() == nil || l.Latch() == nil {
+			return "no preheader or no single latch for " + l.Header.Name
+		}
+		outside := func(b *ir.Block) bool { return !l.Contains(b) }
+		for b := range l.Blocks() {
+			for _, exit := range b.Succs() {
+				if outside(exit) && slices.ContainsFunc(exit.Preds(), outside) {
+					return "the shared exit " + exit.Name
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func criticalEdge(f *ir.Function) string {
+	for _, b := range f.Blocks {
+		for _, succ := range b.Succs() {
+			if len(b.Succs()) > 1 && len(succ.Edges()) > 1 && !succ.FirstNonPhi().Op.IsPad() {
+				return "a critical edge from " + b.Name
+			}
+		}
+	}
+	return ""
+}
+
+func tangledModule(t *testing.T, rng *rand.Rand) *ir.Module {
+	text := "declare void @event(i4)\ndeclare i32 @personality(...)\n" +
+		tangle(rng, "internal i4 @leaf", "") + tangle(rng, "i4 @f", "@leaf")
+	return parse(t, "tangle", []byte(text))
 }
 
 // tangle writes a function with arbitrary edges. Its variables are in memory, so

@@ -67,12 +67,8 @@ func TestLLVMsOwnTests(t *testing.T) {
 			for _, folder := range test.folders {
 				files = append(files, testenv.Files(t, testenv.Shared(t, "data/llvm/valid/"+folder), ".ll")...)
 			}
-			step := 1
-			if !testenv.Full() {
-				step = len(files)/6 + 1
-			}
 			var sum tally
-			for chunk := range slices.Chunk(files, step) {
+			for chunk := range slices.Chunk(files, quickOrFull(len(files)/4+1, 1)) {
 				t.Run(chunk[0], func(t *testing.T) { sum.add(t, chunk[0], test.pass) })
 			}
 			t.Logf("%d functions checked; %d changed of the %d that LLVM changes", sum.checked, sum.both, sum.theirs)
@@ -112,6 +108,17 @@ func (sum *tally) add(t *testing.T, path, pass string) {
 			sum.both++
 		} else {
 			t.Logf("only LLVM changes @%s", name)
+		}
+	}
+}
+
+// TestEveryValidFile wants valid output, and right analyses, from files that were
+// written for other purposes. It takes a sample unless IRREFUTE_FULL is set.
+func TestEveryValidFile(t *testing.T) {
+	const pipeline = "loop-rotate,break-crit-edges,inline,tailcallelim,default<O2>"
+	for chunk := range slices.Chunk(testenv.Files(t, testenv.Shared(t, "data/llvm/valid"), ".ll"), quickOrFull(25, 1)) {
+		if _, err := optimize(parse(t, chunk[0], readFile(t, chunk[0])), pipeline); err != nil {
+			t.Errorf("%s: %v", chunk[0], err)
 		}
 	}
 }

@@ -57,8 +57,10 @@ func checkDominators(t *testing.T, f *ir.Function, dom *Dominators) {
 				t.Errorf("Dominates(%d, %d) is not %v", i, j, want)
 			}
 		}
-		if parent := dom.Parent(a); parent != nil && !slices.Contains(dom.Children(parent), a) {
-			t.Errorf("block %d is not a child of its parent", i)
+		for _, b := range dom.Preorder() {
+			if parent := dom.Parent(b); b != a && dom.Dominates(a, b) && (parent == nil || parent == b || !dom.Dominates(a, parent)) {
+				t.Errorf("block %d dominates a block, but not its parent", i)
+			}
 		}
 	}
 }

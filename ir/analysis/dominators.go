@@ -53,15 +53,6 @@ func (d *Dominators) Parent(b *ir.Block) *ir.Block {
 	return nil
 }
 
-// Children returns the blocks that the reachable block b immediately dominates.
-func (d *Dominators) Children(b *ir.Block) []*ir.Block {
-	var blocks []*ir.Block
-	for child := range d.nodes[b].children() {
-		blocks = append(blocks, child.block)
-	}
-	return blocks
-}
-
 func (n *domNode) children() iter.Seq[*domNode] {
 	return func(yield func(*domNode) bool) {
 		for m := n.enter.next; m != &n.leave && yield(m.node); {

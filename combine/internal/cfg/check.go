@@ -51,7 +51,7 @@ func (g *Graph) checkClosed() error {
 	}
 	for in := range g.Func.Instrs() {
 		for _, use := range in.Uses() {
-			if in.Type() != ir.Token && g.Escapes(in, UseBlock(use)) {
+			if g.LacksExitPhi(use) {
 				return fmt.Errorf("%s %q leaves its loop without a phi", in.Op, in.Name)
 			}
 		}

@@ -167,15 +167,22 @@ func (g *Graph) mergeInputs(old *ir.Instr, inputs map[*ir.Block]ir.Value, b *ir.
 		phi.AddIncoming(inputs[edge.Parent()], edge.Parent())
 	}
 	sole := g.soleInput(phi)
-	if sole == nil || g.Closed && g.Escapes(sole, b) {
+	if sole == nil || g.Closed && g.escapes(sole, b) {
 		return phi
 	}
 	phi.Erase()
 	return sole
 }
 
-// Escapes reports whether v is computed in a loop that does not contain b.
-func (g *Graph) Escapes(v ir.Value, b *ir.Block) bool {
+// LacksExitPhi reports whether a use breaks loop-closed form. Tokens are exempt,
+// and so are lifetime markers: neither may be given a phi.
+func (g *Graph) LacksExitPhi(use ir.Use) bool {
+	v := use.User.Arg(use.Index)
+	return g.escapes(v, UseBlock(use)) && v.Type() != ir.Token && !instr.IsLifetime(use.User)
+}
+
+// escapes reports whether v is computed in a loop that does not contain b.
+func (g *Graph) escapes(v ir.Value, b *ir.Block) bool {
 	in, ok := v.(*ir.Instr)
 	if !ok {
 		return false

@@ -20,7 +20,8 @@ func rerouteUnwinding(g *cfg.Graph, invoke *ir.Instr, blocks []*ir.Block) {
 	for _, b := range blocks {
 		for in := range b.Instrs() {
 			switch {
-			case in.Op == ir.Call && mayUnwind(g, in):
+			// An intrinsic cannot be invoked. The few that unwind are never inlined.
+			case in.Op == ir.Call && mayUnwind(g, in) && !instr.CallsUnknownIntrinsic(in):
 				calls = append(calls, in)
 			case in.Op == ir.Resume:
 				resumes = append(resumes, in)

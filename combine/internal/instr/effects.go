@@ -11,6 +11,12 @@ import (
 	"github.com/irrefute/irrefute/ir"
 )
 
+// Attributes that only passes care about.
+const (
+	AttrCoroutine  ir.AttrKind = "presplitcoroutine" // not yet split into functions
+	AttrSwiftError ir.AttrKind = "swifterror"        // may only be loaded, stored and passed on
+)
+
 // Has reports whether a call, or the function that it calls, has the attribute.
 func Has(in *ir.Instr, kind ir.AttrKind) bool {
 	if in.Call == nil {
@@ -162,9 +168,14 @@ func DropPromises(in *ir.Instr) {
 // Copyable reports whether in may be duplicated, or merged with a twin, though
 // that changes the conditions under which each copy runs.
 func Copyable(in *ir.Instr) bool {
-	return !in.Op.IsPad() && in.Type() != ir.Token && !IsMustTail(in) && !TiedToFrame(in) &&
-		!Has(in, ir.AttrConvergent) && !Has(in, ir.AttrNoDuplicate) && !Has(in, "nomerge") &&
-		!in.Flags.Has(ir.InAllocaSlot|ir.SwiftErrorSlot)
+	return !in.Op.IsPad() && in.Op != ir.Alloca && in.Type() != ir.Token && !TiedToFrame(in) && !CallsUnknownIntrinsic(in) &&
+		!Has(in, ir.AttrConvergent) && !Has(in, ir.AttrNoDuplicate) && !Has(in, "nomerge")
+}
+
+// CallsUnknownIntrinsic reports whether in calls an intrinsic that is not modelled.
+// LLVM gives those attributes, such as convergent, that the file need not spell out.
+func CallsUnknownIntrinsic(in *ir.Instr) bool {
+	return Calls(in, "") && in.Intrinsic() == ir.NoIntrinsic
 }
 
 // TiedToFrame reports whether in has a meaning only in the function and the
@@ -212,13 +223,7 @@ func IsUndefined(v ir.Value) bool {
 // DropAliasScopes removes the claims of in that hold within one instance of a scope.
 func DropAliasScopes(in *ir.Instr) { in.Metadata = in.Metadata.Without("alias.scope", "noalias") }
 
-// AttrCoroutine marks a coroutine that has not yet been split into functions.
-const AttrCoroutine ir.AttrKind = "presplitcoroutine"
-
 // PassesCopy reports whether a parameter with these attributes points to a copy on the stack.
 func PassesCopy(attrs ir.Attrs) bool {
 	return attrs.Has(ir.AttrByVal) || attrs.Has(ir.AttrInAlloca) || attrs.Has(ir.AttrPreallocated)
 }
-
-// AttrSwiftError marks a parameter that may only be loaded, stored and passed on.
-const AttrSwiftError ir.AttrKind = "swifterror"

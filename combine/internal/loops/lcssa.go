@@ -10,7 +10,7 @@ import (
 )
 
 // Close puts the function in loop-closed SSA form: a value that is used outside
-// its loop passes through a phi in an exit block. Tokens cannot, and do not.
+// its loop passes through a phi in an exit block.
 func Close(g *cfg.Graph) {
 	if g.Closed {
 		return
@@ -39,11 +39,11 @@ type closer struct {
 func (c *closer) close(in *ir.Instr) []*ir.Instr {
 	var escaping []ir.Use
 	for _, use := range in.Uses() {
-		if c.Escapes(in, cfg.UseBlock(use)) {
+		if c.LacksExitPhi(use) {
 			escaping = append(escaping, use)
 		}
 	}
-	if len(escaping) == 0 || in.Type() == ir.Token {
+	if len(escaping) == 0 {
 		return nil
 	}
 	l := c.Loops().Of(in.Parent())

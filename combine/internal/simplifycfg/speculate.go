@@ -24,7 +24,7 @@ func (s *simplifier) hoistCommon(branch *ir.Instr) (changed bool) {
 	}
 	for ; ; changed = true {
 		a, b := yes.First(), no.First()
-		if a.Op.IsTerminator() || a.Op == ir.Phi || a.Op == ir.Alloca || !instr.Twins(a, b) || !instr.Copyable(a) {
+		if a.Op.IsTerminator() || a.Op == ir.Phi || !instr.Twins(a, b) || !instr.Copyable(a) {
 			return changed
 		}
 		sameLine := a.Metadata.Find(ir.MetaDebug) == b.Metadata.Find(ir.MetaDebug)

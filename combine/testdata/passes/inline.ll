@@ -84,3 +84,20 @@ define i8 @keep_calls() {
   %r = add i8 %a, %b
   ret i8 %r
 }
+
+declare i64 @llvm.readcyclecounter()
+
+define internal i64 @clock() {
+  %t = call i64 @llvm.readcyclecounter()
+  ret i64 %t
+}
+
+define i64 @intrinsic_stays_a_call() personality ptr @personality {
+entry:
+  %t = invoke i64 @clock() to label %fine unwind label %caught
+fine:
+  ret i64 %t
+caught:
+  %e = landingpad { ptr, i32 } cleanup
+  ret i64 0
+}

@@ -36,3 +36,19 @@ outer.latch:
 exit:
   ret i8 %next
 }
+
+; A lifetime marker must name its alloca, not a phi of it.
+define void @keep_lifetime_marker(i1 %c) {
+entry:
+  br label %loop
+loop:
+  %p = alloca i8
+  call void @llvm.lifetime.start.p0(ptr %p)
+  br i1 %c, label %exit, label %loop
+exit:
+  call void @llvm.lifetime.end.p0(ptr %p)
+  ret void
+}
+
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)

@@ -148,3 +148,21 @@ define i8 @tgt_short_recursion(i8 %n) {
   %m = and i8 %n, 3
   ret i8 %m
 }
+
+define internal i8 @second(i8 %first, ...) {
+  %list = alloca [32 x i8]
+  call void @llvm.va_start.p0(ptr %list)
+  %skipped = va_arg ptr %list, i64
+  %r = va_arg ptr %list, i8
+  ret i8 %r
+}
+declare void @llvm.va_start.p0(ptr)
+
+; variadic: bounded va_list
+define i8 @src_variadic(i8 %n) {
+  %r = call i8 (i8, ...) @second(i8 0, i64 1, i8 %n)
+  ret i8 %r
+}
+define i8 @tgt_variadic(i8 %n) {
+  ret i8 %n
+}

@@ -240,3 +240,23 @@ define i8 @src_heap() {
 define i8 @tgt_heap() {
   ret i8 3
 }
+
+@elsewhere = external global i8
+
+; external_contents: refuted value
+define i8 @src_external_contents() {
+  %r = load i8, ptr @elsewhere
+  ret i8 %r
+}
+define i8 @tgt_external_contents() {
+  ret i8 0
+}
+
+; past_a_declaration: undecided cannot be replayed
+define i8 @src_past_a_declaration() {
+  %r = load i8, ptr getelementptr (i8, ptr @elsewhere, i64 4)
+  ret i8 %r
+}
+define i8 @tgt_past_a_declaration() {
+  unreachable
+}

@@ -17,6 +17,8 @@ type site struct {
 	args       []value
 	attrs, ret ir.Attrs
 	params     []ir.Attrs
+	// promising is set if the call itself limits what a definition does with memory.
+	promising bool
 }
 
 func newSite(in *ir.Instr, fn *ir.Function, args []value) *site {
@@ -188,9 +190,9 @@ func (r *run) enter(s *site) (returned, unwound exit) {
 	}
 	r.approximate(r.Bool(s.fn.Linkage.IsInterposable()), "the linker keeps this definition of @"+s.fn.Name)
 	r.checkDefinition(s.fn)
-	promising := s.attrs.Effects() != ir.UniformEffects(ir.ReadWrite)
+	s.promising = s.attrs.Effects() != ir.UniformEffects(ir.ReadWrite)
 	for i, attrs := range s.params {
-		promising = promising || restricts(attrs)
+		s.promising = s.promising || restricts(attrs)
 		if i < len(s.fn.Params) && attrs.Has(ir.AttrByVal) && !s.fn.Params[i].Attrs.Has(ir.AttrByVal) {
 			panic(unsupported("byval on a call but not on its callee"))
 		}
@@ -198,7 +200,7 @@ func (r *run) enter(s *site) (returned, unwound exit) {
 	for _, a := range slices.Concat(append(s.params, s.attrs, s.ret)...) {
 		switch a.Kind {
 		case ir.AttrNoFree, ir.AttrNoSync, ir.AttrNoRecurse:
-			promising = true
+			s.promising = true
 		case ir.AttrReturned, ir.AttrWritable:
 			r.unchecked(r.True, string(a.Kind)+" on a call")
 		}
@@ -208,7 +210,7 @@ func (r *run) enter(s *site) (returned, unwound exit) {
 	}
 	r.checkTail(s)
 	stops := len(r.stops)
-	returned, unwound = r.follow(s.fn, s.args, promising)
+	returned, unwound = r.follow(s.fn, s.args, s)
 	if willReturn(s.attrs) {
 		r.undefined = r.undefined.Or(r.join(r.stops[stops:]).reach)
 	}

@@ -136,7 +136,7 @@ func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Que
 }
 
 // Facts returns what is true of every real world and bears on goal.
-func (q *Query) Facts(goal expr) expr {
+func (q *Query) Facts(goal *term.Term) *term.Term {
 	w := q.world
 	all := w.True
 	if len(w.facts) == 0 {

@@ -196,7 +196,7 @@ func (r *run) release(index expr, writes func(obj expr) expr) {
 			func(o *object) expr { return r.Bool(o.kind == heapObject).And(r.flag(during.escaped, o.id)) },
 			func(expr) expr { return r.True })
 		// LLVM takes a dereferenceable argument to stay so throughout the call.
-		for _, a := range r.world.args {
+		for _, a := range r.args {
 			if attrs := r.source.Params[a.param].Attrs; attrs.Has(ir.AttrDereferenceable) || attrs.Has(ir.AttrDereferenceableOrNull) || attrs.Has(ir.AttrSRet) {
 				can = can.And(at.obj.Ne(a.obj))
 			}

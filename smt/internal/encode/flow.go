@@ -32,6 +32,7 @@ type frame struct {
 	*shape
 	fn   *ir.Function
 	args []value
+	call *site // nil for the entry function
 	// local holds the current block's values, and slots those from other blocks.
 	local   map[*ir.Instr]value
 	slots   []value
@@ -41,8 +42,6 @@ type frame struct {
 	returns, unwinds []exit
 	exception        value
 	firstLocal       int
-	// promising is set if the call's own attributes limit what is done with memory.
-	promising bool
 }
 
 func (r *run) frame() *frame { return r.stack[len(r.stack)-1] }
@@ -92,13 +91,13 @@ func (r *run) when(c expr, f func()) {
 }
 
 // follow executes a function's body, and returns its two ways out.
-func (r *run) follow(fn *ir.Function, args []value, promising bool) (returned, unwound exit) {
+func (r *run) follow(fn *ir.Function, args []value, call *site) (returned, unwound exit) {
 	if r.shapes[fn] == nil {
 		r.shapes[fn] = newShape(fn)
 	}
 	f := &frame{
 		shape: r.shapes[fn], fn: fn, local: map[*ir.Instr]value{},
-		pending: map[*ir.Block][]exit{}, firstLocal: len(r.locals), promising: promising,
+		pending: map[*ir.Block][]exit{}, firstLocal: len(r.locals), call: call,
 	}
 	at := r.at
 	r.stack = append(r.stack, f)

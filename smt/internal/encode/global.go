@@ -109,12 +109,15 @@ func (w *world) declareGlobal(o *object, id int) {
 		align = newAlign // the target's definition decides where it lies
 	}
 	o.size, o.align = w.Uint(64, size), align
-	if g, ok := first.(*ir.Global); ok && size == 0 && g.IsDeclaration() {
-		o.size = w.Var(o.name+".size", min(w.keyBits, 64)-2).ZExt(64)
+	// A definition elsewhere may be larger than the type that we see.
+	if g, ok := first.(*ir.Global); ok && (g.IsDeclaration() || g.Linkage.IsInterposable()) {
+		more := w.Var(o.name+".excess", max(min(w.layout.IndexBits(g.Type().AddrSpace), 64)-3, 1))
+		o.size, w.ordinary = o.size.Add(more.ZExt(64)), w.ordinary.And(more.Is(0).Or(w.Bool(size == 0)))
 	}
 	w.loose = true
 	w.caveat(w.Bool(first != last && !sameDefinition(first, last)), "the definition of @"+o.name+" changed, and is not compared")
-	w.newObject(o, id, first.Type(), first.Info().Unnamed != "unnamed_addr", nil)
+	o.lasting = first.Info().Unnamed != "unnamed_addr" // or it may be merged with another
+	w.newObject(o, id, first.Type(), nil)
 }
 
 func (w *world) footprint(s ir.Symbol) (size, align uint64) {

@@ -46,6 +46,8 @@ func (r *run) perform(in *ir.Instr, args []value) value {
 	case ir.Store:
 		r.storeInstr(in, args[1][0], args[0])
 		return nil
+	case ir.VAArg:
+		return r.nextArgument(in, args[0][0])
 	case ir.Fence:
 		return nil
 	case ir.CmpXchg:

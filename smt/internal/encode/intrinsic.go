@@ -95,6 +95,12 @@ func (r *run) effectfulIntrinsic(in *ir.Instr, args []value) value {
 		r.stop(r.True)
 	case ir.SideEffect:
 		r.emit(&event{name: id.String()})
+	case ir.VAStart:
+		r.startList(in, args[0][0])
+	case ir.VACopy:
+		r.storeCursor(args[0][0], in.Arg(0).Type(), r.load(args[1][0], in.Arg(1).Type(), ir.I8, 1)[0])
+	case ir.VAEnd:
+		r.approximate(r.True, listsAreOpaque)
 	case ir.DoNothing, ir.ScopeDecl:
 	default:
 		panic(unsupported("%v", id))

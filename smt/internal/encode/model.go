@@ -15,7 +15,7 @@ const LargestObject = 1 << 20
 
 // Replayable returns a condition under which a model is a world that the
 // interpreter can build, with no object of the caller's larger than size.
-func (q *Query) Replayable(size uint64) expr {
+func (q *Query) Replayable(size uint64) *term.Term {
 	const lowestAddress, greatestVScale = 4096, 16
 	w := q.world
 	all := w.vscale.Below(greatestVScale + 1)

@@ -43,6 +43,7 @@ type object struct {
 	symbols [2]ir.Symbol
 	// shown is set if the target may reveal a local; claimed once the source shares it.
 	shown, claimed bool
+	lasting        bool // as in extent
 }
 
 // extent is the addresses [low, high) of an object, if exists holds.
@@ -55,7 +56,7 @@ type extent struct {
 	owner *run
 }
 
-func (w *world) newObject(o *object, id int, t *ir.Type, lasting bool, owner *run) *object {
+func (w *world) newObject(o *object, id int, t *ir.Type, owner *run) {
 	if len(w.known) >= firstLocalID/2 {
 		panic(abort{ErrTooLarge})
 	}
@@ -70,9 +71,8 @@ func (w *world) newObject(o *object, id int, t *ir.Type, lasting bool, owner *ru
 	high := low.Add(o.size.ZExt(index))
 	placed := low.Ule(high).And(w.Bool(t.AddrSpace == 0).Implies(o.base.Is(0).Not()))
 	w.facts = append(w.facts, fact{about, placed})
-	w.extents = append(w.extents, extent{about, o.id, low, high, w.True, t.AddrSpace, lasting, owner})
+	w.extents = append(w.extents, extent{about, o.id, low, high, w.True, t.AddrSpace, o.lasting, owner})
 	w.objects[o.id], w.known = o, append(w.known, o)
-	return o
 }
 
 // property returns something about the object with ID obj.
@@ -173,15 +173,15 @@ func (w *world) separation(chosen func(extent) bool) expr {
 // the source's choice of address to the one that can match.
 func (r *run) allocate(t *ir.Type, size expr, align uint64, kind objectKind, by ir.Value) lane {
 	o := &object{kind: kind, size: size, align: align, shown: by != nil && mayShow(by, map[ir.Value]bool{})}
-	lasting := len(r.stack) == 1 && kind == stackObject && by != nil
+	o.lasting = len(r.stack) == 1 && kind == stackObject && by != nil
 	if in, ok := by.(*ir.Instr); ok {
-		o.name, lasting = in.Name, lasting && in.Parent() == r.entry.Entry() && !hasLifetime(in)
+		o.name, o.lasting = in.Name, o.lasting && in.Parent() == r.entry.Entry() && !hasLifetime(in)
 	}
 	if twin := r.twin(o); twin != nil {
 		o, twin.claimed = twin, true
 		r.extents[slices.IndexFunc(r.extents, func(e extent) bool { return e.obj == o.id })].owner = nil
 	} else {
-		r.newObject(o, firstLocalID+len(r.known), t, lasting, r)
+		r.newObject(o, firstLocalID+len(r.known), t, r)
 		r.avoidArguments(r.extents[len(r.extents)-1], t)
 	}
 	r.locals, r.loose = append(r.locals, o), true
@@ -191,7 +191,7 @@ func (r *run) allocate(t *ir.Type, size expr, align uint64, kind objectKind, by 
 // avoidArguments has the source place an object where no argument points, so
 // that the caller cannot have guessed its address.
 func (r *run) avoidArguments(e extent, t *ir.Type) {
-	for _, a := range r.world.args {
+	for _, a := range r.args {
 		if !r.isTarget && a.typ.IsPointer() && a.typ.AddrSpace == t.AddrSpace {
 			address := a.bits.Extract(0, e.low.Width())
 			r.facts = append(r.facts, fact{e.about, address.Ult(e.low).Or(e.high.Ult(address))})
@@ -203,7 +203,7 @@ func (r *run) twin(o *object) *object {
 	var found *object
 	for _, other := range r.known {
 		if r.isTarget || !o.shown || !other.shown || other.claimed || slices.Contains(r.locals, other) ||
-			other.kind != o.kind || other.size != o.size || other.align < o.align {
+			other.kind != o.kind || other.size != o.size || other.align < o.align || o.lasting && !other.lasting {
 			continue
 		}
 		if found == nil || other.name == o.name && found.name != o.name {

@@ -140,8 +140,8 @@ func (s scalar) elementPointer() lane {
 	// Within an object no address wraps, so offsets can stand in for addresses.
 	position, outside, obj := p.bits.Extract(0, width), s.False, p.obj
 	if inBounds {
-		real := s.resolve(p, s.to)
-		position, obj, s.loose = real.alt, real.obj, true
+		resolved := s.resolve(p, s.to)
+		position, obj, s.loose = resolved.alt, resolved.obj, true
 		outside = s.within(obj, s.to, position, position).Not()
 	}
 	total := s.Zero(width)

@@ -136,7 +136,7 @@ func (r *run) ownsObject(obj expr) expr {
 // checkCallees notes that a callee's promises about memory are at stake where when holds.
 func (r *run) checkCallees(when expr) {
 	for _, f := range r.stack[1:] {
-		promises := f.promising || f.fn.Attrs.Effects() != ir.UniformEffects(ir.ReadWrite) ||
+		promises := f.call.promising || f.fn.Attrs.Effects() != ir.UniformEffects(ir.ReadWrite) ||
 			f.fn.Attrs.Has(ir.AttrNoFree) || f.fn.Attrs.Has(ir.AttrNoSync) || f.fn.Attrs.Has(ir.AttrNoRecurse) ||
 			slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool { return restricts(p.Attrs) })
 		if promises {
@@ -204,7 +204,7 @@ func (r *run) checkCapture(p lane, parts ir.Capture, certain bool) {
 		return
 	}
 	if len(r.stack) > 0 && slices.ContainsFunc(r.stack[1:], func(f *frame) bool {
-		return f.promising || slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool { return restricts(p.Attrs) })
+		return f.call.promising || slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool { return restricts(p.Attrs) })
 	}) {
 		r.checkCallees(r.True)
 	}
@@ -224,7 +224,7 @@ func (r *run) checkResult(v value) {
 	for _, p := range v {
 		if len(r.stack) == 1 {
 			r.forbid(r.newlyUncaptured(p, ir.CaptureAll, true).And(p.poison.Not()))
-		} else if f := r.frame(); p.obj != nil && (f.promising || slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool {
+		} else if f := r.frame(); p.obj != nil && (f.call.promising || slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool {
 			return p.Attrs.Captures().Ret != ir.CaptureAll
 		})) {
 			r.unchecked(r.True, "captures(...) of a callee")

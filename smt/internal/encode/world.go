@@ -164,6 +164,7 @@ type run struct {
 	written   []place
 	spans     []span
 	freed     []expr
+	extras    []extra
 	accesses  []access
 	calls     []*event
 	answers   []*event
@@ -196,7 +197,7 @@ func (w *world) execute(f *ir.Function, isTarget bool) *run {
 		r.computed = append(r.computed, l.bits)
 	}
 	r.checkEntry()
-	returned, unwound := r.follow(f, args, false)
+	returned, unwound := r.follow(f, args, nil)
 	r.end = outcome{returned: returned.reach, unwound: unwound.reach, result: returned.value, exception: unwound.value}
 	r.end.state = r.join(append(r.stops, exit{state: returned.state}, exit{state: unwound.state})).state
 	return r

@@ -72,7 +72,7 @@ func (p polynomial) expand(t *Term, scale num.Int, work *int) {
 		p.expandProduct(x, y, scale, work)
 	case t.op == OpConcat && y.isZero() && x.op == OpExtract && x.detail == 0 && x.args[0].width == t.width:
 		p.expand(x.args[0], scale.Shl(y.Width()), work)
-	case t.op == OpShl && !(x.IsConst() && x.value.IsOne()):
+	case t.op == OpShl && x != x.Like(1):
 		p.expandProduct(x, x.Like(1).Shl(y), scale, work)
 	default:
 		p.add(monomial{maxDegree - 1: t.id}, scale)

@@ -83,7 +83,7 @@ type sweep struct {
 
 // add takes an operation such as "i1 icmp eq T %x, %y", which leads with its result's type.
 func (s *sweep) add(t, operation string) {
-	operation = strings.NewReplacer("T", t, "M", strings.NewReplacer("float", "f32", "double", "f64").Replace(t)).Replace(operation)
+	operation = strings.NewReplacer("T", t, "M", mangled(t)).Replace(operation)
 	result, body, _ := strings.Cut(operation, " ")
 	if strings.HasPrefix(body, "@") {
 		name, _, _ := strings.Cut(body, "(")
@@ -100,6 +100,8 @@ func (s *sweep) add(t, operation string) {
 	}
 	fmt.Fprintf(s, "  %%r = %s\n  ret %s %%r\n}\n", body, result)
 }
+
+func mangled(t string) string { return strings.NewReplacer("float", "f32", "double", "f64").Replace(t) }
 
 var operands = regexp.MustCompile(` [%\d]\w*([,)])`)
 
@@ -157,6 +159,10 @@ func TestFloatOperations(t *testing.T) {
 		) {
 			s.add(float, operation)
 		}
+		// The rounding error of a product is all cancellation, which chosen inputs would rarely give.
+		s.WriteString(strings.NewReplacer("T", float, "M", mangled(float)).Replace(`define T @error.T(T %x, T %y) {
+			%product = fmul T %x, %y  %z = fneg T %product  %r = call T @llvm.fma.M(T %x, T %y, T %z)  ret T %r }
+			`))
 		for _, bits := range sweptWidths {
 			integer := fmt.Sprint("i", bits)
 			for _, sign := range []string{"s", "u"} {

@@ -60,7 +60,7 @@ func newLedger(earlier []*reports.Finding, subject check.Subject) ledger {
 }
 
 func (l *ledger) learn(f *reports.Finding) {
-	same := func(c *cause) bool { return c.Signature.String() == f.Signature.String() }
+	same := func(c *cause) bool { return slices.Equal(c.Triage.Kinds, f.Triage.Kinds) && c.Signature.SameCause(f.Signature) }
 	if f.IsReduced() && !slices.ContainsFunc(l.causes, same) {
 		l.causes = append(l.causes, &cause{Finding: f})
 	}
@@ -69,7 +69,7 @@ func (l *ledger) learn(f *reports.Finding) {
 // resemblance returns the most particular cause that a result could have, if any.
 func (l *ledger) resemblance(e check.Experiment, result check.Result) (best *cause) {
 	for _, c := range l.causes {
-		if (best == nil || len(c.Signature.Traits) > len(best.Signature.Traits)) && c.Resembles(e, result) {
+		if (best == nil || len(c.Triage.Kinds) > len(best.Triage.Kinds)) && c.Resembles(e, result) {
 			best = c
 		}
 	}

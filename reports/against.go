@@ -49,8 +49,6 @@ func (t *Triager) triagePair(ctx context.Context, f *Finding) error {
 		return errors.Join(ErrGone, ctx.Err())
 	}
 	before, _ = reduce.Pair(ctx, before, after, fails)
-	f.Triage = &Triage{Function: f.Function, Before: original.Size(), After: before.Size(), Interrupted: ctx.Err() != nil}
-	f.Signature = newSignature("against", last)
-	f.show(f.Experiment, last)
+	f.conclude(&Triage{Function: f.Function, Before: original.Size(), After: before.Size(), Interrupted: ctx.Err() != nil}, "against", last)
 	return nil
 }

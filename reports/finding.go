@@ -9,6 +9,8 @@ package reports
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -69,6 +71,8 @@ type Triage struct {
 	Function string `json:"function"`
 	// Pass is the one at fault, if that is known.
 	Pass string `json:"pass,omitempty"`
+	// Kinds are the kinds of instruction, and of flag on them, in reduced.ll.
+	Kinds []string `json:"kinds,omitempty"`
 	// Before and After count the instructions of original.ll and reduced.ll.
 	Before int `json:"before"`
 	After  int `json:"after"`
@@ -121,6 +125,13 @@ func NewFinding(subject check.Subject, e check.Experiment, r check.Result) *Find
 	f.ID = fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))[:12]
 	f.show(f.Experiment, r)
 	return f
+}
+
+// conclude records the end of triage; place is what the signature blames.
+func (f *Finding) conclude(t *Triage, place string, r check.Result) {
+	t.Kinds = slices.Sorted(maps.Keys(kindsOf(r.Source, r.Function)))
+	f.Triage, f.Signature = t, newSignature(place, r)
+	f.show(t.Experiment, r)
 }
 
 // show makes a result the one that the finding presents.

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
@@ -113,7 +114,18 @@ func contradict(a, b *Finding) bool {
 // Resembles reports whether a result of an experiment, before it is reduced,
 // could be another case of this reduced finding.
 func (f *Finding) Resembles(e check.Experiment, r check.Result) bool {
-	return f.Triage != nil && r.Stage == f.Stage && (r.Stage != check.Backend || family(e) == family(f.Experiment)) && f.Signature.mayBeIn(r)
+	switch {
+	case f.Triage == nil || r.Verdict != f.Verdict || r.Stage != f.Stage || family(e) != family(f.Experiment):
+		return false
+	case r.Verdict == check.Crash:
+		return slices.Equal(f.Signature.Traits, []string{crashSite(r)})
+	}
+	// An argument that the fault needs, such as -global-isel, must be there too.
+	if slices.ContainsFunc(f.Triage.LLCArgs, func(arg string) bool { return !strings.Contains(arg, "=") && !slices.Contains(e.LLCArgs, arg) }) {
+		return false
+	}
+	present := kindsOf(r.Source, r.Function)
+	return !slices.ContainsFunc(f.Triage.Kinds, func(kind string) bool { return present[kind] == 0 })
 }
 
 // family names the targets that share a backend.

@@ -25,12 +25,11 @@ func (f *Finding) Title() string {
 	if f.Counterexample != nil {
 		title += fmt.Sprintf(" (%s)", f.Counterexample.Check)
 	}
-	kinds := slices.DeleteFunc(slices.Clone(f.Signature.Traits), func(trait string) bool { return strings.HasPrefix(trait, "+") })
 	const mostKinds = 6
-	if f.Triage != nil && len(kinds) > 0 && len(kinds) <= mostKinds {
+	if t := f.Triage; t != nil && len(t.Kinds) > 0 && len(t.Kinds) <= mostKinds {
 		// "add.nsw" says all that "add" does.
-		kinds = slices.DeleteFunc(kinds, func(kind string) bool {
-			return slices.ContainsFunc(f.Signature.Traits, func(other string) bool { return strings.HasPrefix(other, kind+".") })
+		kinds := slices.DeleteFunc(slices.Clone(t.Kinds), func(kind string) bool {
+			return slices.ContainsFunc(t.Kinds, func(other string) bool { return strings.HasPrefix(other, kind+".") })
 		})
 		title += " of " + strings.ReplaceAll(strings.Join(kinds, ", "), ".", " ")
 	}

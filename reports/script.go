@@ -45,9 +45,9 @@ func (t *Triager) ByScript(ctx context.Context, m *ir.Module, e check.Experiment
 		}
 	}
 	f.Verdict, f.Test = r.Verdict, path
-	f.Triage = &Triage{Experiment: e, Function: r.Function, Before: reduce.Case{Module: m}.Size(), After: best.Size(), Interrupted: ctx.Err() != nil}
-	f.Signature = newSignature("script", r)
-	f.show(e, r)
+	f.conclude(&Triage{
+		Experiment: e, Function: r.Function, Before: reduce.Case{Module: m}.Size(), After: best.Size(), Interrupted: ctx.Err() != nil,
+	}, "script", r)
 	return f, nil
 }
 

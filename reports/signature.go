@@ -12,13 +12,13 @@ import (
 )
 
 // Signature describes the cause of a finding in a way that its variants share.
-// It is written as one word, such as "wrong:instcombine:fbinop,fbinop.ninf,fpext,fptrunc".
+// It is written as one word, such as "wrong:instcombine:+ashr,sdiv".
 type Signature struct {
 	Verdict check.Verdict
 	// Place is the pass at fault, else the pipeline or the family of targets.
 	Place string
-	// Traits, sorted, are the kinds of instruction and flag in the reduced
-	// case, and after a "+" those that the pass brought in. A crash has one: where it died.
+	// Traits, sorted, are the kinds of instruction and flag that the pass changed,
+	// or for a backend those in the reduced case. A crash has one: where it died.
 	Traits []string
 }
 
@@ -69,36 +69,53 @@ func word(s string) string { return strings.Trim(notWord.ReplaceAllString(s, "_"
 // newSignature describes a reduced result.
 func newSignature(place string, r check.Result) Signature {
 	s := Signature{Verdict: r.Verdict, Place: word(place)}
-	if r.Verdict == check.Crash {
+	switch {
+	case r.Verdict == check.Crash:
 		s.Traits = []string{crashSite(r)}
-		return s
+	case r.Output != nil && r.Stage != check.Backend:
+		s.Traits = rewrite(kindsOf(r.Source, r.Function), kindsOf(r.Output, r.Function))
+	default:
+		s.Traits = slices.Sorted(maps.Keys(kindsOf(r.Source, r.Function)))
 	}
-	traits := traitsOf(r.Source, r.Function)
-	if r.Output != nil && r.Stage != check.Backend {
-		for trait := range traitsOf(r.Output, r.Function) {
-			if !traits[trait] && !strings.Contains(trait, ".") {
-				traits["+"+trait] = true
-			}
-		}
-	}
-	s.Traits = slices.Sorted(maps.Keys(traits))
 	return s
 }
 
-// mayBeIn reports whether a result that has not been reduced could have this cause.
-func (s Signature) mayBeIn(r check.Result) bool {
-	if r.Verdict != s.Verdict {
-		return false
+// rewrite names what a pass took away, and after a "+" what it brought in.
+// What it left alone is only the scaffolding that makes the fault visible, and
+// varies from one variant to the next. So does the arithmetic that a pass moves
+// or copies when it changes the control flow.
+func rewrite(before, after map[string]int) []string {
+	var changed, flow []string
+	all := maps.Clone(before)
+	maps.Copy(all, after)
+	for _, kind := range slices.Sorted(maps.Keys(all)) {
+		trait := kind
+		if after[kind] > before[kind] {
+			trait = "+" + kind
+		}
+		operation, _, flagged := strings.Cut(kind, ".")
+		// A flag that goes with its instruction says nothing more; one that outlives it does.
+		if before[kind] == after[kind] || flagged && after[kind] == 0 && after[operation] < before[operation] {
+			continue
+		}
+		if changed = append(changed, trait); slices.Contains([]string{"br", "switch", "phi", "call", "invoke"}, kind) {
+			flow = append(flow, trait)
+		}
 	}
-	if r.Verdict == check.Crash {
-		return slices.Equal(s.Traits, []string{crashSite(r)})
+	if flow != nil {
+		changed = flow
 	}
-	present := traitsOf(r.Source, r.Function)
-	return !slices.ContainsFunc(s.Traits, func(trait string) bool { return !present[trait] && !strings.HasPrefix(trait, "+") })
+	if changed == nil {
+		// It changed only operands or types.
+		changed = slices.Collect(maps.Keys(before))
+	}
+	slices.Sort(changed)
+	return changed
 }
 
-func traitsOf(m *ir.Module, function string) map[string]bool {
-	traits := map[string]bool{}
+// kindsOf counts the kinds of instruction, and of flag on them, that a function reaches.
+func kindsOf(m *ir.Module, function string) map[string]int {
+	kinds := map[string]int{}
 	for _, s := range ir.Reach(m.Function(function)) {
 		f, ok := s.(*ir.Function)
 		if !ok {
@@ -109,18 +126,18 @@ func traitsOf(m *ir.Module, function string) map[string]bool {
 			if kind == "" {
 				continue
 			}
-			traits[kind] = true
+			kinds[kind]++
 			for flag := range in.Flags.All() {
-				traits[kind+"."+word(flag.String())] = true
+				kinds[kind+"."+word(flag.String())]++
 			}
 			if in.Call != nil {
 				for _, attr := range in.Call.RetAttrs {
-					traits["call."+word(string(attr.Kind))] = true
+					kinds[kind+"."+word(string(attr.Kind))]++
 				}
 			}
 		}
 	}
-	return traits
+	return kinds
 }
 
 // instrKind gives one name to the operations that a fold or a lowering usually treats alike.
@@ -162,7 +179,7 @@ var (
 	// LLVM prints "3  libLLVM.so 0x… name(…) + 12", and Go "path.name(…)".
 	frame      = regexp.MustCompile(`(?m)^ *#?\d+ +\S+ +0x[0-9a-f]+ +([^\s(]+)|^ *#\d+ 0x[0-9a-f]+ ([^\s(]+)|^github\.com/irrefute/irrefute/\S*/([\w.()*]+)\(`)
 	reporting  = regexp.MustCompile(`(?i)PrintStackTrace|SignalHandler|^(gsignal|raise|abort|__)|report_?fatal|unreachable_internal|crashOnPanic|pthread_kill`)
-	particular = regexp.MustCompile(`0x[0-9a-f]+|[%@][\w.$-]+|"[^"]*"|\b[a-z]*\d\w*|\d+`)
+	particular = regexp.MustCompile(`: [%@]\S+ = .*|0x[0-9a-f]+|[%@][\w.$-]+|"[^"]*"|\b[a-z]*\d\w*|\d+`)
 )
 
 // crashSite says where the subject died, without what varies from one input to the next.

@@ -70,13 +70,17 @@ func (t *Triager) Triage(ctx context.Context, f *Finding) error {
 		return err
 	}
 	s.record.Experiment, s.record.Function, s.record.After = s.experiment, s.last.Function, s.best.Size()
-	f.Triage = s.record
-	f.show(s.experiment, s.last)
 	place := cmp.Or(s.record.Pass, s.experiment.Passes)
 	if f.Stage == check.Backend {
 		place = family(s.experiment)
+		// Each instruction selector is a compiler of its own.
+		for _, selector := range []string{"-global-isel", "-fast-isel"} {
+			if slices.Contains(s.experiment.LLCArgs, selector) {
+				place += selector
+			}
+		}
 	}
-	f.Signature = newSignature(place, s.last)
+	f.conclude(s.record, place, s.last)
 	return nil
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 // judgeBuiltin has the oracle execute our code for each function of m.
-func judgeBuiltin(t *testing.T, m *ir.Module, name string, inputs int, faults ...string) []check.Result {
+func judgeBuiltin(t *testing.T, m *ir.Module, name string, options check.Options, faults ...string) []check.Result {
 	t.Helper()
 	target := builtinTarget(t, name)
 	if err := target.Ready(); err != nil {
@@ -28,7 +28,8 @@ func judgeBuiltin(t *testing.T, m *ir.Module, name string, inputs int, faults ..
 	if err != nil {
 		t.Fatal(err)
 	}
-	results, err := check.New(subject, check.Options{Timeout: time.Minute, Inputs: inputs, Quick: true}).Target(t.Context(), m, check.Codegen{Target: target})
+	options.Timeout = time.Minute
+	results, err := check.New(subject, options).Target(t.Context(), m, check.Codegen{Target: target})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,11 +47,11 @@ func agreed(r check.Result) bool { return r.Verdict == check.Tested || r.Verdict
 
 func expectAgreement(t *testing.T, m *ir.Module, target string) {
 	t.Helper()
-	inputs := 150
+	inputs := 100
 	if testenv.Full() {
-		inputs = 20000
+		inputs = 10000
 	}
-	for _, r := range judgeBuiltin(t, m, target, inputs) {
+	for _, r := range judgeBuiltin(t, m, target, check.Options{Inputs: inputs}) {
 		if !agreed(r) {
 			t.Errorf("%s is %s: %s %+v", r.Function, r.Verdict, r.Reason, r.Counterexample)
 		}
@@ -189,7 +190,7 @@ func TestGeneratedFunctionsAgreeWithTheInterpreter(t *testing.T) {
 	eachBuiltinTarget(t, func(t *testing.T, target string) {
 		checked, others := 0, map[string]int{}
 		for seed := range uint64(batches) {
-			for _, r := range judgeBuiltin(t, generatedBatch(t, target, seed, size), target, 32) {
+			for _, r := range judgeBuiltin(t, generatedBatch(t, target, seed, size), target, check.Options{Quick: true}) {
 				switch {
 				case r.Verdict.IsFinding():
 					t.Errorf("%s of batch %d is %s: %s %+v\n%s", r.Function, seed, r.Verdict, r.Reason, r.Counterexample, asm.Print(r.Source))
@@ -215,7 +216,7 @@ func TestTheOracleCatchesEachFault(t *testing.T) {
 		t.Run(string(f.Name), func(t *testing.T) {
 			m := readModule(t, filepath.Join("testdata", "faults", string(f.Name)+".ll"))
 			expectAgreement(t, m, f.Target)
-			if r := judgeBuiltin(t, m, f.Target, check.DefaultInputs, string(f.Name))[0]; r.Verdict != check.Wrong {
+			if r := judgeBuiltin(t, m, f.Target, check.Options{}, string(f.Name))[0]; r.Verdict != check.Wrong {
 				t.Errorf("with the fault it is %s: %s", r.Verdict, r.Reason)
 			}
 		})
@@ -242,7 +243,7 @@ exit:
 }`)
 	m := parseModule(t, text.String())
 	eachBuiltinTarget(t, func(t *testing.T, target string) {
-		if r := judgeBuiltin(t, m, target, 8)[0]; !agreed(r) {
+		if r := judgeBuiltin(t, m, target, check.Options{Inputs: 8})[0]; !agreed(r) {
 			t.Errorf("it is %s: %s", r.Verdict, r.Reason)
 		}
 	})

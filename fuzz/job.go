@@ -3,6 +3,7 @@ package fuzz
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -42,6 +43,7 @@ type batch struct {
 type job struct {
 	*run
 	prover *check.Checker
+	lost   int // batches in a row that could not be run
 }
 
 func (r *run) work(ctx context.Context) error {
@@ -76,8 +78,9 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	defer quick.Close()
 	pending, err := quick.Run(ctx, b.module, b.Experiment)
 	if err != nil {
-		return err
+		return j.lose(ctx, n, b, err)
 	}
+	j.lost = 0
 	results := slices.Collect(pending)
 	novel := b.learn(results, *objects)
 	searched := time.Since(start)
@@ -89,6 +92,18 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	if ctx.Err() == nil {
 		j.complete(n)
 	}
+	return nil
+}
+
+// lose gives up on a batch that could not be run. A night's campaign goes on
+// past one, but not past so many in a row that something must be broken.
+func (j *job) lose(ctx context.Context, n uint64, b *batch, err error) error {
+	const mostLost = 10
+	if j.lost++; ctx.Err() != nil || j.lost >= mostLost {
+		return err
+	}
+	j.note(fmt.Sprintf("skipping batch %d of %v: %v", n, b.Experiment, err))
+	j.complete(n)
 	return nil
 }
 

@@ -4,6 +4,7 @@
 package seed
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -116,8 +117,8 @@ func (s *Seed) Function() *ir.Function {
 func Add(batch *ir.Module, f *ir.Function, n int) {
 	suffix := "_" + strconv.Itoa(n)
 	program := f.Module()
-	for _, t := range program.Types {
-		t.Name += suffix
+	for i, t := range program.Types {
+		t.Name = cmp.Or(t.Name, "unnamed"+strconv.Itoa(i)) + suffix
 	}
 	if len(program.Functions) > 1 {
 		reached := ir.Reach(f)

@@ -51,7 +51,9 @@ func TestLoadKeepsWhatCanBeChecked(t *testing.T) {
 }
 
 func TestSeedsOfDifferentFilesShareABatch(t *testing.T) {
-	const program = `%pair = type { T, T }
+	const program = `%0 = type { T }
+		%1 = type { %0 }
+		%pair = type { %1, T }
 		@g = global %pair zeroinitializer
 		declare void @use(T)
 		define void @f() {

@@ -98,18 +98,20 @@ func (j *job) decide(ctx context.Context, q *encode.Query) Result {
 // refute turns a model into a counterexample that the interpreter can run.
 func (j *job) refute(ctx context.Context, q *encode.Query, g group, m *term.Model) Result {
 	const smallObject = 256
-	if !m.Holds(q.Replayable(smallObject)) {
-		m = nil
-		for _, size := range []uint64{smallObject, encode.LargestObject} {
-			turn, cancel := solver.Within(ctx, 0.5)
-			m = j.violate(turn, q, g, q.Replayable(size)).Model
-			if cancel(); m != nil {
-				break
-			}
+	a := solver.Answer{Decided: true, Model: m}
+	for _, size := range []uint64{smallObject, encode.LargestObject} {
+		if replayable := q.Replayable(size); a.Model == nil || !a.Model.Holds(replayable) {
+			turn, cancel := solver.Within(ctx, 0.6)
+			a = j.violate(turn, q, g, replayable)
+			cancel()
 		}
 	}
-	if m == nil {
-		return Result{Reason: "the check of " + g[0].Check.String() + " fails, but only on an input that cannot be replayed"}
+	if m = a.Model; m == nil {
+		why := "only on an input that cannot be replayed"
+		if !a.Decided {
+			why = "time ran out in the search for an input that can be replayed"
+		}
+		return Result{Reason: "the check of " + g[0].Check.String() + " fails, but " + why}
 	}
 	failed := g[max(slices.IndexFunc(g, func(o encode.Obligation) bool { return !m.Holds(o.Holds) }), 0)]
 	e := q.Example(m)

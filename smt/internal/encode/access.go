@@ -229,6 +229,9 @@ func (r *run) masked(in *ir.Instr, args []value) value {
 			align = r.layout.Align(t)
 		}
 	}
+	if len(args[address]) == 1 {
+		r.prefer(misaligned(args[address][0], align).Not()) // it may be a promise even if no lane is enabled
+	}
 	v := build(len(args[data]), func(i int) lane {
 		l, enabled := args[data][i], r.redraw(true)(args[mask][i])
 		r.approximate(enabled.poison, "a poison lane in a mask is undefined behaviour")

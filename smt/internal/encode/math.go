@@ -79,8 +79,11 @@ func (s scalar) inexact() lane {
 	return s.rounded(s.Apply(id.String()+s.to.String(), s.width(s.to), all), floats...)
 }
 
+// orderedZerosSince is when minnum and maxnum took on IEEE's rules for zeros and
+// signaling NaNs.
+const orderedZerosSince = 21
+
 func (s scalar) floatExtreme(id ir.Intrinsic, a, b lane) lane {
-	const orderedZerosSince = 21
 	if a.number().ID() > b.number().ID() {
 		a, b = b, a
 	}
@@ -164,6 +167,10 @@ func (r *run) reduce(in *ir.Instr, args []value) value {
 		case ir.ReduceFMul:
 			total = s.floatBinary(ir.FMul, total, l)
 		case ir.ReduceFMin, ir.ReduceFMax, ir.ReduceFMinimum, ir.ReduceFMaximum:
+			if id <= ir.ReduceFMax && r.Release >= orderedZerosSince && !in.Flags.Has(ir.NNaN) {
+				signals := inClass(format(t), l, ir.SignalingNaN).Or(inClass(format(t), lanes[0], ir.SignalingNaN))
+				r.unchecked(signals, "the order in which a signaling NaN is reduced")
+			}
 			total = s.floatExtreme(id-ir.ReduceFMin+ir.MinNum, total, l)
 		default:
 			total = r.plain(combiner(id)(total.bits, l.bits))

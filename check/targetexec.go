@@ -155,6 +155,10 @@ func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*int
 			e.unable = cmp.Or(e.unable, t.Unable)
 			continue
 		}
+		if t.Same && e.informative {
+			e.agreed++
+			continue
+		}
 		switch compared := e.program.Admits(t.Input, t.Seen); {
 		case compared.Verdict == interp.Agrees || compared.Verdict == interp.AgreesOnTried:
 			e.agreed++

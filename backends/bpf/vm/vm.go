@@ -139,7 +139,8 @@ func (c *cpu) step() (fault *machine.Fault) {
 		return trap("jump to %#x, which is no instruction", c.regs.PC)
 	}
 	if in.Dst > asm.RFP || in.Src > asm.RFP {
-		return trap("instruction names a register above r10")
+		// LLVM writes r11 for a stack pointer, which BPF does not have.
+		return &machine.Fault{Kind: machine.Limit, Detail: "the BPF machine has no register above r10"}
 	}
 	frame := c.regs.GPR[asm.RFP]
 	switch class := in.Op.Class(); {

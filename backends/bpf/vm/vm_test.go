@@ -93,7 +93,7 @@ func TestFaults(t *testing.T) {
 		"stb [%r10], 0\nexit":               machine.Trap,
 		"mov %r1, 0x10000000\nstb [%r1], 0": machine.Trap,
 		"mov %r10, 0\nexit":                 machine.Trap,
-		"mov %r11, 0\nexit":                 machine.Trap,
+		"mov %r11, 0\nexit":                 machine.Limit,
 		"mov %r0, 0":                        machine.Trap,
 		"ja -2":                             machine.Trap,
 		"ja -1":                             machine.Hang,

@@ -221,7 +221,7 @@ func (r *run) observe() {
 		r.observeMemory()
 	}
 	if r.Unable == "" {
-		r.Seen = &r.seen
+		r.Seen, r.Same = &r.seen, r.asExpected()
 	}
 }
 

@@ -28,6 +28,8 @@ type Trial struct {
 	// Seen is what the machine code did. It ends as interp.Undefined after a
 	// trap, a hang, or a breach of the calling convention.
 	Seen *interp.Outcome
+	// Same is set if Seen is bit for bit what was expected.
+	Same bool
 	// Unable says why Seen is nil: it is the executor that fell short.
 	Unable string
 	// Doubt, if set, says why a difference would prove nothing.

@@ -1,0 +1,33 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir/interp"
+)
+
+// asExpected reports whether the machine code did the very thing that the
+// interpreter did. If not, it may still have done something that is allowed.
+func (r *run) asExpected() bool {
+	events := slices.DeleteFunc(slices.Clone(r.Expected.Calls), func(c interp.Call) bool { return c.Kind != interp.EventCall })
+	return r.seen.Ending == interp.Returned && r.Expected.Ending == interp.Returned &&
+		slices.EqualFunc(r.Expected.Result, r.seen.Result, r.isExactly) &&
+		sameMemory(r.Expected.Memory, r.seen.Memory) &&
+		slices.EqualFunc(events, r.seen.Calls, func(want, got interp.Call) bool {
+			return want.Callee == got.Callee && slices.EqualFunc(want.Args, got.Args, r.isExactly) && sameMemory(want.Memory, got.Memory)
+		})
+}
+
+func (r *run) isExactly(want, got interp.Lane) bool {
+	if want.State != interp.Defined {
+		return true
+	}
+	_, known := r.base(want.Object)
+	return known && want.Object.Kind != interp.LocalObject && r.bits(want, got.Bits.Width()).Eq(got.Bits)
+}
+
+func sameMemory(want, got []interp.ObjectState) bool {
+	return slices.EqualFunc(want, got, func(want, got interp.ObjectState) bool {
+		return want.Object == got.Object && slices.Equal(want.Bytes, got.Bytes)
+	})
+}

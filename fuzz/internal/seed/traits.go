@@ -64,7 +64,9 @@ func typeTraits(t *ir.Type) gen.Features {
 func instrTraits(in *ir.Instr) gen.Features {
 	switch callee := in.CalledFunction(); {
 	case in.Atomic != nil:
-		return Memory | gen.Atomics
+		return Memory | gen.Atomics | atomicTraits(in)
+	case in.Intrinsic() == ir.VScale:
+		return gen.Vectors | gen.ScalableVectors
 	case in.Op == ir.Load || in.Op == ir.Store:
 		return Memory
 	case in.Op == ir.SDiv || in.Op == ir.SRem:
@@ -85,6 +87,25 @@ func instrTraits(in *ir.Instr) gen.Features {
 		return gen.Calls | gen.Recursion
 	}
 	return gen.Calls
+}
+
+func atomicTraits(in *ir.Instr) (traits gen.Features) {
+	switch op := in.Atomic.RMW; {
+	case in.Op == ir.Fence:
+		return gen.AtomicMoves
+	case in.Op == ir.Load || in.Op == ir.Store:
+		traits = gen.AtomicMoves
+	case op >= ir.RMWUIncWrap && op <= ir.RMWUSubSat:
+		traits = gen.AtomicWraps
+	case op == ir.RMWNand || op >= ir.RMWMax:
+		traits = gen.AtomicCompares
+	}
+	if t := in.AccessType(); t.Bits > 32 {
+		traits |= gen.WideAtomics
+	} else if t.IsInt() && t.Bits < 32 {
+		traits |= gen.SubwordAtomics
+	}
+	return traits
 }
 
 // Fits reports whether a program keeps within the settings, as far as they say

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"strings"
 
-	bpf "github.com/irrefute/irrefute/backends/bpf/runner"
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/run/bpf"
+	"github.com/irrefute/irrefute/backends/internal/run/mips"
+	"github.com/irrefute/irrefute/backends/internal/run/x86"
 	"github.com/irrefute/irrefute/backends/internal/trial"
-	mips "github.com/irrefute/irrefute/backends/mips/runner"
-	x86 "github.com/irrefute/irrefute/backends/x86/runner"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 )

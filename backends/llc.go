@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	mips "github.com/irrefute/irrefute/backends/mips/runner"
+	"github.com/irrefute/irrefute/backends/internal/run/mips"
 	"github.com/irrefute/irrefute/ir"
 )
 

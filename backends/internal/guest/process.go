@@ -122,12 +122,23 @@ func (p *Process) runScript(ctx context.Context, calls []*machine.Call) (int, er
 		return slices.IndexFunc(placed, func(c scripted) bool { return c.continuation == at })
 	}
 
+	// Unless the script runs to its end, even through a panic of ours, the child is out of step.
+	ended := false
+	defer func() {
+		if !ended {
+			p.stop()
+		}
+	}()
 	err := p.converse(calls, current)
+	ended = err == nil
 	returned := len(placed)
 	if err != nil {
-		p.stop()
-		if returned = current(); returned < 0 || ctx.Err() != nil {
-			return 0, errors.Join(ctx.Err(), fmt.Errorf("the driver died: %w", err))
+		if ctx.Err() != nil {
+			return 0, ctx.Err()
+		}
+		if returned = current(); returned < 0 {
+			calls[0].Fault = &machine.Fault{Kind: machine.Limit, Detail: "the child process was lost: " + err.Error()}
+			return 1, nil
 		}
 	}
 	for i, c := range calls[:returned] {

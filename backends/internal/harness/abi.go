@@ -46,11 +46,11 @@ func (a ABI) Call(call *ir.Instr) (Shape, bool) {
 	if callee != nil {
 		result = slices.Concat(result, callee.RetAttrs)
 	}
-	return a.shape(call.Call.Sig, call.Call.Conv, types, result, func(i int) ir.Attrs { return argumentAttrs(call, i) })
+	return a.shape(call.Call.Sig, call.Call.Conv, types, result, func(i int) ir.Attrs { return ArgumentAttrs(call, i) })
 }
 
-// argumentAttrs returns what a call and its callee say about an argument.
-func argumentAttrs(call *ir.Instr, i int) ir.Attrs {
+// ArgumentAttrs returns what a call and its callee say about an argument.
+func ArgumentAttrs(call *ir.Instr, i int) ir.Attrs {
 	if callee := call.CalledFunction(); callee != nil && i < len(callee.Params) {
 		return slices.Concat(call.Call.Arg(i), callee.Params[i].Attrs)
 	}

@@ -55,7 +55,8 @@ type external struct {
 	cells    *harness.Buffer // nil unless the call comes from a thunk
 	buffer   []byte
 	args     []interp.Lane
-	returned num.Int // the sret pointer
+	returned num.Int       // the sret pointer
+	repeated []interp.Lane // the argument with the attribute returned
 	// copies has the arguments that are passed by value in registers or on the stack.
 	copies map[interp.ObjectID][]byte
 }
@@ -183,6 +184,9 @@ func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.B
 		default:
 			call.args = append(call.args, r.receive(call.frame, &placement.Params[i], want, "an argument of @"+expected.Callee)...)
 		}
+		if harness.ArgumentAttrs(expected.At, i).Has(ir.AttrReturned) {
+			call.repeated = call.args[at:][:len(lanes)]
+		}
 		if i == call.Returned && cells == nil {
 			call.returned = call.args[at].Bits
 		}
@@ -233,14 +237,26 @@ func (r *run) write(w interp.Write) {
 	r.fill(b, w.Contents)
 }
 
+// reply returns the lanes of a call's result.
+func (call *external) reply() []interp.Lane {
+	if len(call.repeated) == len(call.result) {
+		return call.repeated
+	}
+	if len(call.expected.Result) == len(call.result) {
+		return call.expected.Result
+	}
+	// The world gives no answer to a pure call of poison.
+	return slices.Repeat([]interp.Lane{{State: interp.Poison}}, len(call.result))
+}
+
 func (r *run) answer(call *external) {
 	r.clobber(call.frame.Regs)
 	switch result := &call.placement.Result; {
 	case call.cells != nil:
-		r.storeCells(call.buffer, call.cells.Result, call.expected.Result, call.result)
+		r.storeCells(call.buffer, call.cells.Result, call.reply(), call.result)
 	case call.Returned >= 0:
 		call.frame.Put(result, call.returned, &r.noise)
 	case result.Bits > 0:
-		r.pass(call.frame, result, call.expected.Result)
+		r.pass(call.frame, result, call.reply())
 	}
 }

@@ -116,3 +116,13 @@ c3:
   %shifted = lshr i32 %y, 3
   ret i32 %shifted
 }
+
+declare i32 @echo(i32 returned)
+
+define i32 @answers_without_a_reply(i32 %x) {
+  %unknown = call i32 @pure(i32 poison)
+  %same = call i32 @echo(i32 %x)
+  %never = icmp ne i32 %same, %x
+  %r = select i1 %never, i32 %unknown, i32 %same
+  ret i32 %r
+}

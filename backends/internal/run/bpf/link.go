@@ -1,4 +1,4 @@
-package runner
+package bpf
 
 import (
 	"debug/elf"
@@ -7,9 +7,9 @@ import (
 
 	"github.com/cilium/ebpf/asm"
 
-	"github.com/irrefute/irrefute/backends/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/link"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/run/bpf/vm"
 )
 
 // The relocations of BPF, with the bytes that each covers. All keep their

@@ -1,13 +1,13 @@
-// Package runner links BPF objects, and executes them on our virtual machine.
-package runner
+// Package bpf links BPF objects, and executes them on our virtual machine.
+package bpf
 
 import (
 	"context"
 	"debug/elf"
 	"slices"
 
-	"github.com/irrefute/irrefute/backends/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/run/bpf/vm"
 )
 
 const (

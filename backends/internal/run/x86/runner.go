@@ -1,9 +1,9 @@
-// Package runner executes x86-64 objects in a child process: natively where
+// Package x86 executes x86-64 objects in a child process: natively where
 // the host can, and under QEMU otherwise. It links them itself.
 //
-// It shares nothing with the code generator beside it, so that each is a check
+// It shares nothing with the code generator, so that each is a check
 // on the other's idea of the ABI.
-package runner
+package x86
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package runner
+package mips
 
 import (
 	"debug/elf"

@@ -1,8 +1,8 @@
-// Package runner links MIPS objects with ld.lld, and executes them under QEMU.
+// Package mips links MIPS objects with ld.lld, and executes them under QEMU.
 //
-// It shares nothing with the code generator beside it, so that each is a check
+// It shares nothing with the code generator, so that each is a check
 // on the other's idea of the ABI.
-package runner
+package mips
 
 import (
 	"context"

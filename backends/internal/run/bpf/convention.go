@@ -1,10 +1,10 @@
-package runner
+package bpf
 
 import (
 	"github.com/cilium/ebpf/asm"
 
-	"github.com/irrefute/irrefute/backends/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/run/bpf/vm"
 )
 
 // Convention passes up to five integers in R1 to R5, and returns one in R0.

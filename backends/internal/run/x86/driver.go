@@ -1,4 +1,4 @@
-package runner
+package x86
 
 import (
 	"bytes"

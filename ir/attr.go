@@ -125,20 +125,20 @@ func (a Attrs) Without(kinds ...AttrKind) Attrs {
 }
 
 // FPClass is a set of classes of float, as nofpclass and llvm.is.fpclass encode it.
-type FPClass uint16
+type FPClass = num.Class
 
 // The classes.
 const (
-	SignalingNaN FPClass = 1 << iota
-	QuietNaN
-	NegInf
-	NegNormal
-	NegSubnormal
-	NegZero
-	PosZero
-	PosSubnormal
-	PosNormal
-	PosInf
+	SignalingNaN = num.SignalingNaN
+	QuietNaN     = num.QuietNaN
+	NegInf       = num.NegInf
+	NegNormal    = num.NegNormal
+	NegSubnormal = num.NegSubnormal
+	NegZero      = num.NegZero
+	PosZero      = num.PosZero
+	PosSubnormal = num.PosSubnormal
+	PosNormal    = num.PosNormal
+	PosInf       = num.PosInf
 
 	AnyNaN       = SignalingNaN | QuietNaN
 	AnyInf       = NegInf | PosInf

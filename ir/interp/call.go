@@ -42,23 +42,14 @@ func namedCallee(callee ir.Value) *ir.Function {
 
 func (c *compiler) call(in *ir.Instr, dst value) {
 	f := namedCallee(in.Callee())
+	c.checkCall(in, f)
 	if f != nil && !ir.SameShape(f.Sig, in.Call.Sig) {
-		refuse("a call with another signature than its callee's")
-	}
-	if len(in.Call.Bundles) > 0 && in.Intrinsic() != ir.Assume {
-		refuse("the operand bundle %q", in.Call.Bundles[0].Tag)
-	}
-	if f != nil && f.Attrs.Has(ir.AttrReturnsTwice) || in.Call.Attrs.Has(ir.AttrReturnsTwice) {
-		refuse("the attribute returns_twice")
+		f = nil // What the declaration's attributes say is about other arguments.
 	}
 	attrsFrom, results := f, in.Call.RetAttrs
-	switch {
-	case f != nil && f.IsIntrinsic():
-		if in.Intrinsic() == ir.NoIntrinsic {
-			refuse("the intrinsic %s", f.Name)
-		}
+	if in.Intrinsic() != ir.NoIntrinsic {
 		attrsFrom = nil
-	case f != nil:
+	} else if f != nil {
 		results = slices.Concat(results, f.RetAttrs)
 	}
 	args := make([]value, len(in.CallArgs()))
@@ -80,6 +71,25 @@ func (c *compiler) call(in *ir.Instr, dst value) {
 		c.jump(in.Succs()[0])
 	}
 }
+
+// checkCall refuses the calls that are not modelled. f is nil if the call is indirect.
+func (c *compiler) checkCall(in *ir.Instr, f *ir.Function) {
+	switch {
+	case len(in.Call.Bundles) > 0 && in.Intrinsic() != ir.Assume:
+		refuse("the operand bundle %q", in.Call.Bundles[0].Tag)
+	case in.Call.Tail == ir.MustTail && c.fn.source.Sig.Variadic:
+		refuse("a musttail call that forwards variable arguments")
+	case in.Call.Attrs.Has(ir.AttrReturnsTwice) || f != nil && f.Attrs.Has(ir.AttrReturnsTwice):
+		refuse("the attribute returns_twice")
+	case f == nil:
+	case f.IsIntrinsic() && in.Intrinsic() == ir.NoIntrinsic:
+		refuse("the intrinsic %s", f.Name)
+	case !f.IsDeclaration() && !ir.SameShape(f.Sig, in.Call.Sig):
+		refuse("%s", otherSignature)
+	}
+}
+
+const otherSignature = "a call with another signature than its callee's"
 
 func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []value, results ir.Attrs) {
 	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, metadataAttrs(in))}
@@ -108,7 +118,7 @@ func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []valu
 func (m *machine) call(site *callSite, r []cell) {
 	fn, c := site.callee, site.contract
 	if fn == nil {
-		if fn = m.calleeAt(&r[site.target.at], site.in); m.stopped {
+		if fn = m.calleeAt(&r[site.target.at], site); m.stopped {
 			return
 		}
 		if c = site.contracts[fn]; c == nil {
@@ -133,7 +143,7 @@ func (m *machine) call(site *callSite, r []cell) {
 }
 
 // calleeAt returns the function that p points to, or nil for code that is not known.
-func (m *machine) calleeAt(p *cell, in *ir.Instr) *function {
+func (m *machine) calleeAt(p *cell, site *callSite) *function {
 	if !m.defined(p, "call through a poison or undef pointer") {
 		return nil
 	}
@@ -155,12 +165,26 @@ func (m *machine) calleeAt(p *cell, in *ir.Instr) *function {
 	case o.kind != symbolObject || o.symbol.function == nil || p.bits != o.base,
 		o.symbol.program != m.program && !o.symbol.IsDeclaration():
 		m.stop(Unmodelled, "a call through a pointer to something other than a function")
-	case !ir.SameShape(o.symbol.function.source.Sig, in.Call.Sig):
-		m.stop(Unmodelled, "a call with another signature than its callee's")
-	default:
+	case ir.SameShape(o.symbol.function.source.Sig, site.in.Call.Sig):
 		return o.symbol.function
+	case o.symbol.IsDeclaration():
+		m.unfamiliar = otherSignature
+		m.mayBeUndefined(otherSignature + " may be undefined")
+		return site.standIn(o.symbol.name)
+	default:
+		m.stop(Unmodelled, otherSignature+" is not modelled")
 	}
 	return nil
+}
+
+// standIn returns a declaration with the call's own signature and no attributes.
+func (site *callSite) standIn(name string) *function {
+	for fn := range site.contracts {
+		if fn != nil && fn.name == name {
+			return fn
+		}
+	}
+	return &function{source: ir.NewFunction(name, site.in.Call.Sig), name: name}
 }
 
 // variadic is an argument beyond a function's parameters.

@@ -207,7 +207,7 @@ func keeps(attrs ir.Attrs, l *laneShape, bits *num.Int, seed uint64) bool {
 				*bits = r.Lo.Add(bits.URem(size))
 			}
 		case ir.AttrNoFPClass:
-			if l.format.Class(bits.Uint64())&num.Class(a.Classes) != 0 {
+			if l.format.Class(bits.Uint64())&a.Classes != 0 {
 				return false
 			}
 		}

@@ -15,6 +15,10 @@ func (x *matcher) nextEvent(contacts []contact, i int) int {
 // events compares the two lists of events, or only as many as both have.
 func (x *matcher) events(common bool) {
 	source, target := x.source.contacts, x.target.contacts
+	if x.moved(source, target, common) {
+		x.cannotTell(movedReason)
+		return
+	}
 	i, j := x.nextEvent(source, 0), x.nextEvent(target, 0)
 	for ; !x.certain(); i, j = x.nextEvent(source, i+1), x.nextEvent(target, j+1) {
 		x.here = site{check: CheckCalls, event: i, targetEvent: j}
@@ -22,10 +26,17 @@ func (x *matcher) events(common bool) {
 			break
 		}
 		if i == len(source) || j == len(target) || !x.sameEvent(&source[i], &target[j]) {
-			x.outOfStep(source, target, i, j)
+			x.outOfStep(source, target, j)
 			return
 		}
+		failed := x.failed
 		x.event(&source[i], &target[j])
+		twin := func(c contact) bool { return c.callee == source[i].callee }
+		if !failed && x.failed && source[i].movable && slices.ContainsFunc(source[i+1:], twin) {
+			x.failed = false
+			x.cannotTell(movedReason)
+			return
+		}
 	}
 	for j := range target {
 		if t := &target[j]; t.kind == PureCall && !slices.ContainsFunc(source, func(s contact) bool { return s.callee == t.callee }) {
@@ -34,12 +45,27 @@ func (x *matcher) events(common bool) {
 	}
 }
 
+const movedReason = "a call that only writes through its arguments may have been moved or dropped"
+
+// moved reports whether the events differ in order, and some are of the kind that passes treat like stores.
+func (x *matcher) moved(source, target []contact, common bool) bool {
+	isMovable := func(c contact) bool { return c.movable }
+	if !slices.ContainsFunc(source, isMovable) && !slices.ContainsFunc(target, isMovable) {
+		return false
+	}
+	i, j := x.nextEvent(source, 0), x.nextEvent(target, 0)
+	for i < len(source) && j < len(target) && x.sameEvent(&source[i], &target[j]) {
+		i, j = x.nextEvent(source, i+1), x.nextEvent(target, j+1)
+	}
+	return j < len(target) || i < len(source) && !common
+}
+
 func (x *matcher) sameEvent(s, t *contact) bool {
 	return s.kind == t.kind && s.callee == t.callee && s.size == t.size && (x.observed || s.kind != EventCall ||
 		slices.EqualFunc(s.types, t.types, func(a, b value) bool { return sameLanes(a.shape, b.shape) }))
 }
 
-func (x *matcher) outOfStep(source, target []contact, i, j int) {
+func (x *matcher) outOfStep(source, target []contact, j int) {
 	isPure := func(c contact) bool { return c.kind == PureCall && c.callee == target[j].callee }
 	switch {
 	case j < len(target) && slices.ContainsFunc(source, isPure):

@@ -21,7 +21,7 @@ func (c *compiler) promised(v value, attrs ir.Attrs, fatal bool) value {
 		case ir.AttrNonNull:
 			v = c.screen(v, 0, fatal)
 		case ir.AttrAlign:
-			if a.Ints[0] > 1 && !attrs.Has(ir.AttrByVal) {
+			if a.Ints[0] > 1 {
 				v = c.screen(v, a.Ints[0], fatal)
 			}
 		case ir.AttrInAlloca, ir.AttrPreallocated, "swifterror":

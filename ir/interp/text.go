@@ -134,7 +134,15 @@ func formatByte(bits, undef uint8, poisoned bool) string {
 
 // String writes the first bytes in hexadecimal, with pointers in their places.
 func (c Contents) String() string {
-	const most = 64
+	const most, few = 64, 8
+	uniform := !slices.ContainsFunc(c.Bytes, func(b byte) bool { return b != c.Bytes[0] }) && len(c.Pointers) == 0 &&
+		!slices.Contains(c.Poison, true) && !slices.ContainsFunc(c.Undef, func(b byte) bool { return b != 0 })
+	switch {
+	case uniform && len(c.Bytes) == 0:
+		return "all 00"
+	case uniform && len(c.Bytes) > few:
+		return fmt.Sprintf("%d times %02x", len(c.Bytes), c.Bytes[0])
+	}
 	var words []string
 	for i := 0; i < len(c.Bytes); i++ {
 		if len(words) == most {
@@ -179,7 +187,11 @@ func (p *Program) Describe(in *Input) []string {
 		lines = append(lines, fmt.Sprintf("object%d = %d bytes%s, align %d: %s", i, max(o.Size, len(o.Bytes)), at(o.Address), max(o.Align, 1), o.Contents))
 	}
 	for _, g := range in.Globals {
-		lines = append(lines, fmt.Sprintf("%s%s = %s", ObjectID{Kind: GlobalObject, Name: g.Name}, at(g.Address), g.Contents))
+		line := ObjectID{Kind: GlobalObject, Name: g.Name}.String() + at(g.Address)
+		if len(g.Bytes) > 0 {
+			line += " = " + g.String()
+		}
+		lines = append(lines, line)
 	}
 	for k, r := range in.World.Replies {
 		line := fmt.Sprintf("external call %d %s", k+1, r.Ending)

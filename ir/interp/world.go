@@ -27,6 +27,8 @@ type contact struct {
 	args   []cell
 	types  []value
 	may    freedoms
+	// movable is set for an event that is no more than its writes through its arguments.
+	movable bool
 	// memory is what an event could read; bytes and size are those of a volatile access.
 	memory []snapshot
 	bytes  []mbyte
@@ -111,6 +113,7 @@ func (m *machine) callOutside(site *callSite, fn *function, c *contract, r []cel
 	list := m.reach(site, c, args)
 	call.may = m.freedoms(site, c)
 	writes := (c.arg|c.other|c.hidden)&ir.Write != 0
+	call.movable = writes && (c.other|c.hidden)&ir.Write == 0 && call.may&(mayUnwind|mayHang) == 0
 	if !writes {
 		m.answer(site, c, &call, args, list)
 	}

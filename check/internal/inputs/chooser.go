@@ -183,7 +183,7 @@ func (c *Chooser) allowed(s *slot) num.Int {
 	}
 	if banned := s.attrs.Find(ir.AttrNoFPClass); banned != nil {
 		format, ok := s.typ.Format()
-		for try := 0; ok && try < 8 && ir.FPClass(format.Class(v.Uint64()))&banned.Classes != 0; try++ {
+		for try := 0; ok && try < 8 && format.Class(v.Uint64())&banned.Classes != 0; try++ {
 			v = c.draw(s.typ, s.pool)
 		}
 	}

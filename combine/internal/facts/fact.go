@@ -29,7 +29,7 @@ func Unknown(width int) Fact {
 func Exactly(t *ir.Type, bits num.Int) Fact {
 	f := Fact{zero: bits.Not(), one: bits, umin: bits, umax: bits, smin: bits, smax: bits}
 	if format, ok := t.Format(); ok {
-		f.never = ir.AnyClass &^ ir.FPClass(format.Class(bits.Uint64()))
+		f.never = ir.AnyClass &^ format.Class(bits.Uint64())
 	}
 	return f
 }

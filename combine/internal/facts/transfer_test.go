@@ -13,7 +13,7 @@ import (
 )
 
 func (f *Fact) has(t *ir.Type, x num.Int) bool {
-	if format, ok := t.Format(); ok && f.never&ir.FPClass(format.Class(x.Uint64())) != 0 {
+	if format, ok := t.Format(); ok && f.never&format.Class(x.Uint64()) != 0 {
 		return false
 	}
 	return x.And(f.zero).IsZero() && x.And(f.one).Eq(f.one) &&

@@ -273,3 +273,46 @@ define void @assembly() {
   call void asm "nop", ""()
   ret void
 }
+
+; compare punned() => agrees on the choices tried
+define void @src_punned() {
+  call void @use(i16 1)
+  ret void
+}
+define void @tgt_punned() {
+  call void @use(i16 1)
+  ret void
+}
+
+; The callee may call back into the module, and so read or change the global.
+; exhaust callback() => agrees on the choices tried
+@private = internal global i8 0
+define void @src_callback() nounwind {
+  store i8 1, ptr @private
+  call void @use(i8 0)
+  store i8 2, ptr @private
+  ret void
+}
+define void @tgt_callback() nounwind {
+  call void @use(i8 0)
+  store i8 2, ptr @private
+  ret void
+}
+
+; run byval_misaligned(&4) => undefined behaviour
+define void @byval_misaligned(ptr %p) {
+  %odd = getelementptr i8, ptr %p, i64 1
+  call void @clobber(ptr byval(i8) align 2 %odd)
+  ret void
+}
+
+declare void @fill(ptr captures(none)) memory(argmem: write) nounwind willreturn
+; compare dead_write() => inconclusive
+define void @src_dead_write() {
+  %p = alloca i8
+  call void @fill(ptr %p)
+  ret void
+}
+define void @tgt_dead_write() {
+  ret void
+}

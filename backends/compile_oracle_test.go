@@ -47,11 +47,7 @@ func agreed(r check.Result) bool { return r.Verdict == check.Tested || r.Verdict
 
 func expectAgreement(t *testing.T, m *ir.Module, target string) {
 	t.Helper()
-	inputs := 100
-	if testenv.Full() {
-		inputs = 10000
-	}
-	for _, r := range judgeBuiltin(t, m, target, check.Options{Inputs: inputs}) {
+	for _, r := range judgeBuiltin(t, m, target, check.Options{Quick: !testenv.Full()}) {
 		if !agreed(r) {
 			t.Errorf("%s is %s: %s %+v", r.Function, r.Verdict, r.Reason, r.Counterexample)
 		}
@@ -243,7 +239,7 @@ exit:
 }`)
 	m := parseModule(t, text.String())
 	eachBuiltinTarget(t, func(t *testing.T, target string) {
-		if r := judgeBuiltin(t, m, target, check.Options{Inputs: 8})[0]; !agreed(r) {
+		if r := judgeBuiltin(t, m, target, check.Options{Inputs: 8, Quick: true})[0]; !agreed(r) {
 			t.Errorf("it is %s: %s", r.Verdict, r.Reason)
 		}
 	})

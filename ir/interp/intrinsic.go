@@ -68,11 +68,24 @@ func (c *compiler) reduce(meaning *scalar.Meaning, flags ir.Flags, dst value, ar
 	if len(terms) == 1 && meaning.Floats > 0 {
 		terms = append(terms, terms[0])
 	}
+	if probe := (scalar.Op{Meaning: meaning, Release: c.options.Release}); probe.SeesSignaling() {
+		c.anyOrder(vector)
+	}
 	total := terms[0]
 	for _, term := range terms[1:] {
 		total = c.compute(meaning, flags, dst.ty, total, term)
 	}
 	c.move(dst, total)
+}
+
+// anyOrder notes that with a signaling NaN, a reduction by minnum or maxnum depends on an order that is not fixed.
+func (c *compiler) anyOrder(vector value) {
+	f := vector.lanes[0].format
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		if slices.ContainsFunc(vector.in(r), func(c cell) bool { return f.IsNaN(c.bits|c.loose) && c.bits&^c.loose&f.QuietBit() == 0 }) {
+			m.risk |= unknown
+		}
+	})
 }
 
 func (c *compiler) pureIntrinsic(in *ir.Instr, dst value, args []value) {

@@ -233,6 +233,9 @@ func (c *compiler) masked(dst, data, pointers, mask value, align uint64) {
 	}
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		copy(dst.in(r), data.in(r))
+		if broken, deps := m.breaks(r[pointers.at], align); pointers.stride() == 0 && (broken || deps != 0) {
+			m.mayBeUndefined("a masked access is misaligned")
+		}
 		for i := range data.lanes {
 			if r[mask.at+i].is(poison | undef) {
 				m.stop(Unmodelled, "a mask has a poison or undef lane")

@@ -185,7 +185,7 @@ func (m *machine) freedoms(site *callSite, c *contract) freedoms {
 	if promised&willReturn == 0 && (!idle || promised&mustProgress == 0) {
 		may |= mayHang
 	}
-	if promised&noFree == 0 {
+	if promised&noFree == 0 && (other|hidden)&ir.Write != 0 {
 		may |= mayFree
 	}
 	return may
@@ -230,7 +230,7 @@ func (m *machine) reply(site *callSite, c *contract, call *contact, list []reach
 		m.write(&call.reply.Writes[i], list)
 	}
 	for _, id := range call.reply.Frees {
-		if o := m.lookup(id); o != nil && call.may&mayFree != 0 {
+		if o := m.lookup(id); o != nil && (c.promises|m.promisedByCallers())&noFree == 0 {
 			o.dead = true
 		} else if o != nil {
 			m.undefined("the call frees memory, which an attribute rules out")

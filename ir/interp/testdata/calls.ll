@@ -316,3 +316,16 @@ define void @src_dead_write() {
 define void @tgt_dead_write() {
   ret void
 }
+
+; A callee that writes only an alloca has nothing to free.
+; compare claims_nofree() => agrees
+define void @src_claims_nofree() {
+  %p = alloca i8
+  call void @fill(ptr %p)
+  ret void
+}
+define void @tgt_claims_nofree() nofree {
+  %p = alloca i8
+  call void @fill(ptr %p)
+  ret void
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir/verify"
@@ -26,6 +27,9 @@ const (
 func (f *Finding) OwnSubject(ctx context.Context) (check.Subject, error) {
 	if f.Builtin != nil {
 		return check.Builtin(*f.Builtin)
+	}
+	if !strings.HasPrefix(f.Subject, "LLVM ") {
+		return nil, fmt.Errorf("%s was found with %s, which only its own tests can run; name a subject to try another", f.ID, f.Subject)
 	}
 	tools, err := llvm.Find(ctx, strconv.Itoa(int(f.Release)))
 	if err != nil {

@@ -280,7 +280,7 @@ func (e *enumerator) isSample() bool {
 		if t := e.types[i]; !v.sort.isNumber() && t.IsInt() {
 			n = t.Bits
 		}
-		if n > 3 && n != 8 {
+		if n > 3 && n != 8 || e.types[i] == ir.Double {
 			return false
 		}
 	}

@@ -53,7 +53,7 @@ func allSets(width int) []set {
 	for _, x := range values {
 		add(Exactly(t, x))
 	}
-	for i := 0; i < len(sets); i++ {
+	for i := 0; i < len(sets); i++ { //nolint:intrange // the list grows
 		for _, single := range sets[:len(values)] {
 			add(sets[i].fact.join(&single.fact))
 		}

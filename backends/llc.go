@@ -112,7 +112,7 @@ func (t Target) Vary(release ir.Release, r *rand.Rand) []string {
 		processors := x86Processors()
 		choices = append(choices, variation{processors[r.IntN(len(processors))]},
 			variation{"", "-relocation-model=pic", "-relocation-model=pic", "-code-model=large", "-frame-pointer=all"},
-			variation{"", "", "", "-fast-isel", globalISel})
+			variation{"", "", "", "", "", "-fast-isel", "-fast-isel", globalISel})
 	case MIPS:
 		choices = append(choices, t.mipsProcessors(),
 			variation{"", "-relocation-model=pic", "-relocation-model=pic", "-relocation-model=static -mattr=+noabicalls", "-frame-pointer=all"})

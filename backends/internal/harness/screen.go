@@ -73,9 +73,15 @@ func (a ABI) screenFunction(f *ir.Function) error {
 			return fmt.Errorf("the attribute %s", kind)
 		case kind == "target-features":
 			features += "," + attr.Text
+			// One object has one instruction set and one float ABI, which we read from its header.
+			for _, feature := range []string{"+mips16", "+micromips", "+single-float", "+soft-float"} {
+				if !a.X86 && strings.Contains(attr.Text, feature) {
+					return fmt.Errorf("the feature %s on a single function", feature)
+				}
+			}
 		case kind == "use-soft-float" && attr.Text == "true":
 			return fmt.Errorf("the attribute %s", kind)
-		case strings.HasSuffix(kind, "-fp-math") && attr.Text == "true" && kind != "no-trapping-math", kind == "reciprocal-estimates":
+		case strings.HasSuffix(kind, "-fp-math") && attr.Text == "true", kind == "reciprocal-estimates":
 			inexact = kind
 		}
 	}

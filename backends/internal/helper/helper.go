@@ -58,7 +58,7 @@ func integer(bits int) machine.Param {
 }
 
 func (l Library) addIntegers(mode string, bits int) {
-	t, int32 := integer(bits), integer(32)
+	t, amount := integer(bits), integer(32)
 	for name, op := range map[string]func(x, y num.Int) num.Int{
 		"div": num.Int.SDiv, "udiv": num.Int.UDiv, "mod": num.Int.SRem, "umod": num.Int.URem,
 	} {
@@ -72,7 +72,7 @@ func (l Library) addIntegers(mode string, bits int) {
 	}
 	l.add("__mul"+mode+"3", func(c *Call) num.Int { return c.Args[0].Mul(c.Args[1]) }, t, t, t)
 	for name, op := range map[string]func(num.Int, int) num.Int{"ashl": num.Int.Shl, "lshr": num.Int.LShr, "ashr": num.Int.AShr} {
-		l.add("__"+name+mode+"3", func(c *Call) num.Int { return op(c.Args[0], int(c.Args[1].Uint64())%bits) }, t, t, int32)
+		l.add("__"+name+mode+"3", func(c *Call) num.Int { return op(c.Args[0], int(c.Args[1].Uint64())%bits) }, t, t, amount)
 	}
 }
 

@@ -23,8 +23,8 @@ var regressions embed.FS
 //go:embed seeds/*.ll
 var seeds embed.FS
 
-// Seeds returns the .ll files whose functions every campaign mutates. No
-// release is known to get one of them wrong as it stands.
+// Seeds returns the .ll files whose functions every campaign mutates. They
+// are everyday code, and none is a regression case.
 func Seeds() fs.FS { return seeds }
 
 // Case is a regression case. The function under test is @f.

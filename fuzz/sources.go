@@ -166,7 +166,7 @@ func (b *batch) random() {
 // add changes a program in n places, and puts it in the batch if it is still fit.
 func (b *batch) add(m *mutate.Mutator, f *ir.Function, n, number int) bool {
 	f.Module().Layout = b.module.Layout
-	if !m.Function(f, n) || !seed.Fits(f.Module(), b.settings) {
+	if !m.Function(f, n) || !seed.Fits(f.Module(), b.settings) || !seed.Ends(f) {
 		return false
 	}
 	seed.Add(b.module, f, number)

@@ -19,7 +19,7 @@ done:
   ret i32 %sum
 }
 
-define i8 @crc_byte(i8 %crc, i8 %data) {
+define i8 @crc_byte(i8 noundef %crc, i8 noundef %data) {
 entry:
   %start = xor i8 %crc, %data
   br label %loop

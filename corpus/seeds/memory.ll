@@ -104,7 +104,7 @@ define i8 @one_lane(ptr align 4 dereferenceable(4) %p, i8 %x, i8 %i) {
   %lane = and i8 %i, 3
   %w = insertelement <4 x i8> %v, i8 %x, i8 %lane
   store <4 x i8> %w, ptr %p, align 4
-  %r = extractelement <4 x i8> %v, i32 2
+  %r = extractelement <4 x i8> %w, i32 2
   ret i8 %r
 }
 

@@ -101,3 +101,26 @@ func TestFits(t *testing.T) {
 		}
 	}
 }
+
+func TestEnds(t *testing.T) {
+	for step, want := range map[string]bool{"1": true, "2": false} {
+		m, err := verify.Read("test", []byte(`define i8 @f(i8 %x, ptr %p) {
+			entry:
+			  br label %loop
+			loop:
+			  %i = phi i8 [ %x, %entry ], [ %next, %loop ]
+			  store i8 %i, ptr %p
+			  %next = add i8 %i, `+step+`
+			  %done = icmp eq i8 %next, 0
+			  br i1 %done, label %exit, label %loop
+			exit:
+			  ret i8 %i
+			}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if Ends(m.Function("f")) != want {
+			t.Errorf("step %s: want %v", step, want)
+		}
+	}
+}

@@ -1,0 +1,15 @@
+; stage: llc
+; args: -mtriple=mipsisa32r6el-linux-gnu -O2
+; wrong-in: 22
+; right-in: 13 14 15 16 19
+; witness: on zeroed memory f must store zeros; the compiled code stores -2 in each word
+; fault: The all-ones mask of a float compare is inverted by xor with 1.
+
+define void @f(ptr %to, ptr %p, ptr %q) {
+  %a = load <2 x double>, ptr %p
+  %b = load <2 x double>, ptr %q
+  %differ = fcmp une <2 x double> %a, %b
+  %mask = sext <2 x i1> %differ to <2 x i64>
+  store <2 x i64> %mask, ptr %to
+  ret void
+}

@@ -85,8 +85,9 @@ func TestNearlyEveryFunctionCompilesForItsTarget(t *testing.T) {
 					}
 					failures += rejected(t, tools, tools.LLC(args...), functions)
 				}
-				if total := int(batches) * size; failures > total*3/100 {
-					t.Errorf("llc fails on %d of %d functions", failures, total)
+				total := int(batches) * size
+				if t.Logf("llc fails on %d of %d functions", failures, total); failures > total*3/100 {
+					t.Fail()
 				}
 			})
 		}

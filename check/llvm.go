@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -78,7 +80,11 @@ func (s *llvmSubject) Compile(ctx context.Context, m *ir.Module, g Codegen, limi
 	return object, s.failure(err)
 }
 
+var irrelevantToLayout = regexp.MustCompile(`^-(O\d|(mcpu|mattr|relocation-model|code-model|frame-pointer|mips-compact-branches|global-isel-abort)=.*|fast-isel|global-isel)$`)
+
 func (s *llvmSubject) Layout(ctx context.Context, g Codegen) (*ir.Layout, error) {
+	// A campaign varies these for each batch, and the layout depends on none of them.
+	g.Args = slices.DeleteFunc(slices.Clone(g.Args), irrelevantToLayout.MatchString)
 	args := s.llcArgs(g)
 	key := strings.Join(args, "\x00")
 	s.mu.Lock()

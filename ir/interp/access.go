@@ -91,6 +91,7 @@ func (m *machine) access(p *cell, size, align uint64, mode ir.Access) []mbyte {
 	}
 	if mode == ir.Write {
 		o.written = true
+		m.effects++
 	} else if o.kind == symbolObject && slices.ContainsFunc(bytes, func(b mbyte) bool { return b.marks&initial != 0 }) {
 		m.relied |= OnInitializer
 	}

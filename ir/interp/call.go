@@ -269,6 +269,7 @@ func (c *compiler) vaArg(in *ir.Instr, dst value) {
 		default:
 			copy(dst.in(r), list.rest[0].cells)
 			list.rest = list.rest[1:]
+			m.effects++
 		}
 	})
 }

@@ -188,7 +188,9 @@ func (c *compiler) effectfulIntrinsic(in *ir.Instr, dst value, args []value) {
 		}
 	case ir.Trap:
 		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.hang(0, "llvm.trap was called") })
-	case ir.DoNothing, ir.SideEffect, ir.ScopeDecl:
+	case ir.SideEffect:
+		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.effects++ })
+	case ir.DoNothing, ir.ScopeDecl:
 	default:
 		refuse("the intrinsic %s", id)
 	}

@@ -189,6 +189,7 @@ func (c *compiler) free(_ *ir.Instr, _ value, args []value) {
 			m.undefined("a free that an attribute rules out")
 		}
 		origin.object.dead = true
+		m.effects++
 	})
 }
 

@@ -41,6 +41,10 @@ type machine struct {
 	exception []cell
 	result    []cell
 
+	// effects counts the steps that changed more than registers; spinning is set while that is being watched.
+	effects  int
+	spinning bool
+
 	detail detail
 	// watching is set when afterStep has work to do.
 	watching bool
@@ -164,7 +168,8 @@ func (m *machine) execute(f *frame) {
 		s := &steps[pc]
 		m.step, m.next = s, pc+1
 		if m.fuel--; m.fuel < 0 {
-			m.stop(OutOfFuel, "the limit of steps was reached")
+			m.exhausted(f, pc)
+			break
 		}
 		s.run(m, s, r)
 		if m.watching && !m.stopped {

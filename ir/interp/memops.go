@@ -203,6 +203,7 @@ func (c *compiler) lifetime(starts bool, p value, size ir.Value) {
 			fillBytes(o.bytes, undefByte)
 		}
 		o.dead = !starts || o.popped
+		m.effects++
 	})
 }
 

@@ -119,8 +119,35 @@ never:
   unreachable
 }
 
-; Running out of fuel shows nothing, with or without mustprogress.
-; exhaust spin() => inconclusive: the limit of steps was reached in the source
+; Running out of fuel shows nothing.
+; exhaust count() => inconclusive: the limit of steps was reached in the source
+define i8 @src_count() mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  br label %loop
+}
+define i8 @tgt_count() {
+  unreachable
+}
+
+; A loop that comes back to the same state never ends, and may be deleted only under mustprogress.
+; compare hang(true) => differs: calls
+; compare hang(false) => agrees
+define void @src_hang(i1 %again) {
+entry:
+  br label %loop
+loop:
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+define void @tgt_hang(i1 %again) {
+  ret void
+}
+; exhaust spin() => source undefined
 define i8 @src_spin() mustprogress {
 entry:
   br label %loop

@@ -84,7 +84,10 @@ func BenchmarkBackendCampaign(b *testing.B) {
 			}
 			for b.Loop() {
 				subject := &compilations{Subject: cases.LLVM(b, ir.Latest)}
-				campaign := Campaign{Subject: subject, Targets: []string{target.Name}, Time: time.Hour, Batches: 7, Jobs: 1, Seed: new(uint64(1)), Out: b.TempDir()}
+				campaign := Campaign{
+					Subject: subject, Targets: []string{target.Name},
+					Generators: []Generator{RandomPrograms}, Time: time.Hour, Batches: 3, Jobs: 1, Seed: new(uint64(1)), Out: b.TempDir(),
+				}
 				before, _ := spent()
 				summary, err := campaign.Run(b.Context())
 				if err != nil {

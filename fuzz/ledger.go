@@ -60,7 +60,9 @@ func newLedger(earlier []*reports.Finding, subject check.Subject) ledger {
 }
 
 func (l *ledger) learn(f *reports.Finding) {
-	same := func(c *cause) bool { return slices.Equal(c.Triage.Kinds, f.Triage.Kinds) && c.Signature.SameCause(f.Signature) }
+	same := func(c *cause) bool {
+		return slices.Equal(c.Triage.Kinds, f.Triage.Kinds) && c.Signature.SameCause(f.Signature)
+	}
 	if f.IsReduced() && !slices.ContainsFunc(l.causes, same) {
 		l.causes = append(l.causes, &cause{Finding: f})
 	}

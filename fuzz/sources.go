@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/corpus"
 	"github.com/irrefute/irrefute/fuzz/gen"
@@ -126,6 +127,8 @@ func (r *run) newBatch(rng *rand.Rand) *batch {
 	r.mu.Unlock()
 	if first {
 		b.size = firstBatchSize
+	} else if b.arm.Target != "" && check.BuiltinOptionsOf(r.Subject) == nil {
+		b.size *= 2 // to make up for starting a linker and an emulator as well
 	}
 	b.Experiment = r.experiment(b.arm, rng)
 	machine := b.arm.machines[max(rng.IntN(3*len(b.arm.machines))-2*len(b.arm.machines), 0)]

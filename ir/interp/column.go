@@ -170,7 +170,7 @@ func (sh *sheet) read(register int, format num.Format) *column {
 	if c.undef {
 		sh.odd = firstRows(scalar.Rows)
 	}
-	if c.format != format || format == 0 {
+	if c.format != format && c.format != 0 {
 		sh.odd = sh.odd.or(c.nan.without(c.poison))
 	}
 	return c
@@ -231,8 +231,12 @@ func (sh *sheet) operate(s *step, lane int) {
 	var in [3]*column
 	var poisoned rows
 	for k := range in {
+		if k >= op.Arity {
+			in[k] = in[0]
+			continue
+		}
 		format := op.From
-		if k >= op.Floats && k < op.Arity || op.Is(scalar.ReplacesSign) {
+		if k >= op.Floats || op.Is(scalar.ReplacesSign) {
 			format = 0
 		}
 		in[k] = sh.read(s.args[k].at+lane*s.args[k].stride(), format)
@@ -302,14 +306,17 @@ func (sh *sheet) choose(s *step) {
 		cond := sh.read(s.args[0].at+j/each, 0)
 		dst.format = s.dst.lanes[min(j, len(s.dst.lanes)-1)].format
 		x, y := sh.read(s.args[1].at+j, dst.format), sh.read(s.args[2].at+j, dst.format)
-		for i := range dst.bits {
-			dst.bits[i] = y.bits[i] ^ (x.bits[i]^y.bits[i])&-cond.bits[i]
+		out, yes, no := dst.bits[:], x.bits[:], y.bits[:]
+		for i, bit := range &cond.bits {
+			out[i] = no[i] ^ (yes[i]^no[i])&-bit
 		}
 		dst.poison, dst.nan = cond.poison, rows{}
 		if x.poison.or(y.poison).or(x.nan).or(y.nan) != (rows{}) {
-			yes := where(func(i int) bool { return cond.bits[i] != 0 })
-			dst.poison = cond.poison.or(x.poison.and(yes)).or(y.poison.without(yes))
-			dst.nan = x.nan.and(yes).or(y.nan.without(yes))
+			first := where(func(i int) bool { return cond.bits[i] != 0 })
+			dst.poison = cond.poison.or(x.poison.and(first)).or(y.poison.without(first))
+			if dst.format != 0 {
+				dst.nan = x.nan.and(first).or(y.nan.without(first))
+			}
 		}
 	}
 }

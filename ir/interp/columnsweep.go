@@ -120,8 +120,8 @@ func (c *columnSweeper) setArguments(first uint64, live *rows) (nans rows) {
 		}
 		mask := scalar.Mask(l.width)
 		if shift < 8 {
-			for row := range arg.bits {
-				arg.bits[row] = (first + uint64(row)) >> (shift & 7) & mask
+			for row, bits := 0, arg.bits[:]; row < len(bits); row++ {
+				bits[row] = (first + uint64(row)) >> (shift & 7) & mask
 			}
 		} else if bits := first >> shift & mask; first == 0 || bits != arg.bits[0] {
 			arg.fill(bits)

@@ -170,6 +170,9 @@ func (c *compiler) checkFunction(f *ir.Function) {
 			refuse("the attribute %s", kind)
 		}
 	}
+	if c.fn.contract.has(allocator) {
+		c.doubt("the attributes of an allocator are not checked")
+	}
 	if f.Prologue != nil {
 		refuse("prologue data")
 	}

@@ -282,7 +282,19 @@ func (m *machine) outlives(v *origin) bool {
 func (m *machine) observeAddress(ref uint16) {
 	for v := m.origins[ref]; v.parent != nil; v = v.parent {
 		if v.frame != nil && v.rules.captures.Other&ir.CaptureAddress != ir.CaptureAddress {
-			m.mayBeUndefined("the address of a pointer that is not to be captured is used")
+			m.mayBeUndefined(addressUsed)
 		}
 	}
+}
+
+const addressUsed = "the address of a pointer that is not to be captured is used"
+
+// hidesAddresses reports whether some call under way promises not to look at an
+// argument's address. A pointer to no object has no view to say if it is that one.
+func (m *machine) hidesAddresses() bool {
+	return slices.ContainsFunc(m.active(), func(f *frame) bool {
+		return slices.ContainsFunc(f.contract.params, func(p param) bool {
+			return p.pointer && p.captures.Other&ir.CaptureAddress != ir.CaptureAddress
+		})
+	})
 }

@@ -21,6 +21,7 @@ func (o *Op) ColumnKernel() ColumnKernel {
 
 // each is small enough that the compiler inlines both it and f.
 func each(r, x, y *Column, mask uint64, f func(x, y uint64) uint64) {
+	_, _, _ = r[0], x[0], y[0] // The nil checks stay out of the loop.
 	for i := range r {
 		r[i] = f(x[i], y[i]) & mask
 	}

@@ -60,8 +60,8 @@ func TestWrongFoldsAreRefuted(t *testing.T) {
 func TestRoundTripFailsJustPastEachPrecision(t *testing.T) {
 	p := newProver(t, options(t, rules.StandardWidths()...))
 	for format, width := range map[string]int{"bfloat": 9, "half": 12, "float": 25, "double": 54} {
-		r := parse(t, strings.ReplaceAll("%f = sitofp i64 %x to FORMAT // %r = fptosi FORMAT %f to iB // "+
-			"where B - 1 <= precision(FORMAT) && B >= precision(FORMAT) // => // %r = trunc i64 %x to iB", "FORMAT", format))
+		r := parse(t, strings.NewReplacer("FORMAT", format, "INT", fmt.Sprint("i", width+1)).Replace("%f = sitofp INT %x to FORMAT // %r = fptosi FORMAT %f to iB // "+
+			"where B - 1 <= precision(FORMAT) && B >= precision(FORMAT) // => // %r = trunc INT %x to iB"))
 		if got := p.Rule(t.Context(), r); got.Instance != fmt.Sprint("B=", width) {
 			t.Errorf("%s: %s", format, got)
 		}

@@ -42,7 +42,6 @@ type Chooser struct {
 	layout  *ir.Layout
 	survey  *survey
 	slots   []slot
-	pools   map[*ir.Type][]num.Int
 	count   int
 	input   interp.Input
 	bytes   []byte // backs the input's memory
@@ -56,6 +55,8 @@ type slot struct {
 	readAs *ir.Type
 	first  bool // of its parameter
 	pool   []num.Int
+	// nearby is a survey of only the code close to the parameter, in a large program.
+	nearby *survey
 	hint   *interp.Lane
 }
 
@@ -65,14 +66,14 @@ func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
 	entry := source.Functions[0]
 	c := &Chooser{
 		options: o, rng: rand.New(rand.NewPCG(o.Seed, 0x1e4f)), needs: source,
-		layout: entry.Module().Layout, pools: map[*ir.Type][]num.Int{},
+		layout: entry.Module().Layout,
 	}
 	c.survey = newSurvey(c.layout, append([]interp.Needs{source}, others...))
 	for i, lanes := range source.Params {
 		param := entry.Params[i]
-		readAs := floatView(param)
+		readAs, nearby := floatView(param), c.survey.around(param)
 		for j, t := range lanes {
-			c.slots = append(c.slots, slot{typ: t, attrs: param.Attrs, readAs: readAs, first: j == 0, pool: c.pool(t)})
+			c.slots = append(c.slots, slot{typ: t, attrs: param.Attrs, readAs: readAs, first: j == 0, pool: c.survey.pool(t), nearby: nearby})
 			if o.Hint != nil && j < len(o.Hint.Values[param.Name]) {
 				c.slots[len(c.slots)-1].hint = &o.Hint.Values[param.Name][j]
 			}
@@ -203,7 +204,10 @@ func (c *Chooser) lane(s *slot) num.Int {
 		}
 	}
 	if s.readAs != nil && !c.chance(8) {
-		return c.draw(s.readAs, c.pool(s.readAs))
+		return c.draw(s.readAs, c.survey.pool(s.readAs))
+	}
+	if s.nearby != nil && c.chance(2) {
+		return c.draw(s.typ, s.nearby.pool(s.typ))
 	}
 	return c.draw(s.typ, s.pool)
 }

@@ -123,7 +123,7 @@ func (c *Chooser) contents(size int, pointee *interp.Lane) interp.Contents {
 	if loaded := c.survey.loaded; len(loaded) > 0 && !c.chance(4) {
 		t := loaded[c.rng.IntN(len(loaded))]
 		stored, stride := int(c.layout.StoreSize(t)), int(c.layout.AllocSize(t))
-		for i, pool := 0, c.pool(t); i < 4 && i*stride+stored <= size; i++ {
+		for i, pool := 0, c.survey.pool(t); i < 4 && i*stride+stored <= size; i++ {
 			c.encode(m.Bytes[i*stride:][:stored], c.draw(t, pool))
 		}
 	}

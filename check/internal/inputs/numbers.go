@@ -8,17 +8,17 @@ import (
 )
 
 // pool returns the values of type t that the programs suggest.
-func (c *Chooser) pool(t *ir.Type) []num.Int {
-	pool, ok := c.pools[t]
+func (s *survey) pool(t *ir.Type) []num.Int {
+	pool, ok := s.pools[t]
 	if ok || t.IsPointer() {
 		return pool
 	}
 	if format, isFloat := t.Format(); isFloat {
-		pool = c.survey.floatPool(format)
+		pool = s.floatPool(format)
 	} else {
-		pool = c.survey.intPool(t.Bits)
+		pool = s.intPool(t.Bits)
 	}
-	c.pools[t] = pool
+	s.pools[t] = pool
 	return pool
 }
 

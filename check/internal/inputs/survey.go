@@ -24,10 +24,12 @@ type survey struct {
 	extent  uint64     // how far from a pointer the programs may reach
 	layout  *ir.Layout
 	convert bool // between integers and floats
+	instrs  int
+	pools   map[*ir.Type][]num.Int
 }
 
 func newSurvey(layout *ir.Layout, programs []interp.Needs) *survey {
-	s := &survey{layout: layout, extent: smallestExtent}
+	s := &survey{layout: layout, extent: smallestExtent, pools: map[*ir.Type][]num.Int{}}
 	for _, needs := range programs {
 		for _, f := range needs.Functions {
 			for in := range f.Instrs() {
@@ -39,7 +41,25 @@ func newSurvey(layout *ir.Layout, programs []interp.Needs) *survey {
 	return s
 }
 
+// around surveys the first few instructions that a parameter flows into, whose
+// constants would be lost among those of a large program. For a small one it returns nil.
+func (s *survey) around(p *ir.Param) *survey {
+	const large, few = 60, 8
+	if s.instrs < large {
+		return nil
+	}
+	near := newSurvey(s.layout, nil)
+	for flow := []ir.Local{p}; len(flow) > 0 && near.instrs < few; flow = flow[1:] {
+		for _, use := range flow[0].Uses()[:min(len(flow[0].Uses()), few)] {
+			near.instr(use.User)
+			flow = append(flow, use.User)
+		}
+	}
+	return near
+}
+
 func (s *survey) instr(in *ir.Instr) {
+	s.instrs++
 	note(&s.types, in.Type().Scalar())
 	for _, arg := range in.Args() {
 		if k, ok := arg.(*ir.Const); ok {

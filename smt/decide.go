@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -19,10 +20,13 @@ type group []encode.Obligation
 
 // groups separates the obligations as far as is sound: those that depend on one
 // choice of the source must all be met by the same value of it.
-func groups(q *encode.Query) []group {
+func groups(ctx context.Context, q *encode.Query) []group {
 	var all []group
 	home := map[*encode.Choice]int{}
 	for _, o := range q.Obligations {
+		if ctx.Err() != nil {
+			return []group{q.Obligations}
+		}
 		all = append(all, nil)
 		here := len(all) - 1
 		for _, c := range forall.Choices(q.SourceChoices, o.Holds) {
@@ -67,9 +71,12 @@ func (j *job) violate(ctx context.Context, q *encode.Query, g group, given *term
 
 func (j *job) decide(ctx context.Context, q *encode.Query) Result {
 	anything := q.Excused.Builder().True
-	all := groups(q)
+	all := groups(ctx, q)
 	var open Result
 	for i, g := range all {
+		if ctx.Err() != nil {
+			return Result{Reason: cmp.Or(open.Reason, outOfTime)}
+		}
 		// A hard check leaves a little time, in which a later one may yet fail.
 		share := 0.8
 		if i == len(all)-1 {

@@ -227,14 +227,21 @@ func (j *job) deepen(ctx context.Context, vscale int) Result {
 
 // attempt encodes and decides. It also reports whether a larger bound could tell more.
 func (j *job) attempt(ctx context.Context, o encode.Options) (r Result, cut bool) {
-	q, err := encode.Encode(ctx, j.Source, j.Target, o)
+	err := func() (err error) {
+		defer encode.Catch(&err)
+		q, err := encode.Encode(ctx, j.Source, j.Target, o)
+		if err == nil {
+			r, cut = j.decide(ctx, q), !q.Unfinished.IsFalse()
+		}
+		return err
+	}()
 	if unsupported, ok := errors.AsType[*interp.UnsupportedError](err); ok {
 		return Result{Status: Unsupported, Reason: unsupported.What}, false
 	}
 	j.scalable = j.scalable || errors.Is(err, encode.ErrScalable)
 	switch {
 	case err == nil:
-		return j.decide(ctx, q), !q.Unfinished.IsFalse()
+		return r, cut
 	case ctx.Err() != nil:
 		return Result{Reason: outOfTime}, false
 	}

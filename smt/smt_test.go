@@ -126,3 +126,25 @@ func BenchmarkSmallQuery(b *testing.B) {
 		}
 	}
 }
+
+// Making thousands of loads consistent is quadratic, and happens between the
+// encoder and the solver, where neither's deadline applies.
+func TestPreparingAQueryIsBounded(t *testing.T) {
+	m, err := verify.Read("loads.ll", []byte(`
+define i1 @src_loads(ptr %p, ptr %q) {
+  %x = load <1000 x i32>, ptr %p
+  %y = load <1000 x i32>, ptr %q
+  %same = icmp eq <1000 x i32> %x, %y
+  %r = call i1 @llvm.vector.reduce.and.v1000i1(<1000 x i1> %same)
+  ret i1 %r
+}
+define i1 @tgt_loads(ptr %p, ptr %q) { ret i1 false }
+declare i1 @llvm.vector.reduce.and.v1000i1(<1000 x i1>)`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	pair := Pair{Source: m.Function("src_loads"), Target: m.Function("tgt_loads")}
+	if got := newProver(t, Options{}).Refines(t.Context(), pair, 300*time.Millisecond); got.Status != Undecided {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -42,12 +42,13 @@ var ErrScalable = errors.New("scalable vectors need a value of vscale")
 // ErrTooLarge says that the encoding outgrew its limit of size.
 var ErrTooLarge = errors.New("the function is too large to encode")
 
-// The limits that keep an encoding within a few hundred megabytes.
+// The limits that keep an encoding, and then its proof, within a few hundred megabytes.
 const (
-	mostTerms = 400_000
-	mostSteps = 1_000_000
-	mostLanes = 4096
-	widestInt = 4096
+	mostTerms        = 400_000
+	mostTermsInProof = 1_000_000
+	mostSteps        = 1_000_000
+	mostLanes        = 4096
+	widestInt        = 4096
 )
 
 // Query is the refinement of one pair. It holds if, for all values of the
@@ -103,18 +104,22 @@ func unsupported(format string, args ...any) abort {
 	return abort{&interp.UnsupportedError{What: fmt.Sprintf(format, args...)}}
 }
 
+// Catch, when deferred, turns the end of time or room for a Query's terms into
+// an error. Any work on them may come to that, not only Encode.
+func Catch(err *error) {
+	switch p := recover().(type) {
+	case nil:
+	case abort:
+		*err = p.error
+	default:
+		panic(p)
+	}
+}
+
 // Encode states that target refines source. Its error is an
 // *interp.UnsupportedError, ErrScalable, ErrTooLarge or that of ctx.
 func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Query, err error) {
-	defer func() {
-		switch p := recover().(type) {
-		case nil:
-		case abort:
-			q, err = nil, p.error
-		default:
-			panic(p)
-		}
-	}()
+	defer Catch(&err)
 	w := newWorld(ctx, source, target, o)
 	// The target goes first, so that the source can place its objects alike.
 	q = &Query{world: w, target: w.execute(target, true)}

@@ -62,6 +62,14 @@ func newWorld(ctx context.Context, source, target *ir.Function, o Options) *worl
 		globals: map[string]*object{}, objects: map[expr]*object{}, spaces: map[int]bool{},
 		tagBits: max(len(source.Params), 1),
 	}
+	w.Guard = func(terms int) {
+		if terms > mostTermsInProof {
+			panic(abort{ErrTooLarge})
+		}
+		if err := ctx.Err(); err != nil {
+			panic(abort{err})
+		}
+	}
 	if source.Module().Layout.String() != target.Module().Layout.String() {
 		panic(unsupported("different data layouts"))
 	}

@@ -35,7 +35,7 @@ type Program struct {
 
 const (
 	// Two solvers and our own tables together stay under 2 GB.
-	memoryLimit = 768 << 20
+	memoryLimit = 640 << 20
 	// grace is how long Z3 may take to notice its own time limit, which spares
 	// a restart.
 	grace = 50 * time.Millisecond

@@ -185,6 +185,7 @@ func (t *Term) choosesConst() bool {
 
 // Eq returns whether t and u are equal.
 func (t *Term) Eq(u *Term) *Term {
+	t.b.tick()
 	x, y := ordered(t, u)
 	switch {
 	case x == y:
@@ -208,10 +209,39 @@ func (t *Term) Eq(u *Term) *Term {
 	case y.op == OpConcat && y.args[1].op == OpExtract && y.args[1].args[0] == x && y.args[1].detail == 0:
 		return y.eqByParts(x)
 	}
+	if r := eqOffsets(x, y); r != nil {
+		return r
+	}
 	if d, ok := constantDifference(x, y); ok {
 		return x.b.Bool(d.IsZero())
 	}
 	return binary(OpEq, 1, x, y)
+}
+
+// eqOffsets moves the constants of p+c = q+d to one side, or returns nil. The
+// bytes of two accesses then share their comparisons.
+func eqOffsets(x, y *Term) *Term {
+	split := func(t *Term) (base, offset *Term) {
+		if t.hasOffset() {
+			return t.args[0], t.args[1]
+		}
+		return t, t.Like(0)
+	}
+	if !x.hasOffset() && !y.hasOffset() {
+		return nil
+	}
+	p, c := split(x)
+	q, d := split(y)
+	if p.id > q.id {
+		p, c, q, d = q, d, p, c
+	}
+	switch {
+	case p == q:
+		return c.Eq(d)
+	case c.isZero():
+		return nil
+	}
+	return p.Eq(q.Add(d.Sub(c)))
 }
 
 // eqByParts compares each half of the concatenation t with the same bits of u.

@@ -83,14 +83,24 @@ type Term struct {
 	name   string
 }
 
+type wideConst struct {
+	width int
+	bytes string
+}
+
 // Builder makes terms.
 type Builder struct {
 	terms     map[shape]*Term
-	wide      map[string]*Term
+	wide      map[wideConst]*Term
 	slices    map[slice]*Term
 	lowered   map[*Term]*Term
 	functions map[string]uint64
 	count     int32
+	work      uint32
+
+	// Guard, if set, is called now and then with the number of terms so far. It
+	// may panic, which ends any operation however deep, and leaves the Builder unusable.
+	Guard func(terms int)
 
 	// True and False are the constants of width 1.
 	True, False *Term
@@ -100,7 +110,7 @@ type Builder struct {
 func NewBuilder() *Builder {
 	b := &Builder{
 		terms:     map[shape]*Term{},
-		wide:      map[string]*Term{},
+		wide:      map[wideConst]*Term{},
 		slices:    map[slice]*Term{},
 		lowered:   map[*Term]*Term{},
 		functions: map[string]uint64{},
@@ -112,7 +122,15 @@ func NewBuilder() *Builder {
 // Size returns the number of terms made so far.
 func (b *Builder) Size() int { return int(b.count) }
 
+func (b *Builder) tick() {
+	const guardEvery = 1 << 10
+	if b.work++; b.work%guardEvery == 0 && b.Guard != nil {
+		b.Guard(b.Size())
+	}
+}
+
 func (b *Builder) fresh(s shape) *Term {
+	b.tick()
 	b.count++
 	t := &Term{shape: s, b: b, id: b.count}
 	for _, a := range s.args {
@@ -125,6 +143,7 @@ func (b *Builder) fresh(s shape) *Term {
 }
 
 func (b *Builder) intern(s shape) *Term {
+	b.tick()
 	t := b.terms[s]
 	if t == nil {
 		t = b.fresh(s)
@@ -167,7 +186,8 @@ func (b *Builder) Const(v num.Int) *Term {
 		t.value = v
 		return t
 	}
-	key := fmt.Sprintf("%d:%x", v.Width(), v.Big())
+	b.tick()
+	key := wideConst{v.Width(), string(v.Big().Bytes())}
 	if b.wide[key] == nil {
 		b.wide[key] = b.fresh(s)
 		b.wide[key].value = v

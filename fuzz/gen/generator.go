@@ -69,6 +69,10 @@ func (g *generator) program() *ir.Function {
 			g.MaxBits = maxLibraryBits
 		}
 	}
+	if !small && !g.oneIn(8) {
+		// Many passes abort on scalable vectors in phis, and each abort splits a batch.
+		g.Features &^= ScalableVectors
+	}
 	g.theme = g.newTheme(small)
 
 	f := g.module.AddFunction(g.name, ir.Func(ir.Void))

@@ -3,6 +3,7 @@ package backends
 import (
 	"bytes"
 	"errors"
+	"math/rand/v2"
 	"os/exec"
 	"slices"
 	"strings"
@@ -182,7 +183,14 @@ func FuzzLoad(f *testing.F) {
 	for _, name := range []string{"x86-64", "bpf"} {
 		h, object := compileMoody(f, mustTarget(f, name))
 		harnesses = append(harnesses, h)
-		f.Add(object)
+		r := rand.New(rand.NewPCG(1, 0))
+		for range 300 {
+			damaged := slices.Clone(object)
+			for range r.IntN(4) {
+				damaged[r.IntN(len(damaged))] = byte(r.Uint32())
+			}
+			f.Add(damaged)
+		}
 	}
 	f.Fuzz(func(t *testing.T, object []byte) {
 		for _, h := range harnesses {

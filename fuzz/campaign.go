@@ -121,16 +121,18 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	}
 	done := make(chan error, 1)
 	go func() { done <- jobs.Wait() }()
-	err = r.watch(done, stop)
+	err = r.watch(limited, done, stop)
 
 	r.record.Finished = ctx.Err() == nil && err == nil
 	err = errors.Join(err, r.save(), r.savePools())
 	return r.summary(), cmp.Or(err, r.idleArm())
 }
 
-// watch reports progress, and saves the record, until the jobs are done.
-func (r *run) watch(done <-chan error, stop func()) error {
-	const tick, ticksToSave = 200 * time.Millisecond, 25
+// watch reports progress, and saves the record, until the jobs are done. A job
+// that is stuck in our own code is left behind, so that a night's run ends.
+func (r *run) watch(ctx context.Context, done <-chan error, stop func()) error {
+	const tick, ticksToSave, ticksOfGrace = 200 * time.Millisecond, 25, 150
+	late := 0
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for n := 1; ; n++ {
@@ -138,6 +140,12 @@ func (r *run) watch(done <-chan error, stop func()) error {
 		case err := <-done:
 			return err
 		case <-ticker.C:
+		}
+		if ctx.Err() != nil {
+			if late++; late > ticksOfGrace {
+				r.note(check.InternalError + "a job did not stop, and its batch is lost")
+				return nil
+			}
 		}
 		r.progress()
 		if n%ticksToSave == 0 {

@@ -55,9 +55,9 @@ func TestUseListsFollowEveryEdit(t *testing.T) {
 
 func TestTypesStayUniqueAcrossCollections(t *testing.T) {
 	build := func() *ir.Type { return ir.Func(ir.Vector(7, ir.Int(999)), ir.Struct(ir.Ptr, ir.Half)) }
-	kept := build()
+	kept, named := build(), ir.NamedStruct("s")
 	runtime.GC()
-	if build() != kept || kept == ir.VariadicFunc(kept.Elem, kept.Fields...) || ir.NamedStruct("s") == ir.NamedStruct("s") {
+	if build() != kept || kept == ir.VariadicFunc(kept.Elem, kept.Fields...) || named == ir.NamedStruct("s") {
 		t.Fatal("types are not interned by their structure")
 	}
 }

@@ -78,7 +78,7 @@ func (f *Finding) rank() int {
 // yet, one that only its like have.
 func (f *Finding) GroupedBy() Signature {
 	if f.Signature.IsZero() {
-		return Signature{Verdict: f.Verdict, Place: "unreduced_" + word(f.Experiment.String())}
+		return Signature{Verdict: f.Verdict, Place: "unreduced_" + word(strings.TrimSpace(f.Passes+" "+f.Target))}
 	}
 	return f.Signature
 }

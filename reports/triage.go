@@ -49,7 +49,7 @@ func (t *Triager) log(message string) {
 // releases. If ctx ends on the way, the finding has the best result so far.
 func (t *Triager) Triage(ctx context.Context, f *Finding) error {
 	f.load()
-	if f.Experiment.String() == "" {
+	if f.Passes+f.Target == "" {
 		return t.triagePair(ctx, f)
 	}
 	m, err := verify.Read(string(originalFile), f.files[originalFile])

@@ -71,7 +71,7 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options := cmd.oracleFlags.options()
+	options := cmd.oracle()
 	options.Jobs, options.Function, options.Seed = int(cmd.Jobs), strings.TrimPrefix(cmd.Function, "@"), cmd.Seed
 	checker := check.New(subject, options)
 	defer checker.Close()

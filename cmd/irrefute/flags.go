@@ -71,7 +71,7 @@ type oracleFlags struct {
 	DumpSMT folder `name:"dump-smt" placeholder:"DIR" help:"Write the solver's queries to DIR as SMT-LIB."`
 }
 
-func (f oracleFlags) options() check.Options {
+func (f oracleFlags) oracle() check.Options {
 	return check.Options{
 		Timeout: time.Duration(f.Timeout), Inputs: int(f.Inputs), Undef: f.Undef, Unroll: int(f.Unroll), DumpSMT: string(f.DumpSMT),
 	}

@@ -82,7 +82,7 @@ func (cmd *triageCmd) triage(ctx context.Context, f *reports.Finding, subject ch
 		}
 	}
 	if f.Test == "" {
-		triager := reports.Triager{Subject: subject, Options: cmd.oracleFlags.options(), Releases: releases, Log: func(message string) {
+		triager := reports.Triager{Subject: subject, Options: cmd.oracle(), Releases: releases, Log: func(message string) {
 			fmt.Fprintln(os.Stderr, text.Printable(symbol(f.Function)+": "+message))
 		}}
 		if err := triager.Triage(ctx, f); err != nil && ctx.Err() == nil {
@@ -120,7 +120,7 @@ func (cmd *triageCmd) confirm(ctx context.Context, subject check.Subject) ([]*re
 	if err != nil {
 		return nil, err
 	}
-	options := cmd.oracleFlags.options()
+	options := cmd.oracle()
 	if cmd.Test != "" {
 		path, err := filepath.Abs(cmd.Test)
 		if err != nil {

@@ -20,7 +20,7 @@ func Functions(a, b *ir.Function) bool {
 	if !c.function(a, b) {
 		return false
 	}
-	for i := 0; i < len(c.pending); i++ {
+	for i := 0; i < len(c.pending); i++ { //nolint:intrange // the list grows
 		if !c.symbol(c.pending[i][0], c.pending[i][1]) {
 			return false
 		}

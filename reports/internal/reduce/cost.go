@@ -19,7 +19,7 @@ const (
 	costConstants
 )
 
-func (a cost) compare(b cost) int { return slices.Compare(a[:], b[:]) }
+func (c cost) compare(other cost) int { return slices.Compare(c[:], other[:]) }
 
 func costOf(m *ir.Module) cost {
 	var c cost

@@ -121,7 +121,7 @@ func sweep(f *ir.Function, used map[*ir.Instr]bool) {
 			mark(in)
 		}
 	}
-	for i := 0; i < len(work); i++ {
+	for i := 0; i < len(work); i++ { //nolint:intrange // the list grows
 		for _, arg := range work[i].Args() {
 			if def, ok := arg.(*ir.Instr); ok {
 				mark(def)

@@ -234,7 +234,7 @@ func (c *compiler) masked(dst, data, pointers, mask value, align uint64) {
 	}
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		copy(dst.in(r), data.in(r))
-		if broken, deps := m.breaks(r[pointers.at], align); pointers.stride() == 0 && (broken || deps != 0) {
+		if broken, deps := m.breaks(r[pointers.at], align); pointers.stride() == 0 && (broken || deps != 0 || r[pointers.at].is(poison)) {
 			m.mayBeUndefined("a masked access is misaligned")
 		}
 		for i := range data.lanes {

@@ -63,7 +63,7 @@ func (c *compiler) pointerCast(in *ir.Instr, dst value) {
 					m.object(p.ref).exposed = true
 					p.marks |= wild
 				}
-				if p.plain() && m.hidesAddresses() {
+				if !p.is(pointer) && m.hidesAddresses() {
 					m.mayBeUndefined(addressUsed)
 				}
 				r[marked.at+i] = p

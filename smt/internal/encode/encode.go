@@ -104,7 +104,7 @@ func unsupported(format string, args ...any) abort {
 	return abort{&interp.UnsupportedError{What: fmt.Sprintf(format, args...)}}
 }
 
-// Catch, when deferred, turns the end of time or room for a Query's terms into
+// Catch is deferred to turn the end of time or room for a Query's terms into
 // an error. Any work on them may come to that, not only Encode.
 func Catch(err *error) {
 	switch p := recover().(type) {

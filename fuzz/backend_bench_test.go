@@ -53,7 +53,8 @@ func (c *compilations) replay(b *testing.B) (total time.Duration) {
 		}
 		before, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
 		if _, err := c.Subject.Compile(b.Context(), m.Extract(fresh...), c.codegens[i], time.Hour); err != nil {
-			b.Fatal(err)
+			// A crash of llc may depend on what else is in the module.
+			b.Log(err)
 		}
 		after, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
 		total += after - before

@@ -26,16 +26,19 @@ func (p *Prover) Mutations(ctx context.Context, list []*rules.Rule) iter.Seq[Mut
 	return inOrder(ctx, p, mutants, func(m rules.Mutant) Mutation { return Mutation{m.Change, p.Rule(ctx, m.Rule)} })
 }
 
+// Refuted reports whether the mutant has a counterexample, if only at small float formats.
+func (m Mutation) Refuted() bool { return m.Verdict == check.Wrong || m.FailsSmall }
+
 // Explained reports whether the mutant was refuted, or shown to be harmless.
-func (m Mutation) Explained() bool {
-	return m.Verdict == check.Wrong || m.Verdict == check.Vacuous || m.Passed()
-}
+func (m Mutation) Explained() bool { return m.Refuted() || m.Verdict == check.Vacuous || m.Passed() }
 
 // String says on one line what became of the mutant.
 func (m Mutation) String() string {
 	switch {
 	case m.Verdict == check.Wrong:
 		return fmt.Sprintf("%s: refuted at %s", m.Change, m.Instance)
+	case m.FailsSmall:
+		return fmt.Sprintf("%s: refuted: %s", m.Change, m.Reason)
 	case m.Verdict == check.Vacuous:
 		return fmt.Sprintf("%s: sound, since it never applies: %s", m.Change, m.Reason)
 	case m.Passed():

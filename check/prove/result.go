@@ -38,6 +38,8 @@ type Result struct {
 	// SmallFormats counts the instances at formats that LLVM lacks, each of which
 	// was tried on every input.
 	SmallFormats int `json:"small_formats,omitempty"`
+	// FailsSmall is set if one of those has a counterexample.
+	FailsSmall bool `json:"fails_at_small_formats,omitempty"`
 
 	Cached  bool    `json:"cached,omitempty"`
 	Seconds float64 `json:"seconds"`

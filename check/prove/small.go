@@ -28,7 +28,7 @@ func (p *Prover) checkSmallFormats(ctx context.Context, r *rules.Rule, result *R
 		case check.Proved:
 			result.SmallFormats++
 		case check.Wrong:
-			result.Verdict, result.Declared = check.Tested, false
+			result.Verdict, result.Declared, result.FailsSmall = check.Tested, false, true
 			result.Reason = fmt.Sprintf("the cited theorem does not follow from the precondition: at the small formats %s "+
 				"(e is the exponent's bits, m the fraction's), %s", instances[i], o.Reason)
 		}

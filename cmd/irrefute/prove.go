@@ -182,7 +182,7 @@ func (cmd *proveCmd) mutate(ctx context.Context, prover *prove.Prover, list []*r
 		if err := printProof(cmd, m, m.Result); err != nil {
 			return false, err
 		}
-		if total++; m.Verdict == check.Wrong {
+		if total++; m.Refuted() {
 			refuted++
 		} else if !m.Explained() {
 			open++

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine"
@@ -34,9 +35,14 @@ func bury(tb testing.TB, c cases.Case, subject check.Subject, seed uint64, lines
 	rng := rand.New(rand.NewPCG(seed, 7))
 	f := m.Function("f")
 	places := slices.DeleteFunc(slices.Collect(f.Instrs()), func(in *ir.Instr) bool {
-		// Code inside a loop can keep a loop pass from touching it, so odd seeds put none there.
-		return in.Op == ir.Phi || seed%2 == 1 && in.Parent() != f.Entry() && in.Parent().Last().Op != ir.Ret
+		// Code in the middle of a loop or a pattern can keep a pass from touching
+		// it, so odd seeds put it all at the two ends, or all at the start.
+		ends := in.Parent() == f.Entry() || in.Parent().Last().Op == ir.Ret
+		return in.Op == ir.Phi || in.Op == ir.Alloca || seed%4 == 1 && !ends
 	})
+	if seed%4 == 3 {
+		places = places[:1]
+	}
 	pool := edit.AddParam(f, "pool", ir.Ptr)
 	pool.Attrs = ir.Attrs{{Kind: ir.AttrNoAlias}}
 	for _, call := range edit.Callers(f) {
@@ -98,9 +104,11 @@ func buried(tb testing.TB, c cases.Case, e check.Experiment, lines int) (*Findin
 	const tries = 4
 	for seed := range uint64(tries) {
 		m := bury(tb, c, subject, seed, lines)
-		if r := cases.Run(tb, subject, check.Options{Function: "f", Timeout: 3e9}, m, e)["f"]; r.Verdict == check.Wrong {
+		r := cases.Run(tb, subject, check.Options{Function: "f", Timeout: 3 * time.Second}, m, e)["f"]
+		if r.Verdict == check.Wrong {
 			return NewFinding(subject, e, r), subject
 		}
+		tb.Logf("buried with seed %d, it is %s: %s", seed, r.Verdict, r.Reason)
 	}
 	return nil, subject
 }

@@ -117,7 +117,8 @@ func (t Target) Vary(release ir.Release, r *rand.Rand) []string {
 		choices = append(choices, t.mipsProcessors(),
 			variation{"", "-relocation-model=pic", "-relocation-model=pic", "-relocation-model=static -mattr=+noabicalls", "-frame-pointer=all"})
 		if t.Name == "mips" || t.Name == "mipsel" {
-			choices = append(choices, variation{"", "", "", "-fast-isel", globalISel})
+			// GlobalISel often loops here, and each such batch costs as much as hundreds of others.
+			choices = append(choices, slices.Concat(slices.Repeat(variation{"", "", "", "-fast-isel"}, 16), variation{globalISel}))
 		}
 	case BPF:
 		processors := variation{"", "-mcpu=v1", "-mcpu=v2", "-mcpu=v3", "-mcpu=v2 -mattr=+alu32"}

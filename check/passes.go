@@ -22,7 +22,7 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 	b, failed := c.prepare(m)
 	byName := map[string]task{}
 	if len(b.units) > 0 {
-		more, err := isolate(ctx, b, func(part batch) error {
+		more, err := c.options.isolate(ctx, b, func(part batch) error {
 			out, err := c.optimize(ctx, part, p)
 			if err != nil {
 				return err

@@ -159,7 +159,7 @@ func (k *backend) judgeUnits(ctx context.Context, b batch) (map[string]Result, e
 	if len(b.units) == 0 {
 		return results, nil
 	}
-	failed, err := isolate(ctx, b, func(part batch) error { return k.try(ctx, part, programs, results) })
+	failed, err := k.options.isolate(ctx, b, func(part batch) error { return k.try(ctx, part, programs, results) })
 	for name, r := range failed {
 		results[name] = k.blame(r)
 	}

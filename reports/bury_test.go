@@ -28,6 +28,7 @@ func bury(tb testing.TB, c cases.Case, subject check.Subject, seed uint64, lines
 	settings := gen.ForOptimizer(subject.Release())
 	if g, err := c.Experiment.Codegen(); err == nil {
 		settings = gen.ForTarget(g.Target.Name, subject.Release())
+		settings.Features &^= gen.Vectors // old backends crash on too many
 	}
 	// Without these the filler is defined on every input, so that much of it does not hide the case.
 	settings.Features &= gen.OddWidths | gen.Vectors | gen.Intrinsics | gen.Branches | gen.Switches | gen.Loops | gen.Globals | gen.Aggregates
@@ -43,9 +44,10 @@ func bury(tb testing.TB, c cases.Case, subject check.Subject, seed uint64, lines
 	if seed%4 == 3 {
 		places = places[:1]
 	}
+	recursive := edit.Callers(f)
 	pool := edit.AddParam(f, "pool", ir.Ptr)
 	pool.Attrs = ir.Attrs{{Kind: ir.AttrNoAlias}}
-	for _, call := range edit.Callers(f) {
+	for _, call := range recursive {
 		call.SetArgs(append(slices.Clone(call.CallArgs()), pool, f)...)
 		call.Call.Sig = f.Sig
 	}

@@ -158,6 +158,9 @@ func (cmd *proveCmd) prove(ctx context.Context, prover *prove.Prover, list []*ru
 		}
 		passed = passed && r.Passed() && (cmd.Require == "" || r.Verdict == check.Proved)
 	}
+	if ctx.Err() != nil {
+		return false, ctx.Err()
+	}
 	if !cmd.JSON {
 		scope := fmt.Sprintf("at widths %s and either side of each comparison", cmd.Widths)
 		if cmd.Fired != nil {
@@ -166,7 +169,7 @@ func (cmd *proveCmd) prove(ctx context.Context, prover *prove.Prover, list []*ru
 		fmt.Printf("%s: %s; %d from the cache\ninstances %s: %s\n",
 			text.Count(len(results), "rule"), verdictCounts(verdicts), cached, scope, cmp.Or(verdictCounts(instances), "none proved"))
 	}
-	if cmd.JUnit == "" || ctx.Err() != nil {
+	if cmd.JUnit == "" {
 		return passed, nil
 	}
 	file, err := os.Create(cmd.JUnit)

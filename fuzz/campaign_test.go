@@ -50,7 +50,7 @@ func TestASeedRepeatsItselfAndShardsDoNot(t *testing.T) {
 
 func TestOneBugIsNotReducedAgainAndAgain(t *testing.T) {
 	summary, contents := runCampaign(t, Campaign{
-		Subject: cases.Builtin(t, "dce-drops-volatile-load"), Passes: []string{"dce"}, Batches: 40, TriageShare: 1,
+		Subject: cases.Builtin(t, "speculate-division"), Passes: []string{"simplifycfg"}, Batches: 30, TriageShare: 1,
 		Oracle: check.Options{Inputs: 8},
 	})
 	reduced := 0

@@ -12,7 +12,7 @@ require (
 
 require github.com/google/gofuzz v1.2.0
 
-require golang.org/x/arch v0.33.0 // indirect
+require golang.org/x/arch v0.33.0
 
 require (
 	github.com/rogpeppe/go-internal v1.16.0

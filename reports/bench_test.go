@@ -35,7 +35,7 @@ func reduceWith(b *testing.B, dir, result, path string, args ...string) (time.Du
 	r, err := proc.Run(b.Context(), proc.Command{Path: path, Args: args, Dir: dir, Time: 2 * time.Hour, Memory: 8 << 30})
 	files, _ := filepath.Glob(filepath.Join(dir, result))
 	if err != nil || len(files) != 1 {
-		b.Fatalf("%s left %v: %v, %+v", path, files, err, r)
+		b.Fatalf("%s left %v: %v", path, files, err)
 	}
 	reduced, err := os.ReadFile(files[0])
 	if err != nil {
@@ -69,7 +69,7 @@ func BenchmarkAgainstLLVMReduce(b *testing.B) {
 				continue
 			}
 			// The budget keeps the solver from slowing the test down on cases that pass.
-			check := text.Command(append([]string{irrefute, "check", "--json", "--timeout=100ms"}, flagsOf(c)...))
+			check := text.Command(append([]string{irrefute, "check", "--json", "--timeout=500ms"}, flagsOf(c)...))
 			if err := os.WriteFile(filepath.Join(dir, "test"), []byte("#!/bin/sh\n"+check+` "$1" | grep -q '"verdict":"wrong"'`), 0o777); err != nil {
 				b.Fatal(err)
 			}

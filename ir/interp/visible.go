@@ -238,8 +238,13 @@ func (m *machine) hashChanges(o *object) (sum uint64, firm bool) {
 	}
 	firm = true
 	for i := range bytes {
-		if b := &bytes[i]; *b != start[i] || o.private() {
+		b := &bytes[i]
+		// Only other bits count as a change. A pointer's byte that was loaded
+		// and stored again is marked differently, and a pass may drop that store.
+		if b.bits != start[i].bits || o.private() {
 			sum += mix(identity+uint64(i), uint64(b.bits))
+		}
+		if *b != start[i] || o.private() {
 			firm = firm && b.plain()
 		}
 	}

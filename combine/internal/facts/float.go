@@ -73,7 +73,7 @@ func converted(format num.Format, x *Fact, signed bool) ir.FPClass {
 	}
 	// Rounding is monotonic, so the classes lie between those of the two ends.
 	first, last := format.Class(format.FromInt(lo, signed)), format.Class(format.FromInt(hi, signed))
-	return ir.FPClass(last<<1-first) &^ (ir.AnySubnormal | ir.NegZero)
+	return (last<<1 - first) &^ (ir.AnySubnormal | ir.NegZero)
 }
 
 // MayBeNaN reports whether a set of floats holds a NaN.

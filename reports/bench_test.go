@@ -85,7 +85,7 @@ func BenchmarkAgainstLLVMReduce(b *testing.B) {
 
 // BenchmarkLargeInput reduces a case that is buried in 20,000 lines.
 func BenchmarkLargeInput(b *testing.B) {
-	c := cases.Named(b, "cast-fptrunc-binop-ninf")
+	c := cases.Named(b, "ic-rotate-compare-odd-width")
 	f, subject := buried(b, c, c.Experiment, 20_000)
 	if f == nil {
 		b.Fatal("the fault does not show once it is buried")

@@ -106,7 +106,7 @@ func buried(tb testing.TB, c cases.Case, e check.Experiment, lines int) (*Findin
 	const tries = 4
 	for seed := range uint64(tries) {
 		m := bury(tb, c, subject, seed, lines)
-		r := cases.Run(tb, subject, check.Options{Function: "f", Timeout: 3 * time.Second}, m, e)["f"]
+		r := cases.Run(tb, subject, check.Options{Function: "f", Timeout: time.Duration(lines) * 6 * time.Millisecond}, m, e)["f"]
 		if r.Verdict == check.Wrong {
 			return NewFinding(subject, e, r), subject
 		}

@@ -215,7 +215,7 @@ func (r *run) answer(e *event) exit {
 	s := e.site
 	r.loose = true
 	e.before, e.index = r.state, r.events
-	key := r.False
+	key, poisoned := r.False, r.False
 	if s.attrs.Effects().Any() != ir.NoAccess {
 		key = r.version(e)
 	}
@@ -225,6 +225,7 @@ func (r *run) answer(e *event) exit {
 			all = all.Concat(l.obj)
 		}
 		key = key.Concat(l.poison).Concat(l.poison.Ite(all.Like(0), all))
+		poisoned = poisoned.Or(l.poison)
 	}
 	name := e.direct + e.name
 	e.key = key
@@ -232,7 +233,12 @@ func (r *run) answer(e *event) exit {
 		r.forbid(r.Apply(name+" is undefined", 1, key))
 	}
 	r.checkPromises(s, name, key)
-	e.result = r.returnedArgument(s, r.foreignValue(name, key, s.in.Type()))
+	result := r.foreignValue(name, key, s.in.Type())
+	// Poison may be answered with anything, but the interpreter's world answers it with poison.
+	for _, l := range result {
+		r.prefer(poisoned.Implies(l.poison))
+	}
+	e.result = r.returnedArgument(s, result)
 	r.answers = append(r.answers, e)
 	return exit{state: r.state, value: e.result}
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/irrefute/irrefute/internal/testenv/cases"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 // bury returns the case with generated code inlined all through @f, until the
@@ -53,7 +55,7 @@ func bury(tb testing.TB, c cases.Case, subject check.Subject, seed uint64, lines
 	}
 	for n, count := 0, 0; count < lines; n++ {
 		filler := gen.Function(settings, rng.Uint64())
-		if !alwaysDefined(filler) {
+		if !alwaysDefined(filler, rng) {
 			continue
 		}
 		suffix := fmt.Sprint(".", n)
@@ -90,13 +92,23 @@ func inlineFiller(tb testing.TB, m *ir.Module) *ir.Module {
 	return m
 }
 
-func alwaysDefined(f *ir.Function) bool {
-	for in := range f.Instrs() {
-		if in.Op == ir.Unreachable || in.Op >= ir.UDiv && in.Op <= ir.SRem {
+// alwaysDefined reports whether f seems to give one defined result on any
+// input. A little code that does not would leave nothing to compare.
+func alwaysDefined(f *ir.Function, rng *rand.Rand) bool {
+	p, err := interp.Compile(f, interp.Options{Fuel: 60})
+	if err != nil || len(f.Params) > 3 {
+		return false
+	}
+	for range 100 {
+		var input interp.Input
+		for _, t := range slices.Concat(p.Needs().Params...) {
+			input.Args = append(input.Args, interp.Lane{Bits: num.FromInt(max(t.Bits, 1), int64(rng.Uint64())>>rng.IntN(64))})
+		}
+		if o := p.Run(&input); o.Ending != interp.Returned || o.MayBeUndefined || len(o.Choices) > 0 {
 			return false
 		}
 	}
-	return len(f.Params) <= 3
+	return true
 }
 
 // buried returns a finding of the case in generated code, on the newest release that gets it wrong.
@@ -106,7 +118,7 @@ func buried(tb testing.TB, c cases.Case, e check.Experiment, lines int) (*Findin
 	const tries = 4
 	for seed := range uint64(tries) {
 		m := bury(tb, c, subject, seed, lines)
-		r := cases.Run(tb, subject, check.Options{Function: "f", Timeout: time.Duration(lines) * 6 * time.Millisecond}, m, e)["f"]
+		r := cases.Run(tb, subject, check.Options{Function: "f", Timeout: time.Duration(lines+2500) * time.Millisecond}, m, e)["f"]
 		if r.Verdict == check.Wrong {
 			return NewFinding(subject, e, r), subject
 		}

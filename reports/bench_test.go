@@ -63,7 +63,7 @@ func BenchmarkAgainstLLVMReduce(b *testing.B) {
 	var cpu [2]time.Duration
 	var size [2]int
 	for b.Loop() {
-		for _, c := range sample(b, "cast-fptrunc-binop-ninf", "ic-rotate-compare-odd-width", "tre-accumulator-nsw") {
+		for _, c := range sample(b, "cast-fptrunc-binop-ninf", "cast-bitcast-or-disjoint") {
 			dir := writeBuried(b, c, buriedLines)
 			if dir == "" {
 				continue
@@ -72,6 +72,10 @@ func BenchmarkAgainstLLVMReduce(b *testing.B) {
 			check := text.Command(append([]string{irrefute, "check", "--json", "--timeout=500ms"}, flagsOf(c)...))
 			if err := os.WriteFile(filepath.Join(dir, "test"), []byte("#!/bin/sh\n"+check+` "$1" | grep -q '"verdict":"wrong"'`), 0o777); err != nil {
 				b.Fatal(err)
+			}
+			if r, err := proc.Run(b.Context(), proc.Command{Path: "./test", Args: []string{"buried.ll"}, Dir: dir}); err != nil || !r.OK() {
+				b.Logf("%s: left out, since check does not see the fault within the test's budget", c.Name)
+				continue
 			}
 			ourCPU, ours := reduceWith(b, dir, "out/findings/*/reduced.ll", irrefute, append([]string{"triage", "buried.ll"}, flagsOf(c)...)...)
 			theirCPU, theirs := reduceWith(b, dir, "peer.ll", peer, "--test=./test", "-o", "peer.ll", "buried.ll")
@@ -85,7 +89,7 @@ func BenchmarkAgainstLLVMReduce(b *testing.B) {
 
 // BenchmarkLargeInput reduces a case that is buried in 20,000 lines.
 func BenchmarkLargeInput(b *testing.B) {
-	c := cases.Named(b, "ic-rotate-compare-odd-width")
+	c := cases.Named(b, "cast-fpext-select-negzero")
 	f, subject := buried(b, c, c.Experiment, 20_000)
 	if f == nil {
 		b.Fatal("the fault does not show once it is buried")

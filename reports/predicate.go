@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -49,6 +50,12 @@ func isTangible(c *check.Counterexample) bool {
 func (o *oracle) run(ctx context.Context, m *ir.Module, function string, e check.Experiment) ([]check.Result, error) {
 	options := o.options
 	options.Function, options.Unconfirmed, options.Hint = function, true, o.hint()
+	if options.Quick && options.Hint != nil {
+		// A large case gets little but the input that is known to fail; more are tried as it shrinks.
+		const instrsToRun, fewest = 30_000, 4
+		size := max(reduce.Case{Module: o.last.Source}.Size(), 1)
+		options.Inputs = min(max(instrsToRun/size, fewest), cmp.Or(options.Inputs, check.DefaultInputs))
+	}
 	c := check.New(o.subject, options)
 	defer c.Close()
 	results, err := c.Run(ctx, m, e)

@@ -1,0 +1,11 @@
+; stage: llc
+; args: -mtriple=mipsisa32r6el-linux-gnu -O2
+; wrong-in: 13 14 15 16 19 22
+; right-in:
+; witness: f(0.0, 0.0) must give false; the compiled code gives true
+; fault: A greater-than comparison that need not care about NaNs is selected as cmp.le with swapped operands, which also holds on equality.
+
+define i1 @f(float %p, float %q) {
+  %greater = fcmp nnan ugt float %p, %q
+  ret i1 %greater
+}

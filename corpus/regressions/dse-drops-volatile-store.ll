@@ -1,0 +1,12 @@
+; stage: opt
+; args: -passes=dse
+; wrong-in: 13 14 15 16 19 22
+; right-in:
+; witness: f(p) must make a volatile store; the compiled code makes none
+; fault: A volatile store is removed because the memory already holds its value.
+
+define void @f(ptr %p) {
+  store i64 0, ptr %p, align 8
+  store volatile i8 0, ptr %p, align 1
+  ret void
+}

@@ -39,16 +39,19 @@ var (
 		`^(?:LLVM ERROR|(?:\S+ )?error): .*(?:not (?:yet |currently )?(?:supported|implemented)|unsupported|` +
 		`(?:does ?n[o']t|don't|cannot|can't) support|only (?:\w+ )*supported|supports only|is not available|` +
 		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|invalid usage|out of (?:insn )?range|inline asm)`)
-	invalid = regexp.MustCompile(`error: |Broken (?:module|function) found`)
-	blame   = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)
-	notable = regexp.MustCompile(`(?im)^.*(?:error|assertion|unreachable executed|unknown|invalid).*$`)
-	passing = regexp.MustCompile(`Running pass ['"]([^'"]+)['"]`)
+	bisectLine = regexp.MustCompile(`(?m)^BISECT: .*\n`)
+	invalid    = regexp.MustCompile(`error: |Broken (?:module|function) found`)
+	blame      = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)
+	notable    = regexp.MustCompile(`(?im)^.*(?:error|assertion|unreachable executed|unknown|invalid).*$`)
+	passing    = regexp.MustCompile(`Running pass ['"]([^'"]+)['"]`)
 )
 
 // diagnose finds the cause by experiment where it can, since messages vary
 // with the release: bad arguments fail on an empty module too, and bad input
 // fails when it is only verified.
 func (t *Toolchain) diagnose(ctx context.Context, inv Invocation, module []byte, limit time.Duration, r *proc.Result) error {
+	// The list of passes that bisecting asks for must not make one crash look like another.
+	r.Stderr = bisectLine.ReplaceAll(r.Stderr, nil)
 	f := &Failure{Cause: Crashed, Message: inv.Tool + " " + r.Status(), Log: string(r.Stderr)}
 	if line := headline(r.Stderr); line != "" {
 		f.Message += ": " + line

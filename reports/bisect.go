@@ -18,9 +18,10 @@ func (s *session) bisect(ctx context.Context) (*check.Plan, int, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	// Any miscompile will do here: poison that is let in early becomes a wrong value later.
+	// Any such fault will do here: poison that is let in early becomes a wrong
+	// value later, and invalid IR becomes other invalid IR.
 	lenient := *s.oracle
-	lenient.anyMiscompile = true
+	lenient.lenient = true
 	good, bad := -1, len(plan.Passes)
 	for bad-good > 1 {
 		middle := (good + bad) / 2
@@ -66,7 +67,7 @@ func (s *session) isolate(ctx context.Context) (bool, error) {
 	}
 	c := reduce.Case{Module: before, Function: s.best.Function}
 	lenient := *s.oracle
-	lenient.anyMiscompile, lenient.options = true, s.Options
+	lenient.lenient, lenient.options = true, s.Options
 	for _, e := range alone {
 		// An error here is a spelling that the subject does not take.
 		if r, ok, _ := lenient.shows(ctx, c, e); ok {

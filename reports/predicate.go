@@ -23,8 +23,8 @@ type oracle struct {
 	last check.Result
 	// tries is how often a case is run before it counts as passing: more than once for a flaky subject.
 	tries int
-	// anyMiscompile lets poison stand for a wrong value.
-	anyMiscompile bool
+	// lenient accepts any result with the same verdict.
+	lenient bool
 }
 
 // crashBatch cases are screened at once for a crash, when each that fails costs several runs.
@@ -36,10 +36,12 @@ func (o *oracle) same(r check.Result) bool {
 	switch {
 	case r.Verdict != o.last.Verdict || r.Batched:
 		return false
+	case o.lenient:
+		return true
 	case r.Verdict == check.Crash:
 		return crashSite(r) == crashSite(o.last)
 	}
-	return o.anyMiscompile || isTangible(r.Counterexample) || !isTangible(o.last.Counterexample)
+	return isTangible(r.Counterexample) || !isTangible(o.last.Counterexample)
 }
 
 func isTangible(c *check.Counterexample) bool {

@@ -64,15 +64,6 @@ func TestOneBugIsNotReducedAgainAndAgain(t *testing.T) {
 	}
 }
 
-func childrenCPU(b *testing.B) time.Duration {
-	b.Helper()
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage); err != nil {
-		b.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
 // memoryWatch notes the resident memory of this process as a campaign goes.
 type memoryWatch struct{ megabytes []float64 }
 
@@ -93,13 +84,15 @@ func BenchmarkOptimizerCampaign(b *testing.B) {
 	watch := &memoryWatch{}
 	c := Campaign{Subject: cases.LLVM(b, ir.Latest), Passes: []string{"default<O2>"}, Time: 20 * time.Second, Observer: watch}
 	for b.Loop() {
-		own, children := testenv.CPUTime(b), childrenCPU(b)
+		own := testenv.CPUTime(b)
+		before, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
 		c.Jobs = 1
 		one, _ := runCampaign(b, c)
 		c.Jobs, watch.megabytes = 2, nil
 		two, _ := runCampaign(b, c)
+		after, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
 		half := len(watch.megabytes) / 2
-		b.ReportMetric(float64(testenv.CPUTime(b)-own)/float64(childrenCPU(b)-children), "own-cpu/opt")
+		b.ReportMetric(float64(testenv.CPUTime(b)-own)/float64(after-before), "own-cpu/opt")
 		b.ReportMetric(float64(two.Generated)/float64(one.Generated), "two-jobs/one")
 		b.ReportMetric(float64(two.Generated)/two.Seconds, "functions/s")
 		b.ReportMetric(slices.Max(watch.megabytes), "peak-MB")

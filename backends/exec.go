@@ -97,6 +97,9 @@ func (e *Executor) Harness(m *ir.Module, functions []*ir.Function) *Harness {
 	return &Harness{Module: h.Module, executor: e, harness: h}
 }
 
+// Blamed returns the function that is at fault when a compiler fails on the one of that name in Module.
+func (*Harness) Blamed(name string) string { return strings.TrimPrefix(name, harness.WrapperPrefix) }
+
 // NotExecutableError says that an object file is sound, but needs something
 // that the linker or the emulator does not have.
 type NotExecutableError = machine.UnsupportedError

@@ -51,10 +51,15 @@ func (o Options) subjectLimit(m *ir.Module) time.Duration {
 type isolation struct {
 	try    func(batch) error
 	failed map[string]Result
-	// hurried is set to give up on the rest of a batch once one unit has
-	// hung: there are usually more, and each takes many seconds to find.
-	hurried, hung bool
+	// hurried is set where other functions are as good as these. It takes a
+	// subject's word for what it refuses, and gives up on the rest of a batch
+	// after a hang or several crashes: there are usually many more of the same.
+	hurried bool
+	crashes int
 }
+
+// mostCrashes are isolated in a hurry. One hang counts as that many.
+const mostCrashes = 3
 
 // isolate calls try on the batch. While that gives a *Failure, it calls it on
 // ever smaller parts, until each unit has been in a part that passed, or has
@@ -69,12 +74,6 @@ func (o Options) isolate(ctx context.Context, b batch, try func(batch) error) (m
 const slowFailure = 2500 * time.Millisecond
 
 func (s *isolation) search(ctx context.Context, b batch) error {
-	if s.hung && s.hurried {
-		for _, f := range b.units {
-			s.failed[f.Name] = Result{Function: f.Name, Verdict: Unknown, Reason: "left out, after the subject hung on another function of its batch"}
-		}
-		return nil
-	}
 	start := time.Now()
 	err := s.try(b)
 	failure, ok := errors.AsType[*Failure](err)
@@ -88,10 +87,8 @@ func (s *isolation) search(ctx context.Context, b batch) error {
 	}
 	if !b.isAlone() {
 		before := len(s.failed)
-		for _, units := range split(b.units, failure.Suspects, slow) {
-			if err := s.search(ctx, b.only(units...)); err != nil {
-				return err
-			}
+		if err := s.searchParts(ctx, b, failure, slow); err != nil {
+			return err
 		}
 		// A slow batch whose parts all finish was only slow.
 		if len(s.failed) > before || r.Verdict != Crash || failure.Slow {
@@ -99,30 +96,67 @@ func (s *isolation) search(ctx context.Context, b batch) error {
 		}
 		r.Batched = true
 	}
-	s.failed[r.Function], s.hung = r, s.hung || slow
+	s.failed[r.Function] = r
+	if slow {
+		s.crashes = mostCrashes
+	} else if r.Verdict == Crash {
+		s.crashes++
+	}
 	return nil
 }
 
-// split puts each suspect in a part of its own. With no suspects it halves,
-// or after a hang, when each try is dear, makes eight parts.
-func split(units []*ir.Function, suspects []string, slow bool) [][]*ir.Function {
+func (s *isolation) searchParts(ctx context.Context, b batch, failure *Failure, slow bool) error {
+	suspects, others := split(b.units, failure, slow)
 	var parts [][]*ir.Function
-	var rest []*ir.Function
-	for _, f := range units {
-		if slices.Contains(suspects, f.Name) {
-			parts = append(parts, []*ir.Function{f})
+	for _, f := range suspects {
+		if reason, ok := failure.refusal(f); ok && s.hurried {
+			s.failed[f.Name] = Result{Function: f.Name, Verdict: Unsupported, Reason: reason}
 		} else {
-			rest = append(rest, f)
+			parts = append(parts, []*ir.Function{f})
 		}
 	}
+	for _, units := range append(parts, others...) {
+		if s.hurried && s.crashes >= mostCrashes {
+			for _, f := range units {
+				s.failed[f.Name] = Result{Function: f.Name, Verdict: Unknown, Reason: "left out, after the subject hung or kept crashing on other functions of its batch"}
+			}
+		} else if err := s.search(ctx, b.only(units...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refusal returns why the subject said that it cannot compile f, or something that f reaches.
+func (f *Failure) refusal(unit *ir.Function) (reason string, ok bool) {
+	for _, s := range ir.Reach(unit) {
+		if reason, ok = f.Refusals[s.Info().Name]; ok {
+			break
+		}
+	}
+	return reason, ok
+}
+
+// split returns the units that reach a function which a failure blames, and
+// the others in parts. With no suspects it halves, or after a hang, when each
+// try is dear, makes eight parts.
+func split(units []*ir.Function, failure *Failure, slow bool) (suspects []*ir.Function, others [][]*ir.Function) {
+	blamed := func(s ir.Symbol) bool { return slices.Contains(failure.Suspects, s.Info().Name) }
+	others = [][]*ir.Function{nil}
+	for _, f := range units {
+		if len(failure.Suspects) == 0 || !slices.ContainsFunc(ir.Reach(f), blamed) {
+			others[len(others)-1] = append(others[len(others)-1], f)
+		} else if suspects = append(suspects, f); len(suspects) == 1 && failure.Verdict == Crash {
+			// The subject got past those so far, and another crash should not cost them again.
+			others = append(others, nil)
+		}
+	}
+	if suspects != nil {
+		return suspects, slices.DeleteFunc(others, func(part []*ir.Function) bool { return part == nil })
+	}
 	ways := 2
-	switch {
-	case len(rest) == 0:
-		return parts
-	case parts != nil:
-		ways = 1
-	case slow:
+	if slow {
 		ways = 8
 	}
-	return slices.AppendSeq(parts, slices.Chunk(rest, (len(rest)+ways-1)/ways))
+	return nil, slices.Collect(slices.Chunk(units, (len(units)+ways-1)/ways))
 }

@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
@@ -20,15 +19,10 @@ func (s *builtinSubject) Compile(_ context.Context, m *ir.Module, g Codegen, _ t
 	if !ok {
 		return nil, &Failure{Verdict: Unsupported, Reason: err.Error()}
 	}
-	refused := map[ir.Symbol]bool{}
+	failure := &Failure{Verdict: Unsupported, Reason: unsupported.Refusals[0].Reason, Refusals: map[string]string{}}
 	for _, refusal := range unsupported.Refusals {
-		refused[refusal.Symbol] = true
-	}
-	failure := &Failure{Verdict: Unsupported, Reason: unsupported.Refusals[0].Reason}
-	for _, f := range m.Functions {
-		if slices.ContainsFunc(ir.Reach(f), func(s ir.Symbol) bool { return refused[s] }) {
-			failure.Suspects = append(failure.Suspects, f.Name)
-		}
+		name := refusal.Symbol.Info().Name
+		failure.Suspects, failure.Refusals[name] = append(failure.Suspects, name), refusal.Reason
 	}
 	return nil, failure
 }

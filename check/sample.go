@@ -13,7 +13,7 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 	for _, in := range t.instances {
 		var worst *interp.Difference
 		for i := range in.inputs.Worthwhile(n / len(t.instances)) {
-			if i > 0 && ctx.Err() != nil {
+			if i > 0 && (ctx.Err() != nil || t.spent(in.pair.Steps()*len(t.instances))) {
 				break
 			}
 			input := in.inputs.Next()
@@ -45,6 +45,13 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 		}
 	}
 	return Result{}, false
+}
+
+// spent reports whether a quick check has interpreted as many steps as one
+// function may have. Without this, a batch costs what its few long loops do.
+func (o Options) spent(steps int) bool {
+	const stepsPerInput, fewestInputs = 1000, 64
+	return o.Quick && steps > stepsPerInput*max(o.Inputs, fewestInputs)
 }
 
 // keep returns a difference that does not share the chooser's input.

@@ -49,6 +49,8 @@ type Failure struct {
 	Log     string
 	// Suspects are the functions that are probably to blame.
 	Suspects []string
+	// Refusals says, of symbols that the subject named, why it cannot compile them.
+	Refusals map[string]string
 	// Slow is set if the failure took the whole time limit.
 	Slow bool
 }

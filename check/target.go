@@ -199,6 +199,10 @@ func (k *backend) try(ctx context.Context, b batch, programs map[*ir.Function]*i
 
 // confirm looks for a miscompile again, with the function alone in its module.
 func (k *backend) confirm(ctx context.Context, b batch, f *ir.Function, r Result) Result {
+	if k.options.Unconfirmed && len(b.units) > 1 {
+		r.Source = b.module
+		return k.blame(r)
+	}
 	alone := b.only(f)
 	r.Source = alone.module
 	if len(b.units) > 1 {
@@ -230,10 +234,15 @@ func (k *backend) build(ctx context.Context, b batch) (*backends.Executable, err
 		}
 	}
 	object, err := k.compile(ctx, m)
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.Verdict == Crash && len(b.units) == 1 {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		for i, name := range failure.Suspects {
+			failure.Suspects[i] = harness.Blamed(name)
+		}
 		// A finding must be reproducible from the function alone.
-		if _, err := k.compile(ctx, b.only(b.units...).module); err == nil {
-			return nil, &Failure{Verdict: Unsupported, Reason: "on the code that calls it, " + failure.Reason}
+		if failure.Verdict == Crash && len(b.units) == 1 {
+			if _, err := k.compile(ctx, b.only(b.units...).module); err == nil {
+				return nil, &Failure{Verdict: Unsupported, Reason: "on the code that calls it, " + failure.Reason}
+			}
 		}
 	}
 	var executable *backends.Executable

@@ -38,6 +38,7 @@ type execution struct {
 
 	agreed      uint64
 	informative bool
+	steps       int    // interpreted so far
 	doubt       string // why some input showed nothing
 	unable      string // why some defined input could not be executed
 }
@@ -52,9 +53,10 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 		tries = min(tries, 4*wanted)
 	}
 	dearest := max(1, wanted/fewestExecutions)
-	for tries > 0 && wanted > 0 && time.Now().Before(deadline) {
+	more := func() bool { return tries > 0 && wanted > 0 && !e.spent(e.steps) && time.Now().Before(deadline) }
+	for more() {
 		var trials []*backends.Trial
-		for ; tries > 0 && wanted > 0 && len(trials) < round && time.Now().Before(deadline); tries-- {
+		for ; more() && len(trials) < round; tries-- {
 			if t := e.trial(inputs.Clone(chooser.Next())); t != nil {
 				trials = append(trials, t)
 				wanted -= min(effort(t.Expected), dearest)
@@ -122,6 +124,7 @@ func effort(o *interp.Outcome) int {
 func (e *execution) trial(in *interp.Input) *backends.Trial {
 	in = e.code.Place(in)
 	expected := e.program.Run(in)
+	e.steps += expected.Steps
 	switch {
 	case !endsVisibly(expected):
 		e.doubt = cmp.Or(e.doubt, expected.Reason, expected.Ending.String())

@@ -87,7 +87,7 @@ func BenchmarkBackendCampaign(b *testing.B) {
 				subject := &compilations{Subject: cases.LLVM(b, ir.Latest)}
 				campaign := Campaign{
 					Subject: subject, Targets: []string{target.Name},
-					Generators: []Generator{RandomPrograms}, Time: time.Hour, Batches: 3, Jobs: 1, Seed: new(uint64(1)), Out: b.TempDir(),
+					Generators: []Generator{RandomPrograms}, Time: time.Hour, Batches: 10, Jobs: 1, Seed: new(uint64(1)), Out: b.TempDir(),
 				}
 				before, _ := spent()
 				summary, err := campaign.Run(b.Context())

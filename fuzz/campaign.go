@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -112,6 +113,11 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	r.note(r.announcement())
+
+	// Little lives longer than a batch, so the collector would run all the time.
+	// It counts this as live, though pages that are never touched take no memory.
+	const ballast = 96 << 20
+	defer runtime.KeepAlive(make([]byte, ballast))
 
 	limited, stop := context.WithTimeout(ctx, c.Time)
 	defer stop()

@@ -37,6 +37,7 @@ type batch struct {
 	module                *ir.Module
 	// surprised is set if it had a miscompile unlike all that are known.
 	surprised bool
+	unlike    int // findings that resemble none
 }
 
 // job is one of a campaign's parallel workers.
@@ -73,6 +74,7 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	b := j.newBatch(rand.New(rand.NewPCG(j.record.Seed, j.Shard.number(n))))
 	options := j.Oracle
 	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, b.rand.Uint64(), cmp.Or(options.Inputs, quickInputs)
+	options.Unconfirmed = true // most findings are only counted
 	subject, objects := watched(j.Subject)
 	quick := check.New(subject, options)
 	defer quick.Close()
@@ -85,14 +87,57 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	novel := b.learn(results, *objects)
 	searched := time.Since(start)
 	j.prove(ctx, b, results, novel)
-	if err := j.account(b, results, time.Since(start)); err != nil {
+	kept, err := j.collect(ctx, b, results, quick)
+	if err != nil {
 		return err
 	}
+	j.account(b, results, kept, time.Since(start))
 	j.reward(b, searched, len(novel))
 	if ctx.Err() == nil {
 		j.complete(n)
 	}
 	return nil
+}
+
+// collect keeps those findings of a batch that are worth it, the smallest first, and returns their number.
+func (j *job) collect(ctx context.Context, b *batch, results []check.Result, quick *check.Checker) (kept int, err error) {
+	found := slices.DeleteFunc(slices.Clone(results), func(r check.Result) bool { return !r.Verdict.IsFinding() })
+	size := func(r check.Result) int { return r.Source.Function(r.Function).Size() }
+	slices.SortStableFunc(found, func(a, b check.Result) int { return size(a) - size(b) })
+	for _, r := range found {
+		a, ok := j.admit(b, r)
+		if !ok {
+			continue
+		}
+		if r.Verdict == check.Wrong {
+			// Time may be up, and a finding is worth one more run.
+			r = confirm(context.WithoutCancel(ctx), b.Only(r.Stage), r, quick, j.prover)
+		}
+		if ok, err = j.keep(b, r, a); err != nil {
+			return kept, err
+		} else if ok {
+			kept++
+		}
+	}
+	return kept, nil
+}
+
+// confirm looks for a miscompile again, with its function alone. If no checker sees it so, it needs its batch.
+func confirm(ctx context.Context, e check.Experiment, r check.Result, checkers ...*check.Checker) check.Result {
+	alone := r.Source.Extract(r.Source.Function(r.Function))
+	for _, c := range checkers {
+		results, err := c.Run(ctx, alone, e)
+		if err != nil {
+			break
+		}
+		for again := range results {
+			if again.Function == r.Function && again.Verdict == check.Wrong {
+				return again
+			}
+		}
+	}
+	r.Batched = true
+	return r
 }
 
 // lose gives up on a batch that could not be run. A night's campaign goes on
@@ -136,14 +181,7 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 			r.Verdict, r.Method = proof.Verdict, proof.Method
 		case check.Wrong:
 			*r = proof
-			r.Stage, r.Command, r.Batched = check.Optimizer, j.Subject.OptimizeCommand(b.Pipeline()), true
-			if alone, err := j.prover.Run(ctx, r.Source.Extract(source), b.Experiment); err == nil {
-				for again := range alone {
-					if again.Verdict == check.Wrong {
-						*r = again
-					}
-				}
-			}
+			r.Stage, r.Command = check.Optimizer, j.Subject.OptimizeCommand(b.Pipeline())
 		}
 		j.charge(&j.solverTime, time.Since(start))
 	}

@@ -16,6 +16,8 @@ import (
 const (
 	// mostAlike findings that resemble one reduced finding are kept unreduced.
 	mostAlike = 5
+	// mostUnlike findings that resemble none are kept from one batch. Where there are more, they are mostly one bug.
+	mostUnlike = 4
 	// mostWaiting findings wait for triage; past that, new ones are only counted.
 	mostWaiting = 200
 	// longestTriage is the most time that one finding gets.
@@ -84,27 +86,51 @@ func (c *cause) due() bool {
 	return bits.OnesCount(uint(c.alike)) == 1 && bits.TrailingZeros(uint(c.alike))%2 == 1
 }
 
-// keep writes a finding down at once, unless there are enough like it.
-func (r *run) keep(b *batch, result check.Result) (bool, error) {
+// admission is what becomes of a finding that is worth writing down.
+type admission struct {
+	like   *cause // that it resembles, if any
+	reduce bool
+}
+
+// admit decides on a finding that is not yet confirmed. One that is too like others is only counted.
+func (r *run) admit(b *batch, result check.Result) (admission, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	guess := reports.Finding{Verdict: result.Verdict, Experiment: b.Only(result.Stage)}
+	a := admission{like: r.resemblance(guess.Experiment, result)}
+	if a.like != nil {
+		guess.Signature, a.reduce = a.like.Signature, a.like.due()
+	} else {
+		b.surprised = b.surprised || result.Verdict == check.Wrong
+		b.unlike++
+		a.reduce = b.unlike <= mostUnlike
+	}
+	a.reduce = a.reduce && len(r.waiting) < mostWaiting
+	if !a.reduce && (a.like == nil || a.like.kept >= mostAlike) {
+		r.record.Unstored[guess.GroupedBy().String()]++
+		return a, false
+	}
+	if !a.reduce {
+		a.like.kept++
+	}
+	return a, true
+}
+
+// keep writes a finding down, unless the very same is there already.
+func (r *run) keep(b *batch, result check.Result, a admission) (bool, error) {
 	f := reports.NewFinding(r.Subject, b.Experiment, result)
 	f.Seed, f.Generator = r.record.Seed, string(b.generator)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	like := r.resemblance(f.Experiment, result)
-	if like != nil {
-		f.Signature = like.Signature
-	} else if result.Verdict == check.Wrong {
-		b.surprised = true
+	if a.like != nil {
+		f.Signature = a.like.Signature
 	}
-	reduce := (like == nil || like.due()) && len(r.waiting) < mostWaiting
-	switch {
-	case r.ids[f.ID] || !reduce && (like == nil || like.kept >= mostAlike):
+	if r.ids[f.ID] {
 		r.record.Unstored[f.GroupedBy().String()]++
 		return false, nil
-	case reduce:
-		r.waiting = append(r.waiting, suspect{f, result, like})
-	default:
-		like.kept++
+	}
+	if a.reduce {
+		r.waiting = append(r.waiting, suspect{f, result, a.like})
 	}
 	r.ids[f.ID], r.own = true, append(r.own, f)
 	return true, r.publish(f)

@@ -141,9 +141,9 @@ func (r *run) charge(account *time.Duration, spent time.Duration) {
 	*account += spent
 }
 
-// account counts the results of a batch, and keeps its findings.
-func (r *run) account(b *batch, results []check.Result, spent time.Duration) error {
-	totals := reports.Totals{Generated: len(results), Seconds: spent.Seconds(), Verdicts: map[check.Verdict]int{}}
+// account counts the results of a batch, of which so many findings were kept.
+func (r *run) account(b *batch, results []check.Result, kept int, spent time.Duration) {
+	totals := reports.Totals{Generated: len(results), Findings: kept, Seconds: spent.Seconds(), Verdicts: map[check.Verdict]int{}}
 	seen := census{}
 	name, excuse := b.String(), ""
 	for _, result := range results {
@@ -163,15 +163,6 @@ func (r *run) account(b *batch, results []check.Result, spent time.Duration) err
 		if strings.HasPrefix(result.Reason, check.InternalError) {
 			r.complain(b, result)
 		}
-		if result.Verdict.IsFinding() {
-			kept, err := r.keep(b, result)
-			if err != nil {
-				return err
-			}
-			if kept {
-				totals.Findings++
-			}
-		}
 	}
 
 	r.mu.Lock()
@@ -181,7 +172,6 @@ func (r *run) account(b *batch, results []check.Result, spent time.Duration) err
 	r.record.Add(totals)
 	addTo(r.record.Experiments, name, totals)
 	addTo(r.record.Generators, string(b.generator), totals)
-	return nil
 }
 
 func addTo(all map[string]*reports.Totals, name string, totals reports.Totals) {

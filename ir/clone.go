@@ -6,6 +6,8 @@ import "slices"
 type Mapping struct {
 	Values map[Value]Value // locals, blocks and symbols
 
+	// from, unless nil, is a module whose symbols stand for poison if they are absent.
+	from *Module
 	// nodes is nil within one module, where metadata nodes are shared.
 	nodes map[*Node]*Node
 	// pending are copied nodes whose fields are still the original's. Chains
@@ -29,6 +31,9 @@ func (c *Mapping) Value(v Value) Value {
 	}
 	if mapped, ok := c.Values[v]; ok {
 		return mapped
+	}
+	if s, ok := v.(Symbol); ok && c.from != nil && s.Info().module == c.from {
+		return Poison(s.Type())
 	}
 	return v
 }

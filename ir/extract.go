@@ -66,11 +66,10 @@ func (m *Module) copySymbols(keep func(Symbol) bool) (*Module, *Mapping) {
 	out.Release, out.SourceName, out.Triple, out.Layout = m.Release, m.SourceName, m.Triple, m.Layout
 	out.Asm, out.Types, out.Comdats = slices.Clone(m.Asm), slices.Clone(m.Types), slices.Clone(m.Comdats)
 
-	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}}
+	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}, from: m}
 	var kept []Symbol
 	for s := range m.Symbols() {
 		if !keep(s) {
-			c.Values[s] = Poison(s.Type())
 			continue
 		}
 		copied := c.outlineSymbol(s)

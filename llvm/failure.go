@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/irrefute/irrefute/internal/proc"
@@ -29,6 +30,8 @@ type Failure struct {
 	Message  string   // one line
 	Log      string   // its standard error
 	Suspects []string // the functions that the log blames
+	// Refusals has the line that says why, for each function that a backend declined by name.
+	Refusals map[string]string
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -66,29 +69,71 @@ func (t *Toolchain) diagnose(ctx context.Context, inv Invocation, module []byte,
 		f.Cause, f.Message = Hung, inv.Tool+" did not finish in "+limit.Round(time.Second).String()
 		return f
 	case inv.Tool == "llc" && refusal.Match(r.Stderr) && f.Suspects != nil:
-		f.Cause, f.Message = Unsupported, string(lineAround(r.Stderr, refusal))
+		f.Cause, f.Message, f.Refusals = Unsupported, string(lineAround(r.Stderr, refusal)), refusals(f.Log)
 		return f
 	}
 
-	empty, err := t.start(ctx, inv, nil, limit)
-	if err != nil {
-		return err
+	if !t.accepted.has(inv) {
+		empty, err := t.start(ctx, inv, nil, limit)
+		if err != nil {
+			return err
+		}
+		if empty.Exit > 0 && len(empty.Stderr) > 0 || bytes.Contains(empty.Stderr, []byte("LLVM ERROR")) {
+			f.Cause, f.Message = BadUsage, headline(empty.Stderr)
+			return f
+		}
+		t.accepted.add(inv)
 	}
-	if empty.Exit > 0 && len(empty.Stderr) > 0 || bytes.Contains(empty.Stderr, []byte("LLVM ERROR")) {
-		f.Cause, f.Message = BadUsage, headline(empty.Stderr)
-		return f
+	if !pastVerifier(inv, r.Stderr) {
+		verified, err := t.start(ctx, Invocation{"opt", []string{"-passes=verify", "-disable-output"}}, module, limit)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err == nil && !verified.OK() && invalid.Match(verified.Stderr) {
+			first, _, _ := bytes.Cut(verified.Stderr, []byte("\n"))
+			f.Cause, f.Message = Rejected, t.String()+" rejects the input: "+withoutPlace(string(first))
+			return f
+		}
 	}
-	verified, err := t.start(ctx, Invocation{"opt", []string{"-passes=verify", "-disable-output"}}, module, limit)
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case err == nil && !verified.OK() && invalid.Match(verified.Stderr):
-		first, _, _ := bytes.Cut(verified.Stderr, []byte("\n"))
-		f.Cause, f.Message = Rejected, t.String()+" rejects the input: "+withoutPlace(string(first))
-	case inv.Tool == "llc" && refusal.Match(r.Stderr):
+	if inv.Tool == "llc" && refusal.Match(r.Stderr) {
 		f.Cause, f.Message = Unsupported, string(lineAround(r.Stderr, refusal))
 	}
 	return f
+}
+
+func refusals(log string) map[string]string {
+	reasons := map[string]string{}
+	for line := range strings.Lines(log) {
+		if match := blame.FindStringSubmatch(line); match != nil && refusal.MatchString(line) && reasons[match[1]] == "" {
+			reasons[match[1]] = strings.TrimSpace(line)
+		}
+	}
+	return reasons
+}
+
+// pastVerifier reports whether a tool's log shows that it found its input valid:
+// both verify it before they run a pass, unless they are told not to.
+func pastVerifier(inv Invocation, log []byte) bool {
+	return passing.Match(log) && !slices.ContainsFunc(inv.Args, func(arg string) bool { return strings.Contains(arg, "disable-verify") })
+}
+
+// invocations remembers those whose arguments a tool has lately taken. The zero value is empty.
+type invocations struct {
+	mu     sync.Mutex
+	latest []Invocation
+}
+
+func (s *invocations) has(inv Invocation) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.latest, func(other Invocation) bool { return other.Tool == inv.Tool && slices.Equal(other.Args, inv.Args) })
+}
+
+func (s *invocations) add(inv Invocation) {
+	const most = 256
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latest = append(s.latest[max(len(s.latest)-most, 0):], inv)
 }
 
 // headline picks the line of a log that says most.

@@ -22,7 +22,8 @@ type Toolchain struct {
 	Version string     // such as "22.1.8"
 	Dir     string     // where its tools are
 
-	suffix string // such as "-22"
+	suffix   string // such as "-22"
+	accepted invocations
 }
 
 // String names the build, as in "LLVM 22.1.8".

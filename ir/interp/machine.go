@@ -32,6 +32,7 @@ type machine struct {
 	step *step
 	// next is the step to run after this one, or leave.
 	next, fuel int
+	work       int // the steps of all runs so far
 	frames     []*frame
 	// frame is frames[depth-1].
 	frame *frame
@@ -129,6 +130,7 @@ func (m *machine) run(in *Input, p policy, d detail) {
 		lanes = lanes[len(param.lanes):]
 	}
 	m.execute(f)
+	m.work += m.steps()
 	switch {
 	case m.stopped:
 	case m.unwinding:
@@ -139,6 +141,9 @@ func (m *machine) run(in *Input, p policy, d detail) {
 		m.publish(m.result)
 	}
 }
+
+// steps returns the fuel that the run has used.
+func (m *machine) steps() int { return m.program.options.Fuel - m.fuel }
 
 // push makes a frame, into which the caller then puts the arguments.
 func (m *machine) push(fn *function, c *contract) *frame {

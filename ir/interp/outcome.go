@@ -43,6 +43,8 @@ type Outcome struct {
 	// modelled, may lead to undefined behaviour or down another path.
 	MayBeUndefined bool
 	Relied         Reliance
+	// Steps is the fuel that was used.
+	Steps int
 	// Trace lists each value on the way, if it was asked for.
 	Trace []TraceStep
 }

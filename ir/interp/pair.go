@@ -53,6 +53,9 @@ func newPair(source, target *Program) *Pair {
 	return p
 }
 
+// Steps returns the fuel that all comparisons so far have used.
+func (p *Pair) Steps() int { return p.source.work + p.target.work }
+
 // uncheckedClaim names a difference between two functions that no run shows.
 func uncheckedClaim(source, target *ir.Function) string {
 	if target.Attrs.Has(ir.AttrSpeculatable) && !source.Attrs.Has(ir.AttrSpeculatable) {

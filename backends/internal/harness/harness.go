@@ -17,6 +17,9 @@ import (
 // Prefix starts the name of every symbol that is added.
 const Prefix = "irrefute."
 
+// WrapperPrefix and a function's name make that of its wrapper.
+const WrapperPrefix = Prefix + "call."
+
 // Table is the name of the array of addresses.
 const Table = Prefix + "addresses"
 
@@ -74,7 +77,7 @@ func Build(m *ir.Module, roots []*ir.Function, abi ABI) *Harness {
 	}
 	for i, f := range roots {
 		if _, direct := abi.Function(f); !direct {
-			wrapper, buffer := wrap(copies[i].(*ir.Function), Prefix+"call."+strconv.Itoa(i))
+			wrapper, buffer := wrap(copies[i].(*ir.Function), WrapperPrefix+f.Name)
 			h.Wrappers[f] = Wrapper{Buffer: buffer, Index: len(table)}
 			table = append(table, wrapper)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
+	"github.com/irrefute/irrefute/backends/internal/helper"
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/run/bpf"
 	"github.com/irrefute/irrefute/backends/internal/run/mips"
@@ -59,7 +60,7 @@ func NewExecutor(t Target, release ir.Release, args []string, layout *ir.Layout)
 		return nil, fmt.Errorf("the arguments %q select an ABI that %v does not have", args, t)
 	}
 	e := &Executor{target: t, abi: harness.ABI{
-		Layout: layout, Features: features(args), InexactFloats: inexactOption(args),
+		Layout: layout, Features: features(args), InexactFloats: inexactOption(args), Helpers: helper.NewLibrary(t.PointerBits),
 	}}
 	e.extended = e.abi.Features != "" || options(args, "mcpu") != nil
 	switch t.Arch {

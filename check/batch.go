@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/irrefute/irrefute/ir"
@@ -35,11 +36,11 @@ func (b batch) isAlone() bool {
 }
 
 // subjectLimit is how long a subject may take over a module before it has
-// hung: some hundred times what it usually does.
+// hung: at least ten times what it usually does.
 func (o Options) subjectLimit(m *ir.Module) time.Duration {
 	limit, each := max(o.Timeout, 5*time.Second), 2*time.Millisecond
 	if o.Quick {
-		limit, each = 3*time.Second, time.Millisecond
+		limit, each = 2*time.Second, time.Millisecond/3
 	}
 	for _, f := range m.Functions {
 		limit += time.Duration(f.Size()) * each
@@ -70,18 +71,14 @@ func (o Options) isolate(ctx context.Context, b batch, try func(batch) error) (m
 	return s.failed, s.search(ctx, b)
 }
 
-// slowFailure is how long a failure takes that is as dear as a hang, such as running out of memory.
-const slowFailure = 2500 * time.Millisecond
-
 func (s *isolation) search(ctx context.Context, b batch) error {
-	start := time.Now()
 	err := s.try(b)
 	failure, ok := errors.AsType[*Failure](err)
 	if !ok || ctx.Err() != nil {
 		return errors.Join(ctx.Err(), err)
 	}
-	slow := failure.Slow || failure.Verdict == Crash && time.Since(start) > slowFailure
-	r := Result{Function: b.units[0].Name, Verdict: failure.Verdict, Reason: failure.Reason}
+	slow := failure.Slow || failure.Verdict == Crash && strings.Contains(failure.Log, "out of memory")
+	r := Result{Function: b.units[0].Name, Verdict: failure.Verdict, Reason: failure.Reason, Slow: slow}
 	if r.Verdict == Crash {
 		r.Source, r.Log = b.module, failure.Log
 	}

@@ -79,6 +79,8 @@ type Result struct {
 	Undefined string `json:"-"`
 	// Changed is set if the optimizer changed the function, or something that it reaches.
 	Changed bool `json:"-"`
+	// Slow is set for a crash that takes seconds to show: a hang, or memory running out.
+	Slow bool `json:"-"`
 	// Source is the module that the subject was given, and
 	// Output what the optimizer made of it. Log is what a subject that crashed said.
 	Source, Output *ir.Module `json:"-"`

@@ -12,6 +12,7 @@ import (
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
 )
 
 const (
@@ -37,7 +38,6 @@ type batch struct {
 	module                *ir.Module
 	// surprised is set if it had a miscompile unlike all that are known.
 	surprised bool
-	unlike    int // findings that resemble none
 }
 
 // job is one of a campaign's parallel workers.
@@ -99,47 +99,6 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	return nil
 }
 
-// collect keeps those findings of a batch that are worth it, the smallest first, and returns their number.
-func (j *job) collect(ctx context.Context, b *batch, results []check.Result, quick *check.Checker) (kept int, err error) {
-	found := slices.DeleteFunc(slices.Clone(results), func(r check.Result) bool { return !r.Verdict.IsFinding() })
-	size := func(r check.Result) int { return r.Source.Function(r.Function).Size() }
-	slices.SortStableFunc(found, func(a, b check.Result) int { return size(a) - size(b) })
-	for _, r := range found {
-		a, ok := j.admit(b, r)
-		if !ok {
-			continue
-		}
-		if r.Verdict == check.Wrong {
-			// Time may be up, and a finding is worth one more run.
-			r = confirm(context.WithoutCancel(ctx), b.Only(r.Stage), r, quick, j.prover)
-		}
-		if ok, err = j.keep(b, r, a); err != nil {
-			return kept, err
-		} else if ok {
-			kept++
-		}
-	}
-	return kept, nil
-}
-
-// confirm looks for a miscompile again, with its function alone. If no checker sees it so, it needs its batch.
-func confirm(ctx context.Context, e check.Experiment, r check.Result, checkers ...*check.Checker) check.Result {
-	alone := r.Source.Extract(r.Source.Function(r.Function))
-	for _, c := range checkers {
-		results, err := c.Run(ctx, alone, e)
-		if err != nil {
-			break
-		}
-		for again := range results {
-			if again.Function == r.Function && again.Verdict == check.Wrong {
-				return again
-			}
-		}
-	}
-	r.Batched = true
-	return r
-}
-
 // lose gives up on a batch that could not be run. A night's campaign goes on
 // past one, but not past so many in a row that something must be broken.
 func (j *job) lose(ctx context.Context, n uint64, b *batch, err error) error {
@@ -180,9 +139,20 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 		case check.Proved, check.Bounded:
 			r.Verdict, r.Method = proof.Verdict, proof.Method
 		case check.Wrong:
+			if startsWithPoison(proof.Counterexample.Difference.Input) {
+				break
+			}
+			proof.Source, proof.Output = r.Source, r.Output
 			*r = proof
 			r.Stage, r.Command = check.Optimizer, j.Subject.OptimizeCommand(b.Pipeline())
 		}
 		j.charge(&j.solverTime, time.Since(start))
 	}
+}
+
+// startsWithPoison reports whether the caller's memory holds poison. LLVM knowingly
+// spreads that when it turns a memcpy into a load and a store.
+func startsWithPoison(in *interp.Input) bool {
+	return slices.ContainsFunc(in.Objects, func(o interp.Object) bool { return slices.Contains(o.Poison, true) }) ||
+		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return slices.Contains(g.Poison, true) })
 }

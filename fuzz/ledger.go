@@ -1,12 +1,8 @@
 package fuzz
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"math/bits"
+	"cmp"
 	"slices"
-	"time"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/reports"
@@ -14,201 +10,191 @@ import (
 
 // Bounds on what a campaign keeps, and so on its use of disk and memory.
 const (
-	// mostAlike findings that resemble one reduced finding are kept unreduced.
+	// mostAlike reduced findings are kept for one cause.
 	mostAlike = 5
 	// mostUnlike findings that resemble none are kept from one batch. Where there are more, they are mostly one bug.
 	mostUnlike = 4
-	// mostWaiting findings wait for triage; past that, new ones are only counted.
+	// mostWaiting findings that resemble none wait for triage, and as many samples. Past that, new ones are only counted.
 	mostWaiting = 200
-	// longestTriage is the most time that one finding gets.
-	longestTriage = time.Minute
+	// smallCase is the size up to which a finding's looks say something about its cause.
+	smallCase = 12
 )
 
 // ledger decides which findings are worth keeping and reducing.
 //
 // A finding that resembles a reduced one is probably the same bug again, but
-// only reducing it can tell. So of the findings that resemble one, only the
-// 2nd, 8th, 32nd and so on are reduced; and when one of those turns out to be
-// something else, the count starts again.
+// only reducing it can tell. So some of those are reduced as samples: the small
+// ones that look different, and of the rest the square root of their number.
+// The less that samples of a cause have shown, the longer the next one waits.
 type ledger struct {
 	own     []*reports.Finding // what this run has kept
-	causes  []*cause
-	waiting []suspect
 	ids     map[string]bool
+	models  []model
+	waiting []*suspect
 }
 
-// cause is a reduced finding, and the count of those that have resembled it.
-type cause struct {
+// model is a finding that others may resemble.
+type model struct {
 	*reports.Finding
-	alike, kept int
+	cause *cause
 }
 
-// suspect is a finding that waits for triage.
+// cause is the record of the findings that seem to show one bug.
+type cause struct {
+	signature reports.Signature
+	kept      int
+	// alike findings have resembled one of its models, of which so many were
+	// taken as samples, and reduced in vain; all since a sample last showed a new cause.
+	alike, sampled, vain int
+	looks                map[string]bool // the signatures of the small ones
+}
+
+// suspect is a finding that is worth triage.
 type suspect struct {
 	*reports.Finding
-	result check.Result
-	// sample is set if it resembles that cause, and is to be reduced all the same.
-	sample *cause
+	Sketch *reports.Sketch
+	like   *cause // that it resembles, if any
+	// odd is set if it is small, and looks like no earlier finding that resembled that cause.
+	odd bool
+	// written is set once it is in the store. A sample is written only when it has been reduced.
+	written bool
 }
 
 func newLedger(earlier []*reports.Finding, subject check.Subject) ledger {
 	l := ledger{ids: map[string]bool{}}
 	for _, f := range earlier {
-		if f.Subject == subject.Name() {
-			l.learn(f)
+		if f.Subject == subject.Name() && (f.IsReduced() || f.Verdict == check.Crash && !f.Signature.IsZero()) {
+			c, _ := l.learn(f)
+			c.kept++
 		}
 	}
 	return l
 }
 
-func (l *ledger) learn(f *reports.Finding) {
-	same := func(c *cause) bool {
-		return slices.Equal(c.Triage.Kinds, f.Triage.Kinds) && c.Signature.SameCause(f.Signature)
-	}
-	if f.IsReduced() && !slices.ContainsFunc(l.causes, same) {
-		l.causes = append(l.causes, &cause{Finding: f})
-	}
-}
-
-// resemblance returns the most particular cause that a result could have, if any.
-func (l *ledger) resemblance(e check.Experiment, result check.Result) (best *cause) {
-	for _, c := range l.causes {
-		if (best == nil || len(c.Triage.Kinds) > len(best.Triage.Kinds)) && c.Resembles(e, result) {
-			best = c
-		}
-	}
-	return best
-}
-
-// due counts one more finding like c, and reports whether to reduce it.
-func (c *cause) due() bool {
-	c.alike++
-	return bits.OnesCount(uint(c.alike)) == 1 && bits.TrailingZeros(uint(c.alike))%2 == 1
-}
-
-// admission is what becomes of a finding that is worth writing down.
-type admission struct {
-	like   *cause // that it resembles, if any
-	reduce bool
-}
-
-// admit decides on a finding that is not yet confirmed. One that is too like others is only counted.
-func (r *run) admit(b *batch, result check.Result) (admission, bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	guess := reports.Finding{Verdict: result.Verdict, Experiment: b.Only(result.Stage)}
-	a := admission{like: r.resemblance(guess.Experiment, result)}
-	if a.like != nil {
-		guess.Signature, a.reduce = a.like.Signature, a.like.due()
-	} else {
-		b.surprised = b.surprised || result.Verdict == check.Wrong
-		b.unlike++
-		a.reduce = b.unlike <= mostUnlike
-	}
-	a.reduce = a.reduce && len(r.waiting) < mostWaiting
-	if !a.reduce && (a.like == nil || a.like.kept >= mostAlike) {
-		r.record.Unstored[guess.GroupedBy().String()]++
-		return a, false
-	}
-	if !a.reduce {
-		a.like.kept++
-	}
-	return a, true
-}
-
-// keep writes a finding down, unless the very same is there already.
-func (r *run) keep(b *batch, result check.Result, a admission) (bool, error) {
-	f := reports.NewFinding(r.Subject, b.Experiment, result)
-	f.Seed, f.Generator = r.record.Seed, string(b.generator)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if a.like != nil {
-		f.Signature = a.like.Signature
-	}
-	if r.ids[f.ID] {
-		r.record.Unstored[f.GroupedBy().String()]++
-		return false, nil
-	}
-	if a.reduce {
-		r.waiting = append(r.waiting, suspect{f, result, a.like})
-	}
-	r.ids[f.ID], r.own = true, append(r.own, f)
-	return true, r.publish(f)
-}
-
-// publish must be called with mu held.
-func (r *run) publish(f *reports.Finding) error {
-	err := r.store.Save(f)
-	if err == nil && r.Observer != nil {
-		r.Observer.Finding(f)
-	}
-	return err
-}
-
-// next returns the finding to reduce now, and the time that it may take.
-func (r *run) next(idle bool) (suspect, time.Duration, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	// Triage is paced, so that a burst of findings does not stop the search.
-	limit := min(r.allowance(r.TriageShare, r.Time)-r.triageTime, longestTriage)
-	if !idle && r.triageTime > r.allowance(r.TriageShare, time.Since(r.start)) || limit <= 0 {
-		return suspect{}, 0, nil
-	}
-	for len(r.waiting) > 0 {
-		// One that resembles nothing goes first.
-		i := max(slices.IndexFunc(r.waiting, func(s suspect) bool { return s.sample == nil }), 0)
-		s := r.waiting[i]
-		r.waiting = slices.Delete(r.waiting, i, i+1)
-		// What it resembles may have been reduced while it waited.
-		if like := r.resemblance(s.Experiment, s.result); s.sample == nil && like != nil {
-			if s.Signature, s.sample = like.Signature, like; !like.due() {
-				like.kept++
-				if err := r.store.Save(s.Finding); err != nil {
-					return suspect{}, 0, err
-				}
-				continue
+// learn makes a model of a crash or a reduced miscompile, and returns its cause.
+func (l *ledger) learn(f *reports.Finding) (c *cause, isNew bool) {
+	for _, m := range l.models {
+		if m.SameCause(f) {
+			if c = m.cause; f.Verdict == check.Crash || slices.Equal(m.Triage.Kinds, f.Triage.Kinds) {
+				return c, false
 			}
 		}
-		r.triageTime += limit // until it is known how long it took
-		return s, limit, nil
 	}
-	return suspect{}, 0, nil
+	if isNew = c == nil; isNew {
+		c = &cause{signature: f.Signature, looks: map[string]bool{}}
+	}
+	l.models = append(l.models, model{f, c})
+	for _, s := range l.waiting {
+		if s.like == nil && s.Finding != f && f.Resembles(s.Sketch) {
+			s.like, s.odd = c, c.isOdd(s.Sketch)
+		}
+	}
+	return c, isNew
 }
 
-// triageOne reduces a finding, if one is waiting and there is time for it.
-func (r *run) triageOne(ctx context.Context, idle bool) (bool, error) {
-	s, limit, err := r.next(idle)
-	if s.Finding == nil {
-		return false, err
-	}
-	start := time.Now()
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	triager := reports.Triager{Subject: r.Subject, Options: r.Oracle, Releases: r.releases(limited)}
-	err = triager.Triage(limited, s.Finding)
-	r.charge(&r.triageTime, time.Since(start)-limit)
-	if err != nil {
-		if !errors.Is(err, limited.Err()) {
-			r.note(fmt.Sprintf("finding %s stays unreduced: %v", s.ID, err))
+// resemblance returns the cause of the most particular model that a sketch resembles, if any.
+func (l *ledger) resemblance(s *reports.Sketch) (c *cause) {
+	most := -1
+	for _, m := range l.models {
+		kinds := 0
+		if m.Triage != nil {
+			kinds = len(m.Triage.Kinds)
 		}
-		return true, nil
+		if kinds > most && m.Resembles(s) {
+			c, most = m.cause, kinds
+		}
 	}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if s.sample != nil && !s.Signature.SameCause(s.sample.Signature) {
-		s.sample.alike = 0
-	}
-	r.learn(s.Finding)
-	return true, r.publish(s.Finding)
+	return c
 }
 
-// releases returns the installed releases, which are looked for once.
-func (r *run) releases(ctx context.Context) []check.Subject {
-	r.lookForReleases.Do(func() {
-		if check.BuiltinOptionsOf(r.Subject) == nil {
-			r.installed = check.Installed(ctx)
+// isOdd notes the looks of a finding that resembles c, and reports whether they are new.
+func (c *cause) isOdd(s *reports.Sketch) bool {
+	const mostLooks = 1000
+	looks := s.Signature.String()
+	if s.Size > smallCase || c.looks[looks] || len(c.looks) == mostLooks || s.Signature.SameCause(c.signature) {
+		return false
+	}
+	c.looks[looks] = true
+	return true
+}
+
+// admit reports whether a finding is worth triage. unlike counts those of its batch that resembled none.
+func (l *ledger) admit(s *suspect, unlike *int) bool {
+	if s.like = l.resemblance(s.Sketch); s.like == nil {
+		*unlike++
+		waiting := 0
+		for _, other := range l.waiting {
+			if other.written {
+				waiting++
+			}
 		}
-	})
-	return r.installed
+		return *unlike <= mostUnlike && waiting < mostWaiting
+	}
+	c := s.like
+	if c.alike++; c.signature.Verdict == check.Crash {
+		return false
+	}
+	if s.odd = c.isOdd(s.Sketch); s.odd {
+		return true
+	}
+	if c.alike < (c.sampled+1)*(c.sampled+1) {
+		return false
+	}
+	c.sampled++
+	return true
+}
+
+// enqueue makes a suspect wait. If too many samples do, the least promising goes.
+func (l *ledger) enqueue(s *suspect) {
+	l.waiting = append(l.waiting, s)
+	samples := slices.DeleteFunc(slices.Clone(l.waiting), func(s *suspect) bool { return s.written })
+	if len(samples) > mostWaiting {
+		l.remove(slices.MinFunc(samples, byPromise))
+	}
+}
+
+// next takes the most promising suspect from those that wait, or returns nil.
+func (l *ledger) next() *suspect {
+	if len(l.waiting) == 0 {
+		return nil
+	}
+	s := slices.MaxFunc(l.waiting, byPromise)
+	l.remove(s)
+	return s
+}
+
+func (l *ledger) remove(s *suspect) {
+	l.waiting = slices.DeleteFunc(l.waiting, func(other *suspect) bool { return other == s })
+}
+
+func byPromise(a, b *suspect) int { return cmp.Compare(a.promise(), b.promise()) }
+
+// promise is a guess at the chance that triage shows a new miscompile, over the time that it takes.
+func (s *suspect) promise() float64 {
+	chance := 1.0
+	switch {
+	case s.Verdict == check.Crash:
+		chance = 0.1
+	case s.odd:
+		chance = 1 / float64(2+s.like.vain)
+	case s.like != nil:
+		chance = 0.3 / float64(2+s.like.vain)
+	}
+	cost := 1 + float64(s.Sketch.Size)/25
+	if s.Target != "" {
+		cost *= 2
+	}
+	return chance / cost
+}
+
+// conclude learns from a suspect that has been reduced, and reports whether to keep it.
+func (l *ledger) conclude(s *suspect) bool {
+	c, isNew := l.learn(s.Finding)
+	if like := s.like; like != nil && isNew {
+		like.alike, like.sampled, like.vain = 0, 0, 0
+	} else if like != nil {
+		like.vain++
+	}
+	c.kept++
+	return s.written || c.kept <= mostAlike
 }

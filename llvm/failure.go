@@ -41,7 +41,7 @@ var (
 	refusal = regexp.MustCompile(`(?im)^(?:\S+ )?error: .*in function |` +
 		`^(?:LLVM ERROR|(?:\S+ )?error): .*(?:not (?:yet |currently )?(?:supported|implemented)|unsupported|` +
 		`(?:does ?n[o']t|don't|cannot|can't) support|only (?:\w+ )*supported|supports only|is not available|` +
-		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|invalid usage|out of (?:insn )?range|inline asm)`)
+		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|marked musttail|invalid usage|out of (?:insn )?range|inline asm)`)
 	bisectLine = regexp.MustCompile(`(?m)^BISECT: .*\n`)
 	invalid    = regexp.MustCompile(`error: |Broken (?:module|function) found`)
 	blame      = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)
@@ -66,7 +66,8 @@ func (t *Toolchain) diagnose(ctx context.Context, inv Invocation, module []byte,
 	}
 	switch {
 	case r.TimedOut:
-		f.Cause, f.Message = Hung, inv.Tool+" did not finish in "+limit.Round(time.Second).String()
+		// Where it was stopped differs from run to run.
+		f.Cause, f.Message, f.Log = Hung, inv.Tool+" did not finish in "+limit.Round(time.Second).String(), ""
 		return f
 	case inv.Tool == "llc" && refusal.Match(r.Stderr) && f.Suspects != nil:
 		f.Cause, f.Message, f.Refusals = Unsupported, string(lineAround(r.Stderr, refusal)), refusals(f.Log)

@@ -12,8 +12,12 @@ import (
 	"github.com/irrefute/irrefute/ir"
 )
 
-// toolMemory is what a tool may use. One that runs out has crashed.
-const toolMemory = 4 << 30
+// toolMemory is what a tool may use, given its time limit, which grows with its
+// input. One that runs out has crashed; one that loops should do so soon.
+func toolMemory(limit time.Duration) uint64 {
+	const least, perSecond, most = 384 << 20, 64 << 20, 4 << 30
+	return uint64(min(least+perSecond*limit.Seconds(), most))
+}
 
 // Invocation is a tool with its arguments. It reads standard input and writes standard output.
 type Invocation struct {
@@ -67,7 +71,7 @@ func (t *Toolchain) start(ctx context.Context, inv Invocation, input []byte, lim
 		return nil, err
 	}
 	return proc.Run(ctx, proc.Command{
-		Path: path, Args: inv.Args, Stdin: input, Time: limit, Memory: toolMemory,
+		Path: path, Args: inv.Args, Stdin: input, Time: limit, Memory: toolMemory(limit), LastWords: true,
 		Output: 64<<20 + 64*len(input),
 		// A stack trace takes a second to symbolize, and the loader's own symbols are enough.
 		Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1"},

@@ -151,6 +151,13 @@ func (f *Finding) show(e check.Experiment, r check.Result) {
 	f.addReproducer(e, r)
 }
 
+// Copy returns a finding that can be triaged while this one is being read.
+func (f *Finding) Copy() *Finding {
+	c := *f
+	c.files = maps.Clone(f.files)
+	return &c
+}
+
 // IsReduced reports whether the finding has been through all of triage.
 func (f *Finding) IsReduced() bool { return f.Triage != nil && !f.Triage.Interrupted }
 

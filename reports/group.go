@@ -94,6 +94,11 @@ func closest(groups []*Group, f *Finding) *Group {
 	return best
 }
 
+// SameCause reports whether two findings that have signatures seem to show one bug.
+func (f *Finding) SameCause(other *Finding) bool {
+	return f.Signature.SameCause(other.Signature) && !contradict(f, other)
+}
+
 // contradict reports whether two findings cannot have one cause: a fix cured
 // one and not the other, or they are faults of different compilers.
 func contradict(a, b *Finding) bool {
@@ -111,21 +116,45 @@ func contradict(a, b *Finding) bool {
 	return outlives(a.Triage, b.Triage) || outlives(b.Triage, a.Triage)
 }
 
-// Resembles reports whether a result of an experiment, before it is reduced,
-// could be another case of this reduced finding.
-func (f *Finding) Resembles(e check.Experiment, r check.Result) bool {
+// Sketch is what can be told of a finding before it is reduced.
+type Sketch struct {
+	// Signature is about right for a crash, and for a miscompile of a small function.
+	Signature Signature
+	// Size counts the instructions that the function reaches.
+	Size int
+
+	experiment check.Experiment
+	kinds      map[string]int
+}
+
+// NewSketch describes a result of an experiment.
+func NewSketch(e check.Experiment, r check.Result) *Sketch {
+	e = e.Only(r.Stage)
+	s := &Sketch{Signature: newSignature(place(e, ""), r), experiment: e, kinds: kindsOf(r.Source, r.Function)}
+	for _, reached := range ir.Reach(r.Source.Function(r.Function)) {
+		if f, ok := reached.(*ir.Function); ok {
+			s.Size += f.Size()
+		}
+	}
+	return s
+}
+
+// Resembles reports whether a sketch could be of another case of this finding: a crash, or a reduced miscompile.
+func (f *Finding) Resembles(c *Sketch) bool {
+	e := c.experiment
 	switch {
-	case f.Triage == nil || r.Verdict != f.Verdict || r.Stage != f.Stage || family(e) != family(f.Experiment):
+	case c.Signature.Verdict != f.Verdict || family(e) != family(f.Experiment):
 		return false
-	case r.Verdict == check.Crash:
-		return slices.Equal(f.Signature.Traits, []string{crashSite(r)})
+	case f.Verdict == check.Crash:
+		return slices.Equal(f.Signature.Traits, c.Signature.Traits)
+	case f.Triage == nil:
+		return false
 	}
 	// An argument that the fault needs, such as -global-isel, must be there too.
 	if slices.ContainsFunc(f.Triage.LLCArgs, func(arg string) bool { return !strings.Contains(arg, "=") && !slices.Contains(e.LLCArgs, arg) }) {
 		return false
 	}
-	present := kindsOf(r.Source, r.Function)
-	return !slices.ContainsFunc(f.Triage.Kinds, func(kind string) bool { return present[kind] == 0 })
+	return !slices.ContainsFunc(f.Triage.Kinds, func(kind string) bool { return c.kinds[kind] == 0 })
 }
 
 // family names the targets that share a backend.

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -65,6 +66,21 @@ func (s Signature) SameCause(other Signature) bool { return s.likeness(other) >=
 var notWord = regexp.MustCompile(`[^\w.+<>-]+`)
 
 func word(s string) string { return strings.Trim(notWord.ReplaceAllString(s, "_"), "_") }
+
+// place names what is to blame in an experiment of one stage, given the pass at fault if that is known.
+func place(e check.Experiment, pass string) string {
+	if e.Target == "" {
+		return cmp.Or(pass, e.Passes)
+	}
+	backend := family(e)
+	// Each instruction selector is a compiler of its own.
+	for _, selector := range []string{"-global-isel", "-fast-isel"} {
+		if slices.Contains(e.LLCArgs, selector) {
+			backend += selector
+		}
+	}
+	return backend
+}
 
 // newSignature describes a reduced result.
 func newSignature(place string, r check.Result) Signature {

@@ -70,17 +70,7 @@ func (t *Triager) Triage(ctx context.Context, f *Finding) error {
 		return err
 	}
 	s.record.Experiment, s.record.Function, s.record.After = s.experiment, s.last.Function, s.best.Size()
-	place := cmp.Or(s.record.Pass, s.experiment.Passes)
-	if f.Stage == check.Backend {
-		place = family(s.experiment)
-		// Each instruction selector is a compiler of its own.
-		for _, selector := range []string{"-global-isel", "-fast-isel"} {
-			if slices.Contains(s.experiment.LLCArgs, selector) {
-				place += selector
-			}
-		}
-	}
-	f.conclude(s.record, place, s.last)
+	f.conclude(s.record, place(s.experiment, s.record.Pass), s.last)
 	return nil
 }
 

@@ -5,9 +5,9 @@ package proc
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -32,6 +32,9 @@ type Command struct {
 	Time   time.Duration // not counting the wait for a core; Run only
 	Memory uint64        // bytes of private writable memory
 	Output int           // bytes of standard output; Run only
+	// LastWords makes Run abort a child that is out of time, and wait a moment
+	// before it kills it, so that a crash handler can say where it was.
+	LastWords bool
 }
 
 // Result is how a child ended.
@@ -69,9 +72,9 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	if c.Output == 0 {
 		c.Output = DefaultOutput
 	}
-	limited, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	stdout := &cappedBuffer{limit: c.Output, onFull: func() { stop(nil) }}
+	limited, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout := &cappedBuffer{limit: c.Output, onFull: stop}
 	stderr := &cappedBuffer{limit: stderrLimit}
 	cmd := command(limited, c)
 	cmd.Stdout, cmd.Stderr = stdout, stderr
@@ -81,10 +84,16 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	if err := start(cmd, c.Memory); err != nil {
 		return nil, err
 	}
+	var late atomic.Bool
 	go func() {
-		if outlasts(limited, cmd.Process.Pid, c.Time) {
-			stop(context.DeadlineExceeded)
+		if !outlasts(limited, cmd.Process.Pid, c.Time) {
+			return
 		}
+		late.Store(true)
+		if c.LastWords && cmd.Process.Signal(syscall.SIGABRT) == nil {
+			outlasts(limited, cmd.Process.Pid, time.Second/2)
+		}
+		stop()
 	}()
 	err := cmd.Wait()
 	if ctx.Err() != nil {
@@ -98,7 +107,7 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 		Stdout:   stdout.data,
 		Stderr:   stderr.data,
 		Exit:     state.ExitCode(),
-		TimedOut: !state.Exited() && errors.Is(context.Cause(limited), context.DeadlineExceeded),
+		TimedOut: late.Load() && !state.Success(),
 		Flooded:  stdout.full,
 		CPU:      state.UserTime() + state.SystemTime(),
 	}

@@ -161,7 +161,10 @@ func (m *machine) calleeAt(p *cell, site *callSite) *function {
 	switch {
 	case p.bits == 0 && !m.frame.fn.source.Attrs.Has(ir.AttrNullPointerIsValid):
 		m.undefined("call through a null pointer")
-	case o.kind == callerObject || o.kind == worldObject || o.kind == noObject && p.loose == 0:
+	case o.kind == callerObject || o.kind == worldObject:
+	case o.kind == noObject && p.loose == 0:
+		// LLVM takes a call through null plus an offset for undefined, and the Language Reference does not say.
+		m.mayBeUndefined("a call through a pointer into no object")
 	case o.kind != symbolObject || o.symbol.function == nil || p.bits != o.base,
 		o.symbol.program != m.program && !o.symbol.IsDeclaration():
 		m.stop(Unmodelled, "a call through a pointer to something other than a function")

@@ -345,7 +345,11 @@ func (p *Pair) searchSource(in *Input) Result {
 }
 
 func (p *Pair) unfamiliar() string {
-	if what := cmp.Or(p.source.unfamiliar, p.target.unfamiliar); what != "" && !p.observed {
+	what := cmp.Or(p.source.unfamiliar, p.target.unfamiliar)
+	if p.observed {
+		what = p.source.library
+	}
+	if what != "" {
 		return "a difference involves " + what
 	}
 	return ""

@@ -49,6 +49,8 @@ type outside struct {
 	seen, world []*object
 	// unfamiliar names something that was done and that LLVM may rewrite in ways that are not modelled.
 	unfamiliar string
+	// library is the like for a backend, which rewrites only library calls.
+	library string
 	// concealed is set if written memory was kept from a callee because of noalias.
 	concealed bool
 	lists     []vaList
@@ -62,7 +64,7 @@ type outside struct {
 func (o *outside) reset() {
 	o.contacts, o.asked, o.seen, o.world, o.lists = o.contacts[:0], o.asked[:0], o.seen[:0], o.world[:0], o.lists[:0]
 	o.arguments, o.snapshots, o.kept = o.arguments[:0], o.snapshots[:0], o.kept[:0]
-	o.events, o.hiddenWrites, o.unfamiliar, o.concealed = 0, 0, "", false
+	o.events, o.hiddenWrites, o.unfamiliar, o.library, o.concealed = 0, 0, "", "", false
 }
 
 // record starts a contact, with copies of its arguments.
@@ -138,7 +140,8 @@ func (m *machine) callOutside(site *callSite, fn *function, c *contract, r []cel
 // noteCallee records what a call of the outside makes the run rely on.
 func (m *machine) noteCallee(site *callSite, fn *function, c *contract) {
 	if fn != nil && (fn.library || c.has(allocator)) {
-		m.unfamiliar = "the library function " + fn.name
+		m.library = "the library function " + fn.name
+		m.unfamiliar = m.library
 		m.relied |= OnWorld
 	}
 	if fn != nil && fn.source.Conv != site.in.Call.Conv {

@@ -3,6 +3,7 @@ package harness
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/backends/internal/helper"
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -19,6 +20,8 @@ type ABI struct {
 	X86 bool
 	// InexactFloats names an option that lets the compiler change float results.
 	InexactFloats string
+	// Helpers are the functions that compiled code may call in the run-time library.
+	Helpers helper.Library
 }
 
 // maxByValue is the largest copy of memory that we pass ourselves.

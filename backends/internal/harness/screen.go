@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -66,6 +67,9 @@ func (a ABI) screenFunction(f *ir.Function) error {
 	if f.Prologue != nil || f.GC != "" {
 		return errors.New("a prologue or a garbage collector")
 	}
+	if h, ok := a.Helpers[f.Name]; ok && f.IsDeclaration() && !a.declares(f, h.Signature) {
+		return fmt.Errorf("a declaration of %s with other types than it has on this target", f.Name)
+	}
 	inexact, features := a.InexactFloats, a.Features
 	for _, attr := range f.Attrs {
 		switch kind := string(attr.Kind); {
@@ -93,6 +97,13 @@ func (a ABI) screenFunction(f *ir.Function) error {
 		}
 	}
 	return a.screenTypes(f, inexact, features)
+}
+
+// declares reports whether f passes its values as a C function of that signature takes them.
+func (a ABI) declares(f *ir.Function, c machine.Signature) bool {
+	same := func(p, q machine.Param) bool { return p.Class == q.Class && p.Bits == q.Bits }
+	shape, ok := a.Function(f)
+	return ok && !shape.Variadic && slices.EqualFunc(shape.Params, c.Params, same) && (shape.Result.Bits == 0 || same(shape.Result, c.Result))
 }
 
 func (a ABI) screenTypes(f *ir.Function, inexact, features string) error {

@@ -33,7 +33,7 @@ func (r *run) dispatch(name string, regs *machine.Regs) {
 		r.replay(thunk.Callee, regs, &thunk.Buffer)
 	} else if external, ok := r.externals[name]; ok {
 		r.replay(external.Name, regs, nil)
-	} else if h, ok := r.exe.helpers[name]; ok {
+	} else if h, ok := r.exe.harness.ABI.Helpers[name]; ok {
 		r.help(name, h, regs)
 	} else {
 		r.giveUp("the executor lacks the run-time helper " + name)

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
-	"github.com/irrefute/irrefute/backends/internal/helper"
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
@@ -46,7 +45,6 @@ type Executable struct {
 	harness     *harness.Harness
 	pointerBits int
 	addresses   []uint64
-	helpers     helper.Library
 	scratch     []machine.Loc
 	preserved   []machine.Register
 }
@@ -64,9 +62,6 @@ func New(h *harness.Harness, loaded *machine.Loaded) (*Executable, error) {
 	}
 	for ; len(table) > 0; table = table[size:] {
 		e.addresses = append(e.addresses, machine.Uint(loaded.Image.Order, table[:size]))
-	}
-	if len(loaded.Image.Imports) > 0 {
-		e.helpers = helper.NewLibrary(e.pointerBits)
 	}
 	return e, nil
 }

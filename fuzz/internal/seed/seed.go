@@ -57,6 +57,7 @@ func New(f *ir.Function, release ir.Release) (*Seed, bool) {
 		m.Types = types
 		s.text = asm.Print(m)
 	}
+	s.text = slices.Clone(s.text) // without the printer's spare room
 	return s, len(convert.InPlace(m, release)) == 0 && s.Function() != nil
 }
 

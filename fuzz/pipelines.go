@@ -19,6 +19,7 @@ const (
 	inMemory  = gen.Allocas | gen.MemoryIntrinsics
 	// rotated puts a loop in the form that loop passes expect.
 	rotated = "simplifycfg,loop(loop-rotate),"
+	rare    = 0.4
 )
 
 // defaultPipelines have priors that add up to about pipelinesPrior. Passes run
@@ -60,6 +61,27 @@ var defaultPipelines = []pipeline{
 	{rotated + "loop-mssa(simple-loop-unswitch<nontrivial>)", 1, gen.Loops, true},
 	{rotated + "loop-unroll<O3;runtime>", 1, gen.Loops, true},
 	{rotated + "loop-vectorize", 1.5, gen.Loops, true},
+
+	// Passes that prepare the ground for others.
+	{"mem2reg", rare, gen.Allocas, true},
+	{"dce", rare, 0, true},
+	{"break-crit-edges", rare, branching | gen.Loops, true},
+	{"loop-simplify,lcssa", rare, gen.Loops, true},
+	{"loop-rotate", rare, gen.Loops, true},
+
+	// Passes that few pipelines run, and so few tests.
+	{"newgvn", rare, 0, true},
+	{"gvn-hoist", rare, branching, true},
+	{"gvn-sink", rare, branching, true},
+	{"mldst-motion,sink,adce", rare, branching, true},
+	{"dfa-jump-threading,callsite-splitting", rare, branching | gen.Loops, true},
+	{"lower-switch,fix-irreducible,unify-loop-exits,structurizecfg", rare, branching | gen.Loops, true},
+	{"nary-reassociate,slsr,separate-const-offset-from-gep", rare, 0, true},
+	{"scalarizer", rare, gen.Vectors, true},
+	{"load-store-vectorizer,mergeicmps", rare, inMemory, true},
+	{"globalopt,deadargelim", rare, gen.Calls | gen.StructPassing, true},
+	{rotated + "irce,loop(loop-bound-split)", rare, gen.Loops, true},
+	{rotated + "loop-fusion,loop-load-elim,loop(loop-interchange)", rare, gen.Loops, true},
 }
 
 // namedPipelines gives each of the user's an equal share, and the focus that it has by default.

@@ -72,12 +72,15 @@ func (r *run) loadSeeds(ctx context.Context) error {
 
 // prepareSources gives each arm its generators, and leaves out an arm that none suits.
 func (r *run) prepareSources(ctx context.Context) error {
+	const poolBytes = 32 << 20 // for the programs of all pools
 	var priors []float64
+	total := 0.0
 	r.arms = slices.DeleteFunc(r.arms, func(a *arm) bool {
-		a.pool, a.sources = &feedback.Pool{}, r.sourcesFor(a)
+		a.sources, total = r.sourcesFor(a), total+a.prior
 		return len(a.sources) == 0
 	})
 	for _, a := range r.arms {
+		a.pool = feedback.NewPool(int(poolBytes * a.prior / total))
 		var own []float64
 		for _, s := range a.sources {
 			own = append(own, s.prior)

@@ -71,7 +71,7 @@ type Triage struct {
 	Function string `json:"function"`
 	// Pass is the one at fault, if that is known.
 	Pass string `json:"pass,omitempty"`
-	// Kinds are the kinds of instruction, and of flag on them, in reduced.ll.
+	// Kinds are the kinds of instruction, of flag on them, and of unusual type in reduced.ll.
 	Kinds []string `json:"kinds,omitempty"`
 	// Before and After count the instructions of original.ll and reduced.ll.
 	Before int `json:"before"`
@@ -129,7 +129,7 @@ func NewFinding(subject check.Subject, e check.Experiment, r check.Result) *Find
 
 // conclude records the end of triage; place is what the signature blames.
 func (f *Finding) conclude(t *Triage, place string, r check.Result) {
-	t.Kinds = slices.Sorted(maps.Keys(kindsOf(r.Source, r.Function)))
+	t.Kinds = slices.Sorted(maps.Keys(featuresOf(r.Source, r.Function)))
 	f.Triage, f.Signature = t, newSignature(place, r)
 	f.show(t.Experiment, r)
 }

@@ -130,7 +130,7 @@ type Sketch struct {
 // NewSketch describes a result of an experiment.
 func NewSketch(e check.Experiment, r check.Result) *Sketch {
 	e = e.Only(r.Stage)
-	s := &Sketch{Signature: newSignature(place(e, ""), r), experiment: e, kinds: kindsOf(r.Source, r.Function)}
+	s := &Sketch{Signature: newSignature(place(e, ""), r), experiment: e, kinds: featuresOf(r.Source, r.Function)}
 	for _, reached := range ir.Reach(r.Source.Function(r.Function)) {
 		if f, ok := reached.(*ir.Function); ok {
 			s.Size += f.Size()
@@ -154,7 +154,10 @@ func (f *Finding) Resembles(c *Sketch) bool {
 	if slices.ContainsFunc(f.Triage.LLCArgs, func(arg string) bool { return !strings.Contains(arg, "=") && !slices.Contains(e.LLCArgs, arg) }) {
 		return false
 	}
-	return !slices.ContainsFunc(f.Triage.Kinds, func(kind string) bool { return c.kinds[kind] == 0 })
+	return !slices.ContainsFunc(f.Triage.Kinds, func(kind string) bool {
+		// The reducer narrows floats as far as it can, so half in an optimizer's case says little.
+		return c.kinds[kind] == 0 && (kind != "type.float16" || e.Target != "")
+	})
 }
 
 // family names the targets that share a backend.

@@ -93,6 +93,9 @@ func newSignature(place string, r check.Result) Signature {
 	default:
 		s.Traits = slices.Sorted(maps.Keys(kindsOf(r.Source, r.Function)))
 	}
+	if len(s.Traits) == 0 { // It only passes a value on.
+		s.Traits = slices.Sorted(maps.Keys(featuresOf(r.Source, r.Function)))
+	}
 	return s
 }
 
@@ -156,6 +159,40 @@ func kindsOf(m *ir.Module, function string) map[string]int {
 	return kinds
 }
 
+// featuresOf is kindsOf, with the unusual kinds of type.
+func featuresOf(m *ir.Module, function string) map[string]int {
+	features := kindsOf(m, function)
+	note := func(t *ir.Type) bool {
+		if kind := typeKind(t); kind != "" {
+			features["type."+kind]++
+		}
+		return false
+	}
+	for _, s := range ir.Reach(m.Function(function)) {
+		if f, ok := s.(*ir.Function); ok {
+			f.Sig.Contains(note)
+			for in := range f.Instrs() {
+				in.Type().Contains(note)
+			}
+		}
+	}
+	return features
+}
+
+func typeKind(t *ir.Type) string {
+	switch {
+	case t.IsVector():
+		return "vector"
+	case t.IsFloat() && t.Bits == 16:
+		return "float16"
+	case t.Kind == ir.IntKind && t.Bits > 64:
+		return "wide"
+	case t.Kind == ir.IntKind && !slices.Contains([]int{1, 8, 16, 32, 64}, t.Bits):
+		return "odd"
+	}
+	return ""
+}
+
 // instrKind gives one name to the operations that a fold or a lowering usually treats alike.
 func instrKind(in *ir.Instr) string {
 	switch id := in.Intrinsic(); {
@@ -195,7 +232,7 @@ var (
 	// LLVM prints "3  libLLVM.so 0x… name(…) + 12", and Go "path.name(…)".
 	frame      = regexp.MustCompile(`(?m)^ *#?\d+ +\S+ +0x[0-9a-f]+ +([^\s(]+)|^ *#\d+ 0x[0-9a-f]+ ([^\s(]+)|^github\.com/irrefute/irrefute/\S*/([\w.()*]+)\(`)
 	reporting  = regexp.MustCompile(`(?i)PrintStackTrace|SignalHandler|^(gsignal|raise|abort|__)|report_?fatal|unreachable_internal|crashOnPanic|pthread_kill`)
-	particular = regexp.MustCompile(`: [%@]\S+ = .*|0x[0-9a-f]+|[%@][\w.$-]+|"[^"]*"|\b[a-z]*\d\w*|\d+`)
+	particular = regexp.MustCompile(`: [%@]\S+ = .*|\.L\S+|'[^' ]*'$|0x[0-9a-f]+|[%@][\w.$-]+|"[^"]*"|\b[a-z]*\d\w*|\d+`)
 )
 
 // crashSite says where the subject died, without what varies from one input to the next.

@@ -161,6 +161,7 @@ type snapshot struct {
 
 func (m *machine) takeSnapshots(list []reached) []snapshot {
 	from := len(m.snapshots)
+	m.fuel -= len(list) / 4 // each call may add an object, which every later one then sees
 	for _, r := range list {
 		o := r.through.object
 		if r.access&ir.Read == 0 || o.constant {

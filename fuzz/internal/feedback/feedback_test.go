@@ -52,7 +52,7 @@ func TestCodeIsKnownByItsOpcodes(t *testing.T) {
 }
 
 func TestPoolKeepsTheSmallestProgramOfEachSign(t *testing.T) {
-	var p Pool
+	p := NewPool(1 << 24)
 	for _, step := range []struct {
 		signs       []Sign
 		size, novel int
@@ -72,10 +72,10 @@ func TestPoolKeepsTheSmallestProgramOfEachSign(t *testing.T) {
 			t.Fatalf("%+v: %d novel, and the pool has %v", step, novel, left)
 		}
 	}
-	for i := range 2 * maxSeeds {
+	for i := range 2 * mostSeeds {
 		p.Offer([]Sign{Sign(i)}, 1, func() (*seed.Seed, bool) { return &seed.Seed{}, true })
 	}
-	if n := len(p.Seeds()); n != maxSeeds {
-		t.Errorf("the pool has %d programs, want %d", n, maxSeeds)
+	if n := len(p.Seeds()); n != mostSeeds {
+		t.Errorf("the pool has %d programs, want %d", n, mostSeeds)
 	}
 }

@@ -8,19 +8,27 @@ import (
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 )
 
-// Limits that keep a pool's memory flat.
-const (
-	signSlots = 1 << 18
-	maxSeeds  = 1 << 13
-)
+// mostSeeds is the most programs in a pool, however small they are.
+const mostSeeds = 1 << 13
 
 // Pool holds, for each sign, the smallest program that has shown it; and no
 // program that is not the smallest for some sign. When it is full, a newcomer
-// takes the place of the oldest. The zero value is empty, and goroutines may share it.
+// takes the place of the oldest. Goroutines may share it.
 type Pool struct {
+	room  int  // bytes, for programs
+	slots Sign // for signs; those that share one count as the same
+
 	mu      sync.Mutex
 	signs   map[Sign]*entry // by slot
 	entries []*entry
+	used    int
+}
+
+// NewPool returns an empty pool that stays within about twice so many bytes.
+func NewPool(room int) *Pool {
+	const least, bytesPerSlot = 1 << 19, 48
+	room = max(room, least)
+	return &Pool{room: room, slots: Sign(room / bytesPerSlot), signs: map[Sign]*entry{}}
 }
 
 type entry struct {
@@ -34,12 +42,9 @@ type entry struct {
 func (p *Pool) Offer(signs []Sign, size int, keep func() (*seed.Seed, bool)) (novel int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.signs == nil {
-		p.signs = map[Sign]*entry{}
-	}
 	e := &entry{size: size}
 	for _, sign := range signs {
-		old := p.signs[sign%signSlots]
+		old := p.signs[sign%p.slots]
 		switch {
 		case old == nil:
 			novel++
@@ -50,24 +55,31 @@ func (p *Pool) Offer(signs []Sign, size int, keep func() (*seed.Seed, bool)) (no
 				p.drop(old)
 			}
 		}
-		p.signs[sign%signSlots] = e
+		p.signs[sign%p.slots] = e
 		e.signs++
 	}
 	if e.signs == 0 {
 		return 0
 	}
 	if s, ok := keep(); ok {
-		if len(p.entries) == maxSeeds {
-			p.drop(p.entries[0])
-		}
-		e.seed, p.entries = s, append(p.entries, e)
+		e.seed = s
+		p.add(e, 1)
 	}
 	return novel
+}
+
+// add appends an entry, and drops the oldest until the pool is at most one such part full.
+func (p *Pool) add(e *entry, part int) {
+	p.entries, p.used = append(p.entries, e), p.used+e.seed.Bytes()
+	for len(p.entries) > mostSeeds/part || p.used > p.room/part {
+		p.drop(p.entries[0])
+	}
 }
 
 func (p *Pool) drop(e *entry) {
 	if e.seed != nil {
 		i := slices.Index(p.entries, e)
+		p.used -= e.seed.Bytes()
 		e.seed, p.entries = nil, slices.Delete(p.entries, i, i+1)
 	}
 }
@@ -98,7 +110,7 @@ func (p *Pool) Seeds() []*seed.Seed {
 func (p *Pool) Inherit(seeds []*seed.Seed) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, s := range seeds[max(len(seeds)-maxSeeds/2, 0):] {
-		p.entries = append(p.entries, &entry{seed: s})
+	for _, s := range seeds {
+		p.add(&entry{seed: s}, 2)
 	}
 }

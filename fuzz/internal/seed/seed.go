@@ -103,6 +103,9 @@ func All(m *ir.Module, release ir.Release) []*Seed {
 	return seeds
 }
 
+// Bytes returns the memory that the seed takes.
+func (s *Seed) Bytes() int { return len(s.text) }
+
 // Function returns a new copy of the program.
 func (s *Seed) Function() *ir.Function {
 	m, err := asm.Parse("seed", s.text)

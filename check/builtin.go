@@ -104,6 +104,9 @@ func (s *builtinSubject) Optimize(_ context.Context, m *ir.Module, p Pipeline, _
 		return nil, &Failure{Verdict: Crash, Reason: err.Error()}
 	}
 	if err := verify.Module(out); err != nil {
+		if err := verify.Module(m); err != nil {
+			return nil, &Failure{Verdict: Unsupported, Reason: "the input is invalid: " + err.Error()}
+		}
 		return nil, &Failure{Verdict: Crash, Reason: "the optimizer made invalid IR: " + err.Error()}
 	}
 	return out, nil

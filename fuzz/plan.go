@@ -36,6 +36,9 @@ type machine struct{ layout, triple string }
 // proportion. A chain of the two gets a part of what its backend does.
 const backendsPrior, pipelinesPrior, chainPrior = 45.0, 100.0, 0.2
 
+// builtinPassPrior is the least prior of a pass of the built-in optimizer, which has far fewer than LLVM.
+const builtinPassPrior = 4
+
 // plan returns what to test, in the order of their first turns. It tries each
 // once, so that a mistake in the flags ends the run at once.
 func (r *run) plan(ctx context.Context) ([]*arm, error) {
@@ -49,6 +52,9 @@ func (r *run) plan(ctx context.Context) ([]*arm, error) {
 		a, err := r.optimizerArm(ctx, p, machines)
 		switch {
 		case p.minor && err == nil:
+			if check.BuiltinOptionsOf(r.Subject) != nil {
+				a.prior = max(a.prior, builtinPassPrior)
+			}
 			minor = append(minor, a)
 		case p.minor: // This subject lacks the pass.
 		case err != nil:

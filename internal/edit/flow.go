@@ -66,6 +66,23 @@ func Merge(b *ir.Block) bool {
 	return true
 }
 
+// Split moves an instruction and those after it to a new block, to which the old one jumps.
+func Split(at *ir.Instr) *ir.Block {
+	head := at.Parent()
+	f := head.Parent()
+	tail := f.NewBlock("")
+	f.Blocks = slices.Insert(f.Blocks, slices.Index(f.Blocks, head)+1, tail)
+	for next := at; at != nil; at = next {
+		next = at.Next()
+		tail.Append(at)
+	}
+	for _, succ := range tail.Succs() {
+		renameIncoming(succ, head, tail)
+	}
+	ir.AtEnd(head).Br(tail)
+	return tail
+}
+
 func renameIncoming(in, from, to *ir.Block) {
 	for phi := range in.Phis() {
 		for i, incoming := range phi.Incoming() {

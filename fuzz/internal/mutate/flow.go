@@ -129,3 +129,30 @@ func (m *Mutator) iterate() bool {
 	count.AddIncoming(next, body)
 	return true
 }
+
+// sink computes a value only under a condition, and merges it with another in a phi.
+func (m *Mutator) sink() bool {
+	in := m.instruction(func(in *ir.Instr) bool {
+		return in.Parent().Parent() == m.f && isNumeric(in.Type()) && len(in.Uses()) > 0 && in.Op != ir.Phi && !in.Op.IsTerminator()
+	})
+	if in == nil || !m.has(gen.Branches) {
+		return false
+	}
+	conditions := earlier(in, ir.I1)
+	if m.mayAddParam(m.f) && (conditions == nil || m.oneIn(2)) {
+		conditions = []ir.Value{edit.AddParam(m.f, "", ir.I1)}
+	}
+	if conditions == nil {
+		return false
+	}
+	otherwise := pick(m, append(earlier(in, in.Type()), m.constant(in.Type()), m.constant(in.Type()))...)
+	head, join := in.Parent(), edit.Split(in.Next())
+	arm := edit.Split(in)
+	head.Last().Erase()
+	ir.AtEnd(head).CondBr(pick(m, conditions...), arm, join)
+	phi := ir.Before(join.First()).Phi(in.Type())
+	in.ReplaceUses(phi)
+	phi.AddIncoming(in, arm)
+	phi.AddIncoming(otherwise, head)
+	return true
+}

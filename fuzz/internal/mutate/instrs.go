@@ -215,9 +215,13 @@ func (m *Mutator) addUse() bool {
 	if in == nil || !m.has(gen.ExternalCalls) {
 		return false
 	}
+	m.observe(in)
+	return true
+}
+
+func (m *Mutator) observe(in *ir.Instr) {
 	use := m.f.Module().AddFunction(fresh(m.f.Module(), "observe"), ir.Func(ir.Void, in.Type()))
 	ir.Before(in.Parent().Terminator()).Call(use, in)
-	return true
 }
 
 func (m *Mutator) dropUse() bool {

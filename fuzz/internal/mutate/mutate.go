@@ -51,12 +51,22 @@ var mutations = []mutation{
 	{5, (*Mutator).splice},
 	{2, (*Mutator).guard},
 	{1, (*Mutator).iterate},
+	{3, (*Mutator).sink},
+	{2, (*Mutator).abandon},
+	{3, (*Mutator).twin},
+	{4, (*Mutator).changeAccess},
+	{2, (*Mutator).promise},
+	{2, (*Mutator).demote},
 }
 
 // Function makes n changes to f, which has a module to itself, and reports
 // whether the result is valid.
 func (m *Mutator) Function(f *ir.Function, n int) bool {
 	m.f = f
+	// A program that is valid under one data layout need not be under another.
+	if verify.Module(f.Module()) != nil {
+		return false
+	}
 	total := 0
 	for _, mu := range mutations {
 		total += mu.weight

@@ -130,6 +130,11 @@ func (m *machine) call(site *callSite, r []cell) {
 			site.contracts[fn] = c
 		}
 	}
+	for i := 0; c.binds && i < len(site.args); i++ {
+		if align := c.params[i].assumedAlign; align != 0 && r[site.args[i].at].bits%align != 0 {
+			m.mayBeUndefined("a byval argument with no stated alignment is less aligned than a code generator may assume")
+		}
+	}
 	switch {
 	case fn != nil && fn.source.Conv != site.in.Call.Conv && fn.steps != nil:
 		m.undefined("a call with another convention than its callee's")

@@ -76,6 +76,8 @@ type param struct {
 	initializes                []num.Range
 	// copyAlign is not zero for a byval argument.
 	copySize, copyAlign uint64
+	// assumedAlign is what a code generator may take the original's alignment to be, where none is stated.
+	assumedAlign uint64
 }
 
 func (p *param) captured() bool { return p.captures.Other == ir.CaptureAll }
@@ -158,6 +160,9 @@ func (p *Program) newParam(attrs ir.Attrs) param {
 			r.initializes = append(r.initializes, a.Ranges...)
 		case ir.AttrByVal:
 			r.copySize, r.copyAlign = p.layout.AllocSize(a.Type), cmp.Or(attrs.Int(ir.AttrAlign), p.layout.Align(a.Type))
+			if !attrs.Has(ir.AttrAlign) {
+				r.assumedAlign = max(r.copyAlign, uint64(p.layout.PointerBits(0)/8))
+			}
 		}
 	}
 	return r

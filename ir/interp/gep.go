@@ -14,7 +14,7 @@ type gepTerm struct {
 func (c *compiler) gepTerms(in *ir.Instr) []gepTerm {
 	terms := make([]gepTerm, 0, len(in.Args())-1)
 	t := in.ElemType
-	c.needs.Scalable = c.needs.Scalable || t.Contains(isScalable)
+	c.inMemory(t)
 	for i, index := range in.Args()[1:] {
 		switch {
 		case i == 0:
@@ -33,7 +33,17 @@ func (c *compiler) gepTerms(in *ir.Instr) []gepTerm {
 	return terms
 }
 
-func isScalable(t *ir.Type) bool { return t.Scalable }
+// inMemory notes that the size of t matters.
+func (c *compiler) inMemory(t *ir.Type) {
+	t.Contains(func(part *ir.Type) bool {
+		c.needs.Scalable = c.needs.Scalable || part.Scalable
+		// LLVM rounds its size up to bytes before it multiplies by vscale, and does not say where the lanes then lie.
+		if part.Scalable && uint64(part.Len)*c.layout.Bits(part.Elem)%8 != 0 {
+			refuse("a value of type %s in memory", part)
+		}
+		return false
+	})
+}
 
 // gepPlan is a getelementptr whose indices have the index width.
 type gepPlan struct {

@@ -13,7 +13,7 @@ func (c *compiler) alloca(in *ir.Instr, dst value) {
 	if in.Flags != 0 {
 		refuse("an inalloca or swifterror alloca")
 	}
-	c.needs.Scalable = c.needs.Scalable || in.ElemType.Contains(isScalable)
+	c.inMemory(in.ElemType)
 	size, align := c.layout.AllocSize(in.ElemType), cmp.Or(in.Align, c.layout.PreferredAlign(in.ElemType))
 	count := c.number(ir.I64, 1)
 	if len(in.Args()) > 0 {
@@ -59,11 +59,13 @@ func (c *compiler) alignOf(in *ir.Instr) uint64 {
 
 func (c *compiler) loadInstr(in *ir.Instr, dst value) {
 	c.ordered(in)
+	c.inMemory(in.Type())
 	c.finish(in, nil, dst, func(dst value) { c.load(dst, c.operand(in.Arg(0)), c.alignOf(in), in.Flags.Has(ir.Volatile)) })
 }
 
 func (c *compiler) storeInstr(in *ir.Instr, _ value) {
 	c.ordered(in)
+	c.inMemory(in.Arg(0).Type())
 	c.store(c.operand(in.Arg(0)), c.operand(in.Arg(1)), c.alignOf(in), in.Flags.Has(ir.Volatile))
 }
 

@@ -22,7 +22,7 @@ func compileCost(b *testing.B, work func()) (time.Duration, uint64) {
 	sample := func() (time.Duration, uint64) {
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
-		return testenv.CPUTime(b), memory.TotalAlloc
+		return testenv.Own(b).CPU, memory.TotalAlloc
 	}
 	runtime.GC()
 	cpu, bytes := sample()

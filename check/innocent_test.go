@@ -4,8 +4,39 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/verify"
 )
+
+func TestPoisonUnderAFatalRangeIsNoWitness(t *testing.T) {
+	m, err := verify.Read("range", []byte(`
+		define void @f(i16 %x, i16 %y) {
+		  call i16 @g(i16 %x, i16 %y), !range !{i16 0, i16 100}
+		  ret void
+		}
+		define internal i16 @g(i16 %x, i16 %y) {
+		  %zero = lshr i16 %x, %x
+		  %r = add i16 %y, %zero
+		  ret i16 %r
+		}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	requireInnocent(t, installedLLC(t, "14"), m, Experiment{Passes: "instcombine"})
+}
+
+func requireInnocent(t *testing.T, subject Subject, m *ir.Module, e Experiment) {
+	t.Helper()
+	checker := New(subject, Options{Quick: true})
+	defer checker.Close()
+	results, err := checker.Run(t.Context(), m, e)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r := slices.Collect(results)[0]; r.Verdict.IsFinding() {
+		t.Errorf("%s: %s", r.Verdict, r.Reason)
+	}
+}
 
 // LLVM changes what each of these does, and has the right to.
 func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
@@ -33,6 +64,29 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			  call void @take(ptr byval(i64) %odd)
 			  ret void
 			}`},
+		"a callee promises to keep the registers": {Experiment{Target: "bpf"}, `
+			declare void @quick()
+			declare void @take(i8)
+			define void @f(i8 %x) {
+			  call void @quick() "bpf_fastcall"
+			  call void @take(i8 %x)
+			  ret void
+			}`},
+		"an alloca is larger than the stack": {Experiment{Target: "x86-64"}, `
+			declare void @take(ptr)
+			define void @f(i32 %n) {
+			  %p = alloca float, i32 %n
+			  call void @take(ptr %p)
+			  ret void
+			}`},
+		"only the callee says byval": {Experiment{Passes: "dse"}, `
+			declare void @take(ptr byval(i8) align 1)
+			define void @f() {
+			  %p = alloca i8
+			  store i8 1, ptr %p
+			  tail call void @take(ptr %p)
+			  ret void
+			}`},
 		"a call goes through null plus an offset": {Experiment{Passes: "simplifycfg"}, `
 			define void @f(i8 %offset) {
 			entry:
@@ -57,15 +111,7 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			checker := New(installedLLC(t, "22"), Options{Quick: true})
-			defer checker.Close()
-			results, err := checker.Run(t.Context(), m, c.Experiment)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if r := slices.Collect(results)[0]; r.Verdict.IsFinding() {
-				t.Errorf("%s: %s", r.Verdict, r.Reason)
-			}
+			requireInnocent(t, installedLLC(t, "22"), m, c.Experiment)
 		})
 	}
 }

@@ -80,11 +80,8 @@ func gravity(d *interp.Difference) int {
 
 // wrong returns the verdict for a difference, with the simplest input that shows one as grave.
 func (in *instance) wrong(d *interp.Difference, method Method) Result {
-	choices, tries := d.Target.Choices, 0
-	input := inputs.Simplify(d.Input, func(candidate *interp.Input) bool {
-		if tries++; tries > in.patience {
-			return false
-		}
+	choices := d.Target.Choices
+	input := inputs.Simplify(d.Input, in.patience, func(candidate *interp.Input) bool {
 		again := in.pair.Compare(candidate, choices...)
 		return again.Verdict == interp.Differs && gravity(again.Difference) >= gravity(d)
 	})

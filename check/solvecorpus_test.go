@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -84,25 +83,13 @@ func TestAlive2Pairs(t *testing.T) {
 	}
 }
 
-// cpuTime is that of this process and its finished children.
-func cpuTime(b *testing.B) (total time.Duration) {
-	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
-		var use syscall.Rusage
-		if err := syscall.Getrusage(who, &use); err != nil {
-			b.Fatal(err)
-		}
-		total += time.Duration(use.Utime.Nano() + use.Stime.Nano())
-	}
-	return total
-}
-
 // BenchmarkCastProofs proves LLVM's cast folds, and compares the CPU time with
 // Alive2's: that of the alive-tv which ALIVE_TV names, or else the recorded one.
 func BenchmarkCastProofs(b *testing.B) {
 	testenv.Tool(b, "z3")
 	subject := cases.LLVM(b, ir.Latest)
 	files := testenv.Files(b, testenv.Shared(b, "data/llvm/valid/casts"), ".ll")
-	start, proved := cpuTime(b), 0
+	start, proved := testenv.AllCPU(b), 0
 	for b.Loop() {
 		for _, path := range files {
 			m, err := check.Load(b.Context(), path, subject)
@@ -116,7 +103,7 @@ func BenchmarkCastProofs(b *testing.B) {
 			}
 		}
 	}
-	seconds := (cpuTime(b) - start).Seconds() / float64(b.N)
+	seconds := (testenv.AllCPU(b) - start).Seconds() / float64(b.N)
 	b.ReportMetric(float64(proved/b.N), "proved")
 	b.ReportMetric(seconds, "cpu-s")
 	b.ReportMetric(seconds/alive2Seconds(b, files), "of-alive2-time")
@@ -132,7 +119,7 @@ func alive2Seconds(b *testing.B, files []string) (seconds float64) {
 		}
 		return seconds
 	}
-	start := cpuTime(b)
+	start := testenv.AllCPU(b)
 	for _, path := range files {
 		after := filepath.Join(b.TempDir(), "after.ll")
 		optimize := exec.Command(testenv.Tool(b, "opt-22"), "-S", "-passes=instcombine<no-verify-fixpoint>", path, "-o", after)
@@ -144,5 +131,5 @@ func alive2Seconds(b *testing.B, files []string) (seconds float64) {
 			b.Fatalf("%s printed nothing: %v", alive, err)
 		}
 	}
-	return (cpuTime(b) - start).Seconds()
+	return (testenv.AllCPU(b) - start).Seconds()
 }

@@ -25,8 +25,8 @@ const (
 	deepExecutions, deepRoundings = 5, 100
 	// round is how many inputs are executed at once.
 	round = 100
-	// simplifying is the time that may go into making a counterexample plainer.
-	simplifying = time.Second
+	// simplifying is the time that may go into making a counterexample plainer, in at most so many tries.
+	simplifying, simplifyingTries = time.Second, 1000
 )
 
 // execution is the evidence so far about one function's machine code.
@@ -187,7 +187,7 @@ func (e *execution) wrong(ctx context.Context, d *interp.Difference) Result {
 	}
 	input := d.Input
 	if deadline := time.Now().Add(simplifying); e.alone {
-		input = inputs.Simplify(input, func(in *interp.Input) bool { return time.Now().Before(deadline) && replay(in) != nil })
+		input = inputs.Simplify(input, simplifyingTries, func(in *interp.Input) bool { return time.Now().Before(deadline) && replay(in) != nil })
 	}
 	again := replay(input)
 	if again == nil {

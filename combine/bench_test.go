@@ -48,11 +48,11 @@ func measure(b *testing.B, m *ir.Module, pipeline string) (seconds, bytes float6
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	start := testenv.CPUTime(b)
+	start := testenv.Own(b).CPU
 	if err := combine.Run(m, pipeline, combine.Options{}); err != nil {
 		b.Fatal(err)
 	}
-	seconds = (testenv.CPUTime(b) - start).Seconds()
+	seconds = (testenv.Own(b).CPU - start).Seconds()
 	runtime.ReadMemStats(&after)
 	return seconds, float64(after.TotalAlloc - before.TotalAlloc)
 }

@@ -4,99 +4,82 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/internal/testenv/cases"
 	"github.com/irrefute/irrefute/ir"
 )
 
-// compilations is a subject that remembers what it compiled.
-type compilations struct {
+// baseline is a subject that also times llc alone on each generated function, once.
+type baseline struct {
 	check.Subject
-	modules  []*ir.Module
-	codegens []check.Codegen
+	b    *testing.B
+	done map[string]bool
+	// alone is the processor time of llc, and measuring that of all this work.
+	alone, measuring time.Duration
 }
 
-func (c *compilations) Compile(ctx context.Context, m *ir.Module, g check.Codegen, limit time.Duration) ([]byte, error) {
-	object, err := c.Subject.Compile(ctx, m, g, limit)
-	if err == nil {
-		c.modules, c.codegens = append(c.modules, m), append(c.codegens, g)
+func (s *baseline) Compile(ctx context.Context, m *ir.Module, g check.Codegen, limit time.Duration) ([]byte, error) {
+	object, err := s.Subject.Compile(ctx, m, g, limit)
+	if err != nil {
+		return nil, err
 	}
-	return object, err
+	start := testenv.AllCPU(s.b)
+	if fresh := s.withoutHarness(m); fresh != nil {
+		before := testenv.Children(s.b).CPU
+		if _, err := s.Subject.Compile(ctx, fresh, g, limit); err != nil {
+			s.b.Log(err) // A crash of llc may depend on what else is in the module.
+		}
+		s.alone += testenv.Children(s.b).CPU - before
+	}
+	s.measuring += testenv.AllCPU(s.b) - start
+	return object, nil
 }
 
-// replay returns the time that llc needs for each generated function once,
-// without what the executor adds to a module.
-func (c *compilations) replay(b *testing.B) (total time.Duration) {
+// withoutHarness returns those functions of m that are new, without what the executor added; or nil.
+func (s *baseline) withoutHarness(m *ir.Module) *ir.Module {
 	added := func(f *ir.Function) bool { return f != nil && strings.HasPrefix(f.Name, "irrefute.") }
-	done := map[string]bool{}
-	for i, m := range c.modules {
-		for _, f := range m.Functions {
-			// An external function that calls the executor was only declared.
-			if slices.ContainsFunc(slices.Collect(f.Instrs()), func(in *ir.Instr) bool { return added(in.CalledFunction()) }) {
-				f.Blocks = nil
-			}
+	var fresh []ir.Symbol
+	for _, f := range gen.Entries(m) {
+		// An external function that calls the executor was only declared.
+		thunk := slices.ContainsFunc(slices.Collect(f.Instrs()), func(in *ir.Instr) bool { return added(in.CalledFunction()) })
+		if !added(f) && !thunk && !s.done[f.Name] {
+			fresh, s.done[f.Name] = append(fresh, f), true
 		}
-		var fresh []ir.Symbol
-		for _, f := range gen.Entries(m) {
-			if !added(f) && !done[f.Name] {
-				fresh, done[f.Name] = append(fresh, f), true
-			}
-		}
-		if fresh == nil {
-			continue
-		}
-		before, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
-		if _, err := c.Subject.Compile(b.Context(), m.Extract(fresh...), c.codegens[i], time.Hour); err != nil {
-			// A crash of llc may depend on what else is in the module.
-			b.Log(err)
-		}
-		after, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
-		total += after - before
 	}
-	return total
+	if fresh == nil {
+		return nil
+	}
+	m = m.Extract(fresh...)
+	for _, f := range m.Functions {
+		if slices.ContainsFunc(slices.Collect(f.Instrs()), func(in *ir.Instr) bool { return added(in.CalledFunction()) }) {
+			f.Blocks = nil
+		}
+	}
+	return m
 }
 
-func resourcesUsed(b *testing.B, who int) (cpu time.Duration, peakMB float64) {
-	var u syscall.Rusage
-	if err := syscall.Getrusage(who, &u); err != nil {
-		b.Fatal(err)
-	}
-	return time.Duration(u.Utime.Nano() + u.Stime.Nano()), float64(u.Maxrss) / 1024
-}
-
-// BenchmarkBackendCampaign reports the processor time of a campaign, with all
-// its children, over that of llc alone on the same functions.
+// BenchmarkBackendCampaign reports the processor time of a campaign without
+// triage, with all its children, over that of llc alone on the same functions.
 func BenchmarkBackendCampaign(b *testing.B) {
-	spent := func() (cpu time.Duration, peakMB float64) {
-		own, ownPeak := resourcesUsed(b, syscall.RUSAGE_SELF)
-		children, childPeak := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
-		return own + children, ownPeak + childPeak
-	}
 	for _, target := range backends.Targets() {
 		b.Run(target.Name, func(b *testing.B) {
 			if err := target.Ready(); err != nil {
 				b.Skip(err)
 			}
 			for b.Loop() {
-				subject := &compilations{Subject: cases.LLVM(b, ir.Latest)}
-				campaign := Campaign{
-					Subject: subject, Targets: []string{target.Name},
-					Generators: []Generator{RandomPrograms}, Time: time.Hour, Batches: 10, Jobs: 1, Seed: new(uint64(1)), Out: b.TempDir(),
-				}
-				before, _ := spent()
-				summary, err := campaign.Run(b.Context())
-				if err != nil {
-					b.Fatal(err)
-				}
-				after, peakMB := spent()
-				b.ReportMetric(float64(after-before)/float64(subject.replay(b)), "x-llc")
-				b.ReportMetric(peakMB, "peak-MB")
+				subject := &baseline{Subject: cases.LLVM(b, ir.Latest), b: b, done: map[string]bool{}}
+				start, watch := testenv.AllCPU(b), &memoryWatch{}
+				summary, _ := runCampaign(b, Campaign{
+					Subject: subject, Targets: []string{target.Name}, Generators: []Generator{RandomPrograms}, Batches: 12, Observer: watch,
+				})
+				b.ReportMetric(float64(testenv.AllCPU(b)-start-subject.measuring)/float64(subject.alone), "x-llc")
+				b.ReportMetric(slices.Max(watch.megabytes), "peak-MB")
 				b.ReportMetric(100*float64(summary.Checked)/float64(summary.Generated), "%checked")
 			}
 		})

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -84,15 +83,15 @@ func BenchmarkOptimizerCampaign(b *testing.B) {
 	watch := &memoryWatch{}
 	c := Campaign{Subject: cases.LLVM(b, ir.Latest), Passes: []string{"default<O2>"}, Time: 20 * time.Second, Observer: watch}
 	for b.Loop() {
-		own := testenv.CPUTime(b)
-		before, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
+		own := testenv.Own(b).CPU
+		before := testenv.Children(b).CPU
 		c.Jobs = 1
 		one, _ := runCampaign(b, c)
 		c.Jobs, watch.megabytes = 2, nil
 		two, _ := runCampaign(b, c)
-		after, _ := resourcesUsed(b, syscall.RUSAGE_CHILDREN)
+		after := testenv.Children(b).CPU
 		half := len(watch.megabytes) / 2
-		b.ReportMetric(float64(testenv.CPUTime(b)-own)/float64(after-before), "own-cpu/opt")
+		b.ReportMetric(float64(testenv.Own(b).CPU-own)/float64(after-before), "own-cpu/opt")
 		b.ReportMetric(float64(two.Generated)/float64(one.Generated), "two-jobs/one")
 		b.ReportMetric(float64(two.Generated)/two.Seconds, "functions/s")
 		b.ReportMetric(slices.Max(watch.megabytes), "peak-MB")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
 
@@ -97,11 +96,7 @@ func BenchmarkLargeInput(b *testing.B) {
 	for b.Loop() {
 		triage(b, f, subject)
 	}
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
-	b.ReportMetric(float64(usage.Maxrss)/1024, "peak-MB")
+	b.ReportMetric(testenv.Own(b).PeakMB, "peak-MB")
 	b.ReportMetric(float64(f.Triage.Before), "instrs-before")
 	b.ReportMetric(float64(f.Triage.After), "instrs-after")
 }

@@ -19,9 +19,9 @@ import (
 // cpuTime returns the processor time that work takes, the collector's included.
 func cpuTime(b *testing.B, work func()) time.Duration {
 	runtime.GC()
-	start := testenv.CPUTime(b)
+	start := testenv.Own(b).CPU
 	work()
-	return testenv.CPUTime(b) - start
+	return testenv.Own(b).CPU - start
 }
 
 func read(tb testing.TB, text []byte) *ir.Module {

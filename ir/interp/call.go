@@ -115,6 +115,18 @@ func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []valu
 	})
 }
 
+// doubtCopies notes the byval arguments of which the Language Reference promises nothing.
+func (m *machine) doubtCopies(site *callSite, c *contract, r []cell) {
+	for i, arg := range site.args {
+		switch rules := &c.params[i]; {
+		case rules.disputed:
+			m.mayBeUndefined("a call and its callee disagree on byval")
+		case rules.assumedAlign != 0 && r[arg.at].bits%rules.assumedAlign != 0:
+			m.mayBeUndefined("a byval argument with no stated alignment is less aligned than a code generator may assume")
+		}
+	}
+}
+
 func (m *machine) call(site *callSite, r []cell) {
 	fn, c := site.callee, site.contract
 	if fn == nil {
@@ -130,10 +142,8 @@ func (m *machine) call(site *callSite, r []cell) {
 			site.contracts[fn] = c
 		}
 	}
-	for i := 0; c.binds && i < len(site.args); i++ {
-		if align := c.params[i].assumedAlign; align != 0 && r[site.args[i].at].bits%align != 0 {
-			m.mayBeUndefined("a byval argument with no stated alignment is less aligned than a code generator may assume")
-		}
+	if c.binds {
+		m.doubtCopies(site, c, r)
 	}
 	switch {
 	case fn != nil && fn.source.Conv != site.in.Call.Conv && fn.steps != nil:

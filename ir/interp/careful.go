@@ -102,6 +102,10 @@ func (m *machine) passPoison(op *scalar.Op, in *inputs, dst []cell) bool {
 	if op.Is(scalar.Divides) && (poisoned || in.shaky != 0) {
 		m.divideByDoubtful(op, in)
 	}
+	if poisoned && op.Fatal {
+		// A pass may turn the poison into any value, and so into one that breaks the promise.
+		m.mayBeUndefined("poison under a !range, which this release makes undefined behaviour to break")
+	}
 	if poisoned {
 		fill(dst, poisonUnless(avoid))
 	}

@@ -78,6 +78,8 @@ type param struct {
 	copySize, copyAlign uint64
 	// assumedAlign is what a code generator may take the original's alignment to be, where none is stated.
 	assumedAlign uint64
+	// disputed is set if just one of a call and its callee says byval.
+	disputed bool
 }
 
 func (p *param) captured() bool { return p.captures.Other == ir.CaptureAll }
@@ -122,6 +124,7 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 		}
 		if arg.Type().Scalar().IsPointer() {
 			c.params[i] = p.newParam(attrs)
+			c.params[i].disputed = f != nil && call != nil && i < len(f.Params) && f.Params[i].Attrs.Has(ir.AttrByVal) != call.Call.Arg(i).Has(ir.AttrByVal)
 			c.binds = c.binds || c.params[i].limited() || c.params[i].copyAlign != 0 || c.arg != c.other
 		}
 	}
@@ -161,7 +164,7 @@ func (p *Program) newParam(attrs ir.Attrs) param {
 		case ir.AttrByVal:
 			r.copySize, r.copyAlign = p.layout.AllocSize(a.Type), cmp.Or(attrs.Int(ir.AttrAlign), p.layout.Align(a.Type))
 			if !attrs.Has(ir.AttrAlign) {
-				r.assumedAlign = max(r.copyAlign, uint64(p.layout.PointerBits(0)/8))
+				r.assumedAlign = r.copyAlign
 			}
 		}
 	}

@@ -71,13 +71,13 @@ func sweep(b *testing.B, text string) float64 {
 		b.Fatal(err)
 	}
 	inputs, _, _ := pair.Space()
-	start := testenv.CPUTime(b)
+	start := testenv.Own(b).CPU
 	for b.Loop() {
 		if s := pair.Exhaust(context.Background(), false); s.Verdict != interp.Agrees {
 			b.Fatalf("the sweep is no proof: %+v", s)
 		}
 	}
-	return float64(testenv.CPUTime(b)-start) / float64(b.N) / float64(inputs)
+	return float64(testenv.Own(b).CPU-start) / float64(b.N) / float64(inputs)
 }
 
 // BenchmarkExhaustive compares a sweep, which runs two functions on each input, with one compiled by llc -O2.

@@ -157,7 +157,7 @@ func (m *machine) exportState(o *object, bytes []mbyte) ObjectState {
 // outcome describes the run that has just ended.
 func (m *machine) outcome() *Outcome {
 	out := &Outcome{
-		Ending: m.ending, Reason: m.reason, At: m.at, Relied: m.relied, Trace: m.trace, Choices: m.exportChoices(), Steps: m.steps(),
+		Ending: m.ending, Reason: m.reason, At: m.at, Relied: m.relied, Trace: m.trace, Choices: m.exportChoices(), Steps: m.steps(), Stack: m.stack,
 		ChoicesMatter: m.risk != 0, MayBeUndefined: m.risk != 0 || m.doubt != "",
 	}
 	if m.ending == Returned {

@@ -32,7 +32,8 @@ type machine struct {
 	step *step
 	// next is the step to run after this one, or leave.
 	next, fuel int
-	work       int // the steps of all runs so far
+	work       int    // the steps of all runs so far
+	stack      uint64 // the bytes that this run has put on the stack
 	frames     []*frame
 	// frame is frames[depth-1].
 	frame *frame
@@ -103,7 +104,7 @@ func newMachine(p *Program, places *placement, j *journal) *machine {
 func (m *machine) reset(in *Input, p policy, d detail) {
 	m.in, m.verdict = in, verdict{partial: unknown}
 	m.step, m.frame, m.depth, m.unwinding, m.result = nil, nil, 0, false, nil
-	m.fuel = m.program.options.Fuel
+	m.fuel, m.stack = m.program.options.Fuel, 0
 	if len(p.pinned) > 0 {
 		d = max(d, counting)
 	}

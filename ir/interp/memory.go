@@ -216,7 +216,9 @@ func (m *machine) newObject(kind objectKind, size, align uint64) *object {
 // allocate makes an uninitialised object of the run.
 func (m *machine) allocate(kind objectKind, size, align uint64) *object {
 	o := m.newObject(kind, size, align)
-	o.base = m.reserve(size, align)
+	if o.base = m.reserve(size, align); kind == stackObject {
+		m.stack += size + align
+	}
 	return o
 }
 

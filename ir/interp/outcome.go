@@ -43,8 +43,9 @@ type Outcome struct {
 	// modelled, may lead to undefined behaviour or down another path.
 	MayBeUndefined bool
 	Relied         Reliance
-	// Steps is the fuel that was used.
+	// Steps is the fuel that was used, and Stack the bytes of all allocas and byval copies.
 	Steps int
+	Stack uint64
 	// Trace lists each value on the way, if it was asked for.
 	Trace []TraceStep
 }

@@ -206,7 +206,7 @@ func BenchmarkCampaign(b *testing.B) {
 			inputs[i] = append(inputs[i], randomInput(p, rng))
 		}
 	}
-	start := testenv.CPUTime(b)
+	start := testenv.Own(b).CPU
 	for b.Loop() {
 		for i, f := range functions {
 			pair, _ := NewPair(mustCompile(b, f), mustCompile(b, f))
@@ -215,5 +215,5 @@ func BenchmarkCampaign(b *testing.B) {
 			}
 		}
 	}
-	b.ReportMetric(float64((testenv.CPUTime(b)-start).Microseconds())/float64(b.N*len(functions)), "µs/function")
+	b.ReportMetric(float64((testenv.Own(b).CPU-start).Microseconds())/float64(b.N*len(functions)), "µs/function")
 }

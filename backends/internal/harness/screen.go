@@ -73,7 +73,7 @@ func (a ABI) screenFunction(f *ir.Function) error {
 	inexact, features := a.InexactFloats, a.Features
 	for _, attr := range f.Attrs {
 		switch kind := string(attr.Kind); {
-		case slices.Contains([]string{"naked", "interrupt", "split-stack", "safestack", "mips16", "micromips", "nomicromips", "no_callee_saved_registers"}, kind):
+		case slices.Contains([]string{"naked", "interrupt", "split-stack", "safestack", "mips16", "micromips", "nomicromips"}, kind), movesRegisters(attr):
 			return fmt.Errorf("the attribute %s", kind)
 		case kind == "target-features":
 			features += "," + attr.Text
@@ -96,7 +96,20 @@ func (a ABI) screenFunction(f *ir.Function) error {
 			}
 		}
 	}
+	for in := range f.Instrs() {
+		if in.Call == nil {
+			continue
+		}
+		if i := slices.IndexFunc(in.Call.Attrs, movesRegisters); i >= 0 {
+			return fmt.Errorf("the attribute %s", in.Call.Attrs[i].Kind)
+		}
+	}
 	return a.screenTypes(f, inexact, features)
+}
+
+// movesRegisters reports whether an attribute of a function or a call changes who saves which registers.
+func movesRegisters(attr ir.Attr) bool {
+	return slices.Contains([]ir.AttrKind{"no_callee_saved_registers", "no_caller_saved_registers", "bpf_fastcall"}, attr.Kind)
 }
 
 // declares reports whether f passes its values as a C function of that signature takes them.

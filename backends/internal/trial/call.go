@@ -54,6 +54,10 @@ func (r *run) blame(format string, args ...any) {
 func (f *Function) prepare(t *Trial) *run {
 	r := &run{Function: f, Trial: t, noise: machine.Noise(t.Input.World.Seed), replayed: make([]bool, len(t.Expected.Calls))}
 	r.call.Resets, r.call.Import = f.resets, r.serve
+	// A frame that is larger than the guard below the stack jumps over it, and may land anywhere.
+	if t.Expected.Stack > machine.StackSize/2 {
+		r.giveUp(fmt.Sprintf("its allocas take more than %d MB of stack", machine.StackSize/2>>20))
+	}
 	if r.layOutArena(); t.Unable != "" {
 		return r
 	}

@@ -20,13 +20,10 @@ func Clone(in *interp.Input) *interp.Input {
 	return &out
 }
 
-// mostTries bounds the calls that Simplify makes to its predicate.
-const mostTries = 1000
-
 // Simplify returns an input for which fails still holds, with as few bits set
-// and as little memory and outside help as it can find.
-func Simplify(in *interp.Input, fails func(*interp.Input) bool) *interp.Input {
-	s := &simplifier{best: Clone(in), fails: fails}
+// and as little memory and outside help as it can find in so many tries.
+func Simplify(in *interp.Input, tries int, fails func(*interp.Input) bool) *interp.Input {
+	s := &simplifier{best: Clone(in), fails: fails, tries: tries}
 	s.try(func(in *interp.Input) { in.World.Passive = true })
 	s.try(func(in *interp.Input) { in.World.Seed = 0 })
 	for i := range slices.Backward(s.best.Globals) {
@@ -49,11 +46,11 @@ func Simplify(in *interp.Input, fails func(*interp.Input) bool) *interp.Input {
 type simplifier struct {
 	best  *interp.Input
 	fails func(*interp.Input) bool
-	tries int
+	tries int // that are left
 }
 
 func (s *simplifier) try(change func(*interp.Input)) bool {
-	if s.tries++; s.tries > mostTries {
+	if s.tries--; s.tries < 0 {
 		return false
 	}
 	candidate := Clone(s.best)
@@ -85,7 +82,7 @@ func (s *simplifier) clearBits(i int) {
 	if lane.State != interp.Defined || lane.Bits.IsOnes() {
 		return
 	}
-	for bit := lane.Bits.BitLen() - 1; bit >= 0 && s.tries < mostTries; bit-- {
+	for bit := lane.Bits.BitLen() - 1; bit >= 0 && s.tries > 0; bit-- {
 		if v := s.best.Args[i].Bits; v.Bit(bit) {
 			s.set(i, v.Xor(num.One(v.Width()).Shl(bit)))
 		}

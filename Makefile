@@ -1,4 +1,4 @@
-.PHONY: run test build setup lint bench nightly
+.PHONY: run test build setup lint bench nightly release
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
@@ -26,3 +26,7 @@ bench: setup
 # Every fuzz target, the wide proofs and a campaign; docs/nightly.md has the settings.
 nightly: build
 	scripts/nightly $(PARTS)
+
+# An archive of the program and its manual, in dist/.
+release:
+	scripts/release

@@ -47,15 +47,6 @@ type Executor struct {
 // the user's arguments and the resulting layout. The built-in code generators
 // count as the latest release.
 func NewExecutor(t Target, release ir.Release, args []string, layout *ir.Layout) (*Executor, error) {
-	for _, triple := range options(args, "mtriple") {
-		named, err := ParseTarget(triple)
-		if err != nil {
-			return nil, err
-		}
-		if named.Arch != t.Arch || named.BigEndian != t.BigEndian || named.PointerBits != t.PointerBits {
-			return nil, fmt.Errorf("-mtriple=%s is not the target %v", triple, t)
-		}
-	}
 	if layout.PointerBits(0) != t.PointerBits || layout.BigEndian != t.BigEndian {
 		return nil, fmt.Errorf("the arguments %q select an ABI that %v does not have", args, t)
 	}
@@ -99,7 +90,7 @@ func (e *Executor) Harness(m *ir.Module, functions []*ir.Function) *Harness {
 }
 
 // Blamed returns the function that is at fault when a compiler fails on the one of that name in Module.
-func (*Harness) Blamed(name string) string { return strings.TrimPrefix(name, harness.WrapperPrefix) }
+func (*Harness) Blamed(name string) string { return harness.Original(name) }
 
 // NotExecutableError says that an object file is sound, but needs something
 // that the linker or the emulator does not have.

@@ -2,6 +2,7 @@ package backends
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -46,6 +47,20 @@ func (t Target) LLCArgs(release ir.Release, user []string) []string {
 		args = append(args, "-O2")
 	}
 	return append(args, user...)
+}
+
+// CheckArgs returns an error if the user's arguments for llc name another target.
+func (t Target) CheckArgs(user []string) error {
+	for _, triple := range options(user, "mtriple") {
+		named, err := ParseTarget(triple)
+		if err != nil {
+			return err
+		}
+		if named.Arch != t.Arch || named.BigEndian != t.BigEndian || named.PointerBits != t.PointerBits {
+			return fmt.Errorf("-mtriple=%s is not the target %v", triple, t)
+		}
+	}
+	return nil
 }
 
 // NeedsAssembler reports whether the user's arguments ask for Mips16, which llc

@@ -91,6 +91,10 @@ func (s *isolation) search(ctx context.Context, b batch) error {
 		if len(s.failed) > before || r.Verdict != Crash || failure.Slow {
 			return nil
 		}
+		// If it does not crash again, something else had killed the subject.
+		if err := s.try(b); err == nil {
+			return nil
+		}
 		r.Batched = true
 	}
 	s.failed[r.Function] = r

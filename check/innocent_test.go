@@ -64,6 +64,11 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			  call void @take(ptr byval(i64) %odd)
 			  ret void
 			}`},
+		"a function has the name of its own helper": {Experiment{Target: "x86-64"}, `
+			define double @fmod(double %x, double %y) {
+			  %r = frem double %x, %y
+			  ret double %r
+			}`},
 		"a callee promises to keep the registers": {Experiment{Target: "bpf"}, `
 			declare void @quick()
 			declare void @take(i8)

@@ -83,6 +83,9 @@ func (s *llvmSubject) Compile(ctx context.Context, m *ir.Module, g Codegen, limi
 var irrelevantToLayout = regexp.MustCompile(`^-(O\d|(mcpu|mattr|relocation-model|code-model|frame-pointer|mips-compact-branches|global-isel-abort)=.*|fast-isel|global-isel)$`)
 
 func (s *llvmSubject) Layout(ctx context.Context, g Codegen) (*ir.Layout, error) {
+	if err := g.Target.CheckArgs(g.Args); err != nil {
+		return nil, err
+	}
 	// A campaign varies these for each batch, and the layout depends on none of them.
 	g.Args = slices.DeleteFunc(slices.Clone(g.Args), irrelevantToLayout.MatchString)
 	args := s.llcArgs(g)

@@ -109,3 +109,26 @@ func TestAQuickCheckGivesUpOnABatchOfCrashes(t *testing.T) {
 		}
 	}
 }
+
+func TestASubjectThatIsKilledOnceHasNotCrashed(t *testing.T) {
+	for _, signal := range []string{"KILL", "SEGV"} {
+		once := filepath.Join(t.TempDir(), "once")
+		subject := faultyOpt(t, "*100*101*", fmt.Sprintf(`mkdir %q 2>/dev/null && kill -%s $$; real "$@"`, once, signal))
+		for _, r := range cases.Run(t, subject, check.Options{}, cases.Read(t, functions(2)), check.Experiment{Passes: "instcombine"}) {
+			if r.Verdict != check.Proved {
+				t.Errorf("after SIG%s, @%s is %s: %s", signal, r.Function, r.Verdict, r.Reason)
+			}
+		}
+	}
+}
+
+func TestAMistypedProcessorIsBadUsage(t *testing.T) {
+	c := check.New(cases.LLVM(t, 22), check.Options{})
+	defer c.Close()
+	for _, arg := range []string{"-mcpu=v9", "-mattr=+alu32,+alu33"} {
+		_, err := c.Run(t.Context(), cases.Read(t, functions(1)), check.Experiment{Target: "bpf", LLCArgs: []string{arg}})
+		if err == nil || !strings.Contains(err.Error(), "not a recognized") {
+			t.Errorf("%s: %v", arg, err)
+		}
+	}
+}

@@ -102,6 +102,9 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	if err := r.loadSeeds(ctx); err != nil {
 		return nil, err
 	}
+	if err := r.prepareSources(); err != nil {
+		return nil, err
+	}
 	if r.store, err = reports.Create(c.Out); err != nil {
 		return nil, err
 	}
@@ -109,7 +112,7 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	defer r.lock.Close() //nolint:errcheck // it is only a lock
-	if err := r.prepareSources(ctx); err != nil {
+	if err := r.recall(ctx); err != nil {
 		return nil, err
 	}
 	r.note(r.announcement())
@@ -130,14 +133,14 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	err = r.watch(limited, done, stop)
 
 	r.record.Finished = ctx.Err() == nil && err == nil
-	err = errors.Join(err, r.save(), r.savePools())
+	err = errors.Join(err, r.save(), r.remember())
 	return r.summary(), cmp.Or(err, r.idleArm())
 }
 
 // watch reports progress, and saves the record, until the jobs are done. A job
 // that is stuck in our own code is left behind, so that a night's run ends.
 func (r *run) watch(ctx context.Context, done <-chan error, stop func()) error {
-	const tick, ticksToSave, ticksOfGrace = 200 * time.Millisecond, 25, 150
+	const tick, ticksToSave, ticksToRemember, ticksOfGrace = 200 * time.Millisecond, 25, 6000, 150
 	late := 0
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
@@ -154,11 +157,16 @@ func (r *run) watch(ctx context.Context, done <-chan error, stop func()) error {
 			}
 		}
 		r.progress()
+		var err error
 		if n%ticksToSave == 0 {
-			if err := r.save(); err != nil {
-				stop()
-				return errors.Join(err, <-done)
-			}
+			err = r.save()
+		}
+		if n%ticksToRemember == 0 {
+			err = errors.Join(err, r.remember())
+		}
+		if err != nil {
+			stop()
+			return errors.Join(err, <-done)
 		}
 	}
 }

@@ -92,7 +92,7 @@ func (r *run) keep(s *suspect, slow bool) error {
 	if !s.written {
 		return nil
 	}
-	r.ids[s.ID], r.own = true, append(r.own, s.Finding)
+	r.enter(s.Finding)
 	return r.publish(s.Finding)
 }
 
@@ -114,7 +114,7 @@ func (r *run) claimSuspect(idle bool) (*suspect, time.Duration) {
 	if !idle && r.triageTime > r.allowance(r.TriageShare, time.Since(r.start)) || limit <= 0 {
 		return nil, 0
 	}
-	s := r.next()
+	s := r.next(time.Since(r.start) > r.Time-r.Time/5)
 	if s != nil {
 		r.triageTime += limit // until it is known how long it took
 	}
@@ -165,7 +165,7 @@ func (r *run) settle(s *suspect, triaged *reports.Finding) error {
 	if !s.written {
 		r.record.Unstored[s.like.signature.String()]--
 		r.record.Findings++
-		r.ids[s.ID], r.own = true, append(r.own, s.Finding)
+		r.enter(s.Finding)
 	}
 	return r.publish(s.Finding)
 }

@@ -2,18 +2,12 @@ package fuzz
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"regexp"
 	"time"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/internal/feedback"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/asm"
 )
 
 // watcher is a subject that keeps the objects that it compiles. It serves one job.
@@ -66,51 +60,4 @@ func (b *batch) learn(results []check.Result, objects [][]byte) (novel map[strin
 		}
 	}
 	return novel
-}
-
-var notInFileName = regexp.MustCompile(`[^a-zA-Z0-9]+`)
-
-// poolFile is where an arm's pool is kept between campaigns, below Out.
-func (a *arm) poolFile() string {
-	const longest = 100
-	name := notInFileName.ReplaceAllString(a.String(), "-")
-	return "corpus/" + name[:min(len(name), longest)] + ".ll"
-}
-
-// savePools writes the programs that feedback has kept, as a corpus like any other.
-func (r *run) savePools() error {
-	if err := os.MkdirAll(filepath.Join(r.Out, "corpus"), 0o755); err != nil {
-		return err
-	}
-	for _, a := range r.arms {
-		m := ir.NewModule()
-		for i, s := range a.pool.Seeds() {
-			seed.Add(m, s.Function(), i)
-		}
-		if len(m.Functions) == 0 {
-			continue
-		}
-		if err := r.store.WriteFile(a.poolFile(), asm.Print(m)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// loadPools starts each pool with what the last campaign in Out left, unless a seed is to decide all.
-func (r *run) loadPools(ctx context.Context) error {
-	for _, a := range r.arms {
-		if r.Seed != nil {
-			break
-		}
-		m, err := check.Load(ctx, filepath.Join(r.Out, a.poolFile()), nil)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			r.note("starting feedback afresh: " + err.Error())
-		default:
-			a.pool.Inherit(seed.All(m, a.settings.Release))
-		}
-	}
-	return ctx.Err()
 }

@@ -16,6 +16,8 @@ const (
 	mostUnlike = 4
 	// mostWaiting findings that resemble none wait for triage, and as many samples. Past that, new ones are only counted.
 	mostWaiting = 200
+	// mostBytes of findings are written by one campaign.
+	mostBytes = 128 << 20
 	// smallCase is the size up to which a finding's looks say something about its cause.
 	smallCase = 12
 )
@@ -28,6 +30,7 @@ const (
 // The less that samples of a cause have shown, the longer the next one waits.
 type ledger struct {
 	own     []*reports.Finding // what this run has kept
+	bytes   int                // of those, when they were first written
 	ids     map[string]bool
 	models  []model
 	waiting []*suspect
@@ -43,6 +46,9 @@ type model struct {
 type cause struct {
 	signature reports.Signature
 	kept      int
+	// earlier is a finding of it that another campaign kept; met is set once this one has seen its like.
+	earlier *reports.Finding
+	met     bool
 	// alike findings have resembled one of its models, of which so many were
 	// taken as samples, and reduced in vain; all since a sample last showed a new cause.
 	alike, sampled, vain int
@@ -65,10 +71,26 @@ func newLedger(earlier []*reports.Finding, subject check.Subject) ledger {
 	for _, f := range earlier {
 		if f.Subject == subject.Name() && (f.IsReduced() || f.Verdict == check.Crash && !f.Signature.IsZero()) {
 			c, _ := l.learn(f)
-			c.kept++
+			c.kept, c.earlier = c.kept+1, cmp.Or(c.earlier, f)
 		}
 	}
 	return l
+}
+
+// findings returns what this run has kept, and for each cause that it only met again, an earlier finding.
+func (l *ledger) findings() []*reports.Finding {
+	all := slices.Clone(l.own)
+	for _, m := range l.models {
+		if m.cause.met && m.Finding == m.cause.earlier {
+			all = append(all, m.Finding)
+		}
+	}
+	return all
+}
+
+// enter notes that a finding is about to be written for the first time.
+func (l *ledger) enter(f *reports.Finding) {
+	l.ids[f.ID], l.own, l.bytes = true, append(l.own, f), l.bytes+f.Bytes()
 }
 
 // learn makes a model of a crash or a reduced miscompile, and returns its cause.
@@ -122,16 +144,11 @@ func (c *cause) isOdd(s *reports.Sketch) bool {
 func (l *ledger) admit(s *suspect, unlike *int) bool {
 	if s.like = l.resemblance(s.Sketch); s.like == nil {
 		*unlike++
-		waiting := 0
-		for _, other := range l.waiting {
-			if other.written {
-				waiting++
-			}
-		}
-		return *unlike <= mostUnlike && waiting < mostWaiting
+		return *unlike <= mostUnlike && len(l.those(true)) < mostWaiting && l.bytes < mostBytes
 	}
 	c := s.like
-	if c.alike++; c.signature.Verdict == check.Crash {
+	c.met = true
+	if c.alike++; c.signature.Verdict == check.Crash || l.bytes >= mostBytes {
 		return false
 	}
 	if s.odd = c.isOdd(s.Sketch); s.odd {
@@ -144,21 +161,30 @@ func (l *ledger) admit(s *suspect, unlike *int) bool {
 	return true
 }
 
-// enqueue makes a suspect wait. If too many samples do, the least promising goes.
+// those returns the waiting suspects that resemble no model, or the others.
+func (l *ledger) those(unlike bool) []*suspect {
+	return slices.DeleteFunc(slices.Clone(l.waiting), func(s *suspect) bool { return (s.like == nil) != unlike })
+}
+
+// enqueue makes a suspect wait. If too many that resemble a model do, the least promising goes.
 func (l *ledger) enqueue(s *suspect) {
 	l.waiting = append(l.waiting, s)
-	samples := slices.DeleteFunc(slices.Clone(l.waiting), func(s *suspect) bool { return s.written })
-	if len(samples) > mostWaiting {
+	if samples := l.those(false); len(samples) > mostWaiting {
 		l.remove(slices.MinFunc(samples, byPromise))
 	}
 }
 
-// next takes the most promising suspect from those that wait, or returns nil.
-func (l *ledger) next() *suspect {
-	if len(l.waiting) == 0 {
+// next takes the most promising suspect from those that wait, or returns nil. Towards
+// the end, samples give way: what is left without a signature cannot be a known issue.
+func (l *ledger) next(ending bool) *suspect {
+	from := l.waiting
+	if unlike := l.those(true); ending && len(unlike) > 0 {
+		from = unlike
+	}
+	if len(from) == 0 {
 		return nil
 	}
-	s := slices.MaxFunc(l.waiting, byPromise)
+	s := slices.MaxFunc(from, byPromise)
 	l.remove(s)
 	return s
 }
@@ -195,6 +221,6 @@ func (l *ledger) conclude(s *suspect) bool {
 	} else if like != nil {
 		like.vain++
 	}
-	c.kept++
+	c.kept, c.met = c.kept+1, true
 	return s.written || c.kept <= mostAlike
 }

@@ -85,7 +85,7 @@ func TestTriageTakesWhatIsUnlikeAndSmallFirst(t *testing.T) {
 		l.enqueue(s)
 	}
 	for i, want := range []*suspect{small, large, sample, nil} {
-		if l.next() != want {
+		if l.next(false) != want {
 			t.Errorf("turn %d went to another", i)
 		}
 	}

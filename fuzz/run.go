@@ -54,14 +54,14 @@ func (r *run) open() error {
 	r.ledger = newLedger(earlier.Findings, r.Subject)
 	r.record = &reports.Campaign{
 		ID:      fmt.Sprintf("%s-%08x", r.start.UTC().Format("20060102-150405"), rand.Uint32()),
-		Subject: r.Subject.Name(), Seed: uint64(rand.Uint32()), Shard: r.Shard.String(), Started: r.start.UTC().Truncate(time.Second),
+		Subject: r.Subject.Name(), Seed: uint64(rand.Uint32()), Shard: r.Shard.String(), Scope: r.scope(), Started: r.start.UTC().Truncate(time.Second),
 		Experiments: map[string]*reports.Totals{}, Generators: map[string]*reports.Totals{}, Unstored: map[string]int{},
 	}
 	if r.Seed != nil {
 		r.record.Seed = *r.Seed
 	}
 	for _, old := range slices.Backward(earlier.Campaigns) {
-		if old.Finished || old.Subject != r.record.Subject || old.Shard != r.record.Shard || r.Seed != nil && old.Seed != *r.Seed {
+		if old.Finished || old.Subject != r.record.Subject || old.Shard != r.record.Shard || old.Scope != r.record.Scope || r.Seed != nil && old.Seed != *r.Seed {
 			continue
 		}
 		// A record that is locked belongs to a campaign that is still running.
@@ -79,6 +79,15 @@ func (r *run) open() error {
 		return err
 	}
 	return r.save()
+}
+
+// scope tells apart campaigns that were asked to test different things. It is empty for the default.
+func (r *run) scope() string {
+	words := slices.Concat(r.Passes, r.Targets, r.OptArgs, r.LLCArgs)
+	for _, g := range r.Generators {
+		words = append(words, string(g))
+	}
+	return strings.Join(words, " ")
 }
 
 func (r *run) announcement() string {
@@ -230,7 +239,7 @@ func (r *run) summary() *Summary {
 		Totals: r.totals(), Subject: r.record.Subject, Seed: r.record.Seed, Generators: r.record.Generators,
 		TriageSeconds: r.triageTime.Round(time.Millisecond).Seconds(), SolverSeconds: r.solverTime.Round(time.Millisecond).Seconds(),
 	}
-	report := (&reports.Contents{Findings: r.own}).Report(r.Known)
+	report := (&reports.Contents{Findings: r.findings()}).Report(r.Known)
 	s.Groups, s.New = len(report.Groups), report.New()
 	for _, n := range r.record.Unstored {
 		s.Repeats += n

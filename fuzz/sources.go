@@ -71,7 +71,7 @@ func (r *run) loadSeeds(ctx context.Context) error {
 }
 
 // prepareSources gives each arm its generators, and leaves out an arm that none suits.
-func (r *run) prepareSources(ctx context.Context) error {
+func (r *run) prepareSources() error {
 	const poolBytes = 32 << 20 // for the programs of all pools
 	var priors []float64
 	total := 0.0
@@ -87,11 +87,13 @@ func (r *run) prepareSources(ctx context.Context) error {
 		}
 		a.turns, priors = share.New(own...), append(priors, a.prior)
 	}
-	if priors == nil {
+	if priors == nil && r.corpus == nil && slices.Contains(r.Generators, CorpusMutants) {
+		return fmt.Errorf("the generator %s needs a folder to mutate: give --corpus", CorpusMutants)
+	} else if priors == nil {
 		return fmt.Errorf("the generators %v have no programs for these passes and targets", r.Generators)
 	}
 	r.turns = share.New(priors...)
-	return r.loadPools(ctx)
+	return nil
 }
 
 func (r *run) sourcesFor(a *arm) []source {

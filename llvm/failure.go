@@ -41,11 +41,12 @@ var (
 	refusal = regexp.MustCompile(`(?im)^(?:\S+ )?error: .*in function |` +
 		`^(?:LLVM ERROR|(?:\S+ )?error): .*(?:not (?:yet |currently )?(?:supported|implemented)|unsupported|` +
 		`(?:does ?n[o']t|don't|cannot|can't) support|only (?:\w+ )*supported|supports only|is not available|` +
-		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|marked musttail|invalid usage|out of (?:insn )?range|inline asm)`)
+		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|marked musttail|unable to allocate function|invalid usage|out of (?:insn )?range|inline asm)`)
 	bisectLine = regexp.MustCompile(`(?m)^BISECT: .*\n`)
 	invalid    = regexp.MustCompile(`error: |Broken (?:module|function) found`)
 	blame      = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)
 	notable    = regexp.MustCompile(`(?im)^.*(?:error|assertion|unreachable executed|unknown|invalid).*$`)
+	ignored    = regexp.MustCompile(`(?m)^'\+?(.+)' is not a recognized (?:processor|feature) for this target`)
 	passing    = regexp.MustCompile(`Running pass ['"]([^'"]+)['"]`)
 )
 
@@ -100,6 +101,20 @@ func (t *Toolchain) diagnose(ctx context.Context, inv Invocation, module []byte,
 		f.Cause, f.Message = Unsupported, string(lineAround(r.Stderr, refusal))
 	}
 	return f
+}
+
+// ignoredArgument returns the warning that a processor or a feature which the
+// arguments name does not exist, if there is one. A function's attributes may name others.
+func ignoredArgument(inv Invocation, log []byte) string {
+	for _, match := range ignored.FindAllSubmatch(log, -1) {
+		names := func(arg string) bool {
+			return slices.Contains(strings.FieldsFunc(arg, func(r rune) bool { return strings.ContainsRune("=,+", r) }), string(match[1]))
+		}
+		if slices.ContainsFunc(inv.Args, names) {
+			return string(match[0])
+		}
+	}
+	return ""
 }
 
 func refusals(log string) map[string]string {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/irrefute/irrefute/internal/proc"
@@ -56,9 +57,16 @@ func (t *Toolchain) Command(inv Invocation) []string {
 // fails, or is still running after limit, the error is a *Failure.
 func (t *Toolchain) Run(ctx context.Context, inv Invocation, module []byte, limit time.Duration) ([]byte, error) {
 	r, err := t.start(ctx, inv, module, limit)
-	switch {
-	case err != nil:
+	// No tool sends itself these: they come from a person, or from a kernel that is short of memory.
+	if err == nil && !r.TimedOut && !r.Flooded && (r.Signal == syscall.SIGKILL || r.Signal == syscall.SIGTERM) {
+		r, err = t.start(ctx, inv, module, limit)
+	}
+	if err != nil {
 		return nil, err
+	}
+	switch ignored := ignoredArgument(inv, r.Stderr); {
+	case ignored != "":
+		return nil, &Failure{Cause: BadUsage, Message: ignored}
 	case r.OK():
 		return r.Stdout, nil
 	}

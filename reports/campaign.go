@@ -23,6 +23,8 @@ type Campaign struct {
 	Seed    uint64    `json:"seed"`
 	Shard   string    `json:"shard,omitempty"`
 	Started time.Time `json:"started"`
+	// Scope has the pipelines, targets, arguments and generators that were named.
+	Scope string `json:"scope,omitempty"`
 	// Next is the first batch that is not yet done, at which a later run can resume.
 	Next uint64 `json:"next"`
 	// Enumerated counts, by pipeline, the tiny functions that it has been given.

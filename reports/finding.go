@@ -93,6 +93,7 @@ const (
 	afterFile    fileName = "after.ll"
 	reducedFile  fileName = "reduced.ll"
 	outputFile   fileName = "output.ll"
+	assemblyFile fileName = "output.s"
 	pairFile     fileName = "pair.ll"
 	driverFile   fileName = "driver.ll"
 	scriptFile   fileName = "reproduce.sh"
@@ -123,7 +124,7 @@ func NewFinding(subject check.Subject, e check.Experiment, r check.Result) *Find
 	}
 	identity := fmt.Sprintf("%q %q %q %s %s", name, f.Function, fmt.Sprintf("%#v", f.Experiment), f.files[originalFile], f.files[afterFile])
 	f.ID = fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))[:12]
-	f.show(f.Experiment, r)
+	f.show(r)
 	return f
 }
 
@@ -131,14 +132,14 @@ func NewFinding(subject check.Subject, e check.Experiment, r check.Result) *Find
 func (f *Finding) conclude(t *Triage, place string, r check.Result) {
 	t.Kinds = slices.Sorted(maps.Keys(featuresOf(r.Source, r.Function)))
 	f.Triage, f.Signature = t, newSignature(place, r)
-	f.show(t.Experiment, r)
+	f.show(r)
 }
 
 // show makes a result the one that the finding presents.
-func (f *Finding) show(e check.Experiment, r check.Result) {
+func (f *Finding) show(r check.Result) {
 	f.Reason, f.Counterexample, f.Command = r.Reason, r.Counterexample, r.Command
 	f.files[reducedFile] = asm.Print(r.Source)
-	for _, name := range []fileName{outputFile, pairFile, driverFile, scriptFile, logFile} {
+	for _, name := range []fileName{outputFile, assemblyFile, pairFile, driverFile, scriptFile, logFile} {
 		delete(f.files, name)
 	}
 	if r.Log != "" {
@@ -148,7 +149,15 @@ func (f *Finding) show(e check.Experiment, r check.Result) {
 		f.files[outputFile] = asm.Print(r.Output)
 		f.files[pairFile] = asm.Print(pair(r))
 	}
-	f.addReproducer(e, r)
+	f.addReproducer(r)
+}
+
+// Bytes returns the size of the files that the finding holds in memory.
+func (f *Finding) Bytes() (n int) {
+	for _, content := range f.files {
+		n += len(content)
+	}
+	return n
 }
 
 // Copy returns a finding that can be triaged while this one is being read.

@@ -43,10 +43,10 @@ func (c *Contents) Groups(known Issues) []*Group {
 			g = closest(byPlace[s.Place], f)
 		}
 		if g == nil {
-			g = &Group{Known: known.Find(f.Signature)}
+			g = &Group{Known: known.Find(s)}
 			groups, byPlace[s.Place] = append(groups, g), append(byPlace[s.Place], g)
 		}
-		g.Findings, g.Known = append(g.Findings, f), cmp.Or(g.Known, known.Find(f.Signature))
+		g.Findings, g.Known = append(g.Findings, f), cmp.Or(g.Known, known.Find(s))
 		bySignature[s.String()] = cmp.Or(bySignature[s.String()], g)
 	}
 	for _, run := range c.Campaigns {
@@ -156,7 +156,7 @@ func (f *Finding) Resembles(c *Sketch) bool {
 	}
 	return !slices.ContainsFunc(f.Triage.Kinds, func(kind string) bool {
 		// The reducer narrows floats as far as it can, so half in an optimizer's case says little.
-		return c.kinds[kind] == 0 && (kind != "type.float16" || e.Target != "")
+		return c.kinds[kind] == 0 && (kind != typePrefix+"float16" || e.Target != "")
 	})
 }
 

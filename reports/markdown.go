@@ -26,12 +26,14 @@ func (f *Finding) Title() string {
 		title += fmt.Sprintf(" (%s)", f.Counterexample.Check)
 	}
 	const mostKinds = 6
-	if t := f.Triage; t != nil && len(t.Kinds) > 0 && len(t.Kinds) <= mostKinds {
+	if t := f.Triage; t != nil {
 		// "add.nsw" says all that "add" does.
 		kinds := slices.DeleteFunc(slices.Clone(t.Kinds), func(kind string) bool {
-			return slices.ContainsFunc(t.Kinds, func(other string) bool { return strings.HasPrefix(other, kind+".") })
+			return strings.HasPrefix(kind, typePrefix) || slices.ContainsFunc(t.Kinds, func(other string) bool { return strings.HasPrefix(other, kind+".") })
 		})
-		title += " of " + strings.ReplaceAll(strings.Join(kinds, ", "), ".", " ")
+		if len(kinds) > 0 && len(kinds) <= mostKinds {
+			title += " of " + strings.ReplaceAll(strings.Join(kinds, ", "), ".", " ")
+		}
 	}
 	return title
 }
@@ -89,6 +91,9 @@ func (f *Finding) markdown() string {
 		p.para("## Expected and actual")
 		p.para("- Expected: ", code(c.Source.Outcome), "\n- Actual: ", code(c.Target.Outcome), "\n- Difference: ", plain(c.Detail))
 		p.block("text", c.String())
+		if f.Stage == check.Backend {
+			p.para("The caller left junk in the unused bits of arguments and registers, as the calling convention allows.")
+		}
 		if f.Release < ir.Latest && f.Builtin == nil {
 			p.para(fmt.Sprintf("Where the Language Reference of release %d is silent, the rules of release %d were applied.", f.Release, ir.Latest))
 		}

@@ -155,7 +155,7 @@ func (f *Finding) file(name fileName) []byte {
 
 // load brings all the finding's files into memory, so that it can be saved anywhere.
 func (f *Finding) load() {
-	for _, name := range []fileName{originalFile, afterFile, reducedFile, outputFile, pairFile, driverFile, scriptFile, logFile} {
+	for _, name := range []fileName{originalFile, afterFile, reducedFile, outputFile, assemblyFile, pairFile, driverFile, scriptFile, logFile} {
 		if content := f.file(name); content != nil {
 			f.files[name] = content
 		}

@@ -1,11 +1,18 @@
 package reports
 
 import (
+	"bytes"
+	"context"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/internal/text"
 )
 
@@ -17,8 +24,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 `
 
-// addReproducer writes a script that needs only the subject's own tools, and QEMU for MIPS.
-func (f *Finding) addReproducer(e check.Experiment, r check.Result) {
+// addReproducer writes a script that needs only the subject's own tools.
+func (f *Finding) addReproducer(r check.Result) {
 	if r.Command == nil {
 		return
 	}
@@ -38,31 +45,60 @@ instructions() { sed -n 's/ *;.*//; s/ #[0-9]*//; s/![0-9]*//g; /^  /p' "$1"; }
 [ "$(instructions "$work/out.ll")" != "$(instructions %[3]s)" ]
 `, compile, reducedFile, outputFile)
 	default:
-		body = f.backendScript(e, r)
+		body = fmt.Sprintf("%s %s -o -\necho 'This only shows the code: report.md says what it does.' >&2\nexit 1\n", compile, reducedFile)
 	}
 	f.files[scriptFile] = []byte(scriptHead + body)
 }
 
-// backendScript links the case to a driver that calls it on the
-// counterexample. Where there can be none, it only shows the assembly.
-func (f *Finding) backendScript(e check.Experiment, r check.Result) string {
-	compile := text.Command(r.Command)
+// improveReproducer gives a backend's miscompile the best script that is seen to
+// work: one that runs the code, or else one that compares it with the wrong code.
+func (f *Finding) improveReproducer(ctx context.Context, e check.Experiment, r check.Result) {
 	g, err := e.Codegen()
-	var driver []byte
-	if err == nil && g.Target.Arch != backends.BPF && f.Builtin == nil {
-		driver = newDriver(g.Target, r)
+	if err != nil || r.Verdict != check.Wrong || f.Builtin != nil {
+		return
 	}
-	if driver == nil {
-		return fmt.Sprintf("%s %s -o -\necho 'LLVM has no tool that runs this case: report.md says what the code does.' >&2\nexit 1\n", compile, reducedFile)
+	compile := text.Command(r.Command)
+	if driver := newDriver(g.Target, r); driver != nil && g.Target.Arch != backends.BPF {
+		script := scriptHead + fmt.Sprintf(runningScript, compile, reducedFile, driverFile, f.Release, strings.TrimSpace(emulator(g.Target, compile)+` "$work/case"`))
+		running := files{scriptFile: []byte(script), driverFile: driver, reducedFile: f.files[reducedFile]}
+		if ran := running.try(ctx); ran != nil && ran.Exit == 1 && bytes.Contains(ran.Stdout, []byte("wrong result")) {
+			maps.Copy(f.files, running)
+			return
+		}
 	}
-	f.files[driverFile] = driver
-	run := emulator(g.Target, compile)
-	return fmt.Sprintf(`%[1]s -filetype=obj %[2]s -o "$work/case.o"
+	if ran := f.files.try(ctx); ran != nil && len(ran.Stdout) > 0 {
+		f.files[assemblyFile] = ran.Stdout
+		f.files[scriptFile] = []byte(scriptHead + fmt.Sprintf(comparingScript, compile, reducedFile, assemblyFile))
+	}
+}
+
+const runningScript = `%[1]s -filetype=obj %[2]s -o "$work/case.o"
 %[1]s -filetype=obj %[3]s -o "$work/driver.o"
-# If the code calls run-time helpers, name the target's libgcc.a in LIBS.
-"${LD:-$(command -v ld.lld || command -v ld.lld-%[4]d || echo ld.lld-22)}" -e entry "$work/driver.o" "$work/case.o" ${LIBS:-} -o "$work/case" || exit 2
+"${LD:-$(command -v ld.lld || command -v ld.lld-%[4]d || echo ld.lld-22)}" -e entry "$work/driver.o" "$work/case.o" -o "$work/case" || exit 2
 if %[5]s; then echo 'right result'; else echo 'wrong result'; exit 1; fi
-`, compile, reducedFile, driverFile, f.Release, strings.TrimSpace(run+` "$work/case"`))
+`
+
+const comparingScript = `%[1]s %[2]s -o "$work/out.s"
+cat "$work/out.s"
+# %[3]s is the wrong code, which report.md explains. Whether other code is right, 'irrefute replay' can say.
+instructions() { sed -n 's/[[:space:]]*#.*//; /^[[:space:]][a-z*]/p' "$1"; }
+[ "$(instructions "$work/out.s")" != "$(instructions %[3]s)" ]
+`
+
+// try runs the script among the files, in a folder of its own. It returns nil if that cannot be done.
+func (all files) try(ctx context.Context) *proc.Result {
+	dir, err := os.MkdirTemp("", "irrefute-reproduce-")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // it is only scratch
+	for name, content := range all {
+		if os.WriteFile(filepath.Join(dir, string(name)), content, 0o666) != nil {
+			return nil
+		}
+	}
+	r, _ := proc.Run(ctx, proc.Command{Path: "sh", Args: []string{string(scriptFile)}, Dir: dir, Time: 5 * time.Second})
+	return r
 }
 
 // emulator returns the command that runs what llc's command makes; for x86-64, none.

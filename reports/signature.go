@@ -39,7 +39,7 @@ func (s *Signature) UnmarshalText(text []byte) error {
 	if len(parts) != 3 || !check.Verdict(parts[0]).IsFinding() {
 		return fmt.Errorf("%.80q is not a signature, which looks like wrong:instcombine:add,add.nsw", text)
 	}
-	*s = Signature{check.Verdict(parts[0]), parts[1], slices.Sorted(strings.SplitSeq(parts[2], ","))}
+	*s = Signature{check.Verdict(parts[0]), parts[1], slices.Sorted(strings.FieldsFuncSeq(parts[2], func(r rune) bool { return r == ',' }))}
 	return nil
 }
 
@@ -159,12 +159,15 @@ func kindsOf(m *ir.Module, function string) map[string]int {
 	return kinds
 }
 
+// typePrefix begins a feature that is a kind of type.
+const typePrefix = "type."
+
 // featuresOf is kindsOf, with the unusual kinds of type.
 func featuresOf(m *ir.Module, function string) map[string]int {
 	features := kindsOf(m, function)
 	note := func(t *ir.Type) bool {
 		if kind := typeKind(t); kind != "" {
-			features["type."+kind]++
+			features[typePrefix+kind]++
 		}
 		return false
 	}

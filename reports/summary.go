@@ -73,6 +73,18 @@ func (r *Report) New() int {
 // Headline says in one sentence what was found.
 func (r *Report) Headline() string {
 	line := fmt.Sprintf("%s in %s, %d new", text.Count(r.Stored, "finding"), text.Count(len(r.Groups), "group"), r.New())
+	ungrouped := 0
+	for _, run := range r.Runs {
+		for _, n := range run.Unstored {
+			ungrouped += n
+		}
+	}
+	for _, g := range r.Groups {
+		ungrouped -= g.Unstored
+	}
+	if ungrouped > 0 {
+		line += fmt.Sprintf("; %d more were only counted, and are in no group", ungrouped)
+	}
 	if len(r.Runs) > 0 {
 		line += fmt.Sprintf("; %s checked %d of %d functions", text.Count(len(r.Runs), "campaign"), r.Checked, r.Generated)
 	}

@@ -71,6 +71,7 @@ func (t *Triager) Triage(ctx context.Context, f *Finding) error {
 	}
 	s.record.Experiment, s.record.Function, s.record.After = s.experiment, s.last.Function, s.best.Size()
 	f.conclude(s.record, place(s.experiment, s.record.Pass), s.last)
+	f.improveReproducer(ctx, s.experiment, s.last)
 	return nil
 }
 

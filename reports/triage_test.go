@@ -96,7 +96,10 @@ func saved(t *testing.T, name string, releases ...ir.Release) *Finding {
 
 func TestReproducersFailOnlyWhileTheFaultIsThere(t *testing.T) {
 	testenv.Tool(t, "ld.lld-22")
-	for name, release := range map[string]ir.Release{"cast-zext-mul-overflow-check": 15, "x86-bswap-halfword": 14, "mips-atomic-max-subword": 16} {
+	for name, release := range map[string]ir.Release{
+		"cast-zext-mul-overflow-check": 15, "x86-bswap-halfword": 14, "mips-atomic-max-subword": 16,
+		"mips-half-excess-precision": 19, "bpf-fshl-odd-amount": 14, // LLVM's tools cannot run these.
+	} {
 		t.Run(name, func(t *testing.T) {
 			f := saved(t, name, release, 22)
 			if !slices.Equal(f.Triage.WrongIn, []ir.Release{release}) || !slices.Equal(f.Triage.RightIn, []ir.Release{22}) {

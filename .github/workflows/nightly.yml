@@ -36,13 +36,12 @@ jobs:
       - uses: actions/checkout@v5
       # A cache entry never changes, so each night saves a new one and restores the latest.
       - uses: actions/cache@v4
-        if: matrix.part != 'campaign'
         with:
           path: |
             out/nightly/corpus
             out/nightly/proofs
-          key: nightly-${{ matrix.part }}-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: nightly-${{ matrix.part }}-
+          key: nightly-${{ matrix.name }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: nightly-${{ matrix.name }}-
       - run: make nightly PARTS="$PART"
         env:
           PART: ${{ matrix.part }}

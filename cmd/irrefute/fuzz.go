@@ -134,7 +134,10 @@ func (v *campaignView) summarize(s *fuzz.Summary, out string) error {
 		lines += fmt.Sprintf("  the optimizer changed %.1f%% of the %d that it was given\n", percent(s.Changed, s.Optimized), s.Optimized)
 	}
 	lines += "  " + text.Count(s.Findings, "finding")
-	if s.Findings > 0 {
+	if s.Repeats > 0 {
+		lines += " and " + text.Count(s.Repeats, "repeat")
+	}
+	if s.Groups > 0 {
 		lines += fmt.Sprintf(" in %s, %d new; see them with: %s", text.Count(s.Groups, "group"), s.New, text.Command([]string{"irrefute", "report", out}))
 	}
 	_, err := fmt.Println(text.Printable(lines))

@@ -158,10 +158,8 @@ func (cmd *proveCmd) prove(ctx context.Context, prover *prove.Prover, list []*ru
 		}
 		passed = passed && r.Passed() && (cmd.Require == "" || r.Verdict == check.Proved)
 	}
-	if ctx.Err() != nil {
-		return false, ctx.Err()
-	}
-	if !cmd.JSON {
+	// A run that is cut short has no summary, but what it did get through is worth a report.
+	if !cmd.JSON && ctx.Err() == nil {
 		scope := fmt.Sprintf("at widths %s and either side of each comparison", cmd.Widths)
 		if cmd.Fired != nil {
 			scope = "that fired"

@@ -50,7 +50,7 @@ func (c *compiler) apply(op scalar.Op, dst value, args ...value) {
 	flushes := c.floats.flushes && op.Is(scalar.Math)
 	run := runVector
 	switch {
-	case op.HasOther() || op.Approximate() || op.Flags.Has(ir.NSZ) || flushes:
+	case op.HasOther() || op.Approximate() || op.Flags.Has(ir.NSZ) || op.Fatal || flushes:
 		run = runCarefully
 	case op.Word == nil:
 		run = runWide

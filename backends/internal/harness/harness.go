@@ -4,11 +4,13 @@
 // It never touches the body, type or attributes of a function. It adds a table
 // of addresses, storage for globals that are only declared, and, where a
 // signature has no C calling convention, a small function that moves the values
-// between that signature and a buffer in memory.
+// between that signature and a buffer in memory. A definition that has the name
+// of a run-time helper gets another.
 package harness
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir"
@@ -17,8 +19,11 @@ import (
 // Prefix starts the name of every symbol that is added.
 const Prefix = "irrefute."
 
-// WrapperPrefix and a function's name make that of its wrapper.
-const WrapperPrefix = Prefix + "call."
+// wrapperPrefix and a function's name make that of its wrapper.
+const wrapperPrefix = Prefix + "call."
+
+// renamedPrefix goes before the name of a definition that would take the place of a run-time helper.
+const renamedPrefix = Prefix + "own."
 
 // Table is the name of the array of addresses.
 const Table = Prefix + "addresses"
@@ -77,13 +82,37 @@ func Build(m *ir.Module, roots []*ir.Function, abi ABI) *Harness {
 	}
 	for i, f := range roots {
 		if _, direct := abi.Function(f); !direct {
-			wrapper, buffer := wrap(copies[i].(*ir.Function), WrapperPrefix+f.Name)
+			wrapper, buffer := wrap(copies[i].(*ir.Function), wrapperPrefix+f.Name)
 			h.Wrappers[f] = Wrapper{Buffer: buffer, Index: len(table)}
 			table = append(table, wrapper)
 		}
 	}
+	for _, s := range reached {
+		if name := s.Info().Name; !s.IsDeclaration() && abi.isHelper(name) {
+			h.Module.Rename(s, renamedPrefix+name)
+		}
+	}
 	h.addTable(table)
 	return h
+}
+
+// Original returns the name, in the original module, of the function that one in the harness is or calls.
+func Original(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, wrapperPrefix), renamedPrefix)
+}
+
+// isHelper reports whether a backend may call a function of this name where the IR calls none.
+func (a ABI) isHelper(name string) bool {
+	if _, ok := a.Helpers[name]; ok || strings.HasPrefix(name, "__") {
+		return true
+	}
+	stem := "llvm." + strings.TrimRight(name, "fl")
+	for id := range ir.Intrinsics() {
+		if id.IsInexact() && id.String() == stem {
+			return true
+		}
+	}
+	return false
 }
 
 // define makes sure that the object file will have s, or import it in a way that we can serve.

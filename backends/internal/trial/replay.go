@@ -187,6 +187,9 @@ func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.B
 		if harness.ArgumentAttrs(expected.At, i).Has(ir.AttrReturned) {
 			call.repeated = call.args[at:][:len(lanes)]
 		}
+		if attrs := harness.ArgumentAttrs(expected.At, i); attrs.Has(ir.AttrByVal) && call.args[at].Bits.Uint64()%max(attrs.Int(ir.AttrAlign), 1) != 0 {
+			r.blame("the copy of a byval argument of @%s is not aligned to %d bytes", expected.Callee, attrs.Int(ir.AttrAlign))
+		}
 		if i == call.Returned && cells == nil {
 			call.returned = call.args[at].Bits
 		}

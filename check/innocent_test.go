@@ -92,6 +92,14 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			  tail call void @take(ptr %p)
 			  ret void
 			}`},
+		"poison is returned for a returned argument": {Experiment{Passes: "nary-reassociate"}, `
+			define i8 @f(i8 returned %a, i8 %b, i8 %c) {
+			  %same = mul i8 %a, 1
+			  %less = sub i8 %same, %b
+			  %more = add i8 %less, %c
+			  %r = add i8 %more, %b
+			  ret i8 %r
+			}`},
 		"a call goes through null plus an offset": {Experiment{Passes: "simplifycfg"}, `
 			define void @f(i8 %offset) {
 			entry:

@@ -92,7 +92,7 @@ func (r *run) keep(s *suspect, slow bool) error {
 	if !s.written {
 		return nil
 	}
-	r.enter(s.Finding)
+	r.enter(s.Finding, s.Bytes())
 	return r.publish(s.Finding)
 }
 
@@ -149,7 +149,7 @@ func (r *run) settle(s *suspect, triaged *reports.Finding) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	guessed := s.Signature
-	*s.Finding = *triaged
+	*s.Finding = *triaged.Outline()
 	keep := s.written
 	switch {
 	case s.Verdict == check.Crash:
@@ -165,9 +165,9 @@ func (r *run) settle(s *suspect, triaged *reports.Finding) error {
 	if !s.written {
 		r.record.Unstored[s.like.signature.String()]--
 		r.record.Findings++
-		r.enter(s.Finding)
+		r.enter(s.Finding, triaged.Bytes())
 	}
-	return r.publish(s.Finding)
+	return r.publish(triaged)
 }
 
 // labelWaiting gives each written finding that has come to resemble a reduced one the same signature.

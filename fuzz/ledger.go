@@ -70,6 +70,7 @@ func newLedger(earlier []*reports.Finding, subject check.Subject) ledger {
 	l := ledger{ids: map[string]bool{}}
 	for _, f := range earlier {
 		if f.Subject == subject.Name() && (f.IsReduced() || f.Verdict == check.Crash && !f.Signature.IsZero()) {
+			f = f.Outline()
 			c, _ := l.learn(f)
 			c.kept, c.earlier = c.kept+1, cmp.Or(c.earlier, f)
 		}
@@ -89,8 +90,8 @@ func (l *ledger) findings() []*reports.Finding {
 }
 
 // enter notes that a finding is about to be written for the first time.
-func (l *ledger) enter(f *reports.Finding) {
-	l.ids[f.ID], l.own, l.bytes = true, append(l.own, f), l.bytes+f.Bytes()
+func (l *ledger) enter(f *reports.Finding, bytes int) {
+	l.ids[f.ID], l.own, l.bytes = true, append(l.own, f), l.bytes+bytes
 }
 
 // learn makes a model of a crash or a reduced miscompile, and returns its cause.

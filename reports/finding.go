@@ -160,6 +160,13 @@ func (f *Finding) Bytes() (n int) {
 	return n
 }
 
+// Outline returns what it takes to group the finding, which is little enough to keep thousands.
+func (f *Finding) Outline() *Finding {
+	c := *f
+	c.files, c.Counterexample = files{}, nil
+	return &c
+}
+
 // Copy returns a finding that can be triaged while this one is being read.
 func (f *Finding) Copy() *Finding {
 	c := *f

@@ -68,6 +68,8 @@ func (c *compiler) screen(v value, align uint64, fatal bool) value {
 			p = m.settle(p, 0, 0, v.width())
 			broken, deps := m.breaks(p, align)
 			switch {
+			case p.is(poison) && fatal:
+				m.mayBeUndefined("a poison pointer is promised to be aligned, or not null")
 			case p.is(poison):
 			case fatal:
 				if m.risk |= deps; broken {

@@ -235,7 +235,10 @@ func (m *machine) checkReturned(arg, result []cell) {
 	for i := range min(len(arg), len(result)) {
 		a, r := &arg[i], &result[i]
 		switch {
-		case *a == *r || a.is(poison|undef) || r.is(poison|undef):
+		case *a == *r:
+		case a.is(poison|undef) || r.is(poison|undef):
+			// A pass may turn that into any value, and so into one that breaks the promise.
+			m.mayBeUndefined("poison or undef is returned for an argument that is marked returned")
 		case (a.bits^r.bits)&^(a.loose|r.loose) != 0 && !a.is(shaky) && !r.is(shaky):
 			m.undefined("the result is not the argument that is marked returned")
 		case a.depends()|r.depends() != 0:

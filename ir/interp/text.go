@@ -128,6 +128,8 @@ func formatByte(bits, undef uint8, poisoned bool) string {
 		return "poison"
 	case undef == 0xff:
 		return "undef"
+	case undef != 0:
+		return fmt.Sprintf("%02x(undef %02x)", bits&^undef, undef)
 	}
 	return fmt.Sprintf("%02x", bits)
 }

@@ -225,7 +225,8 @@ func (r *run) observe() {
 		r.observeMemory()
 	}
 	if r.Unable == "" {
-		r.Seen, r.Same = &r.seen, r.asExpected()
+		// A copy, or a counterexample would keep the whole executable alive.
+		r.Seen, r.Same = new(r.seen), r.asExpected()
 	}
 }
 

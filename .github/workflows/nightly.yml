@@ -42,7 +42,9 @@ jobs:
             out/nightly/proofs
           key: nightly-${{ matrix.name }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: nightly-${{ matrix.name }}-
+      # The report decides whether the night passes; a job that failed here would save no cache.
       - run: make nightly PARTS="$PART"
+        continue-on-error: true
         env:
           PART: ${{ matrix.part }}
           SHARD: ${{ matrix.shard }}

@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/issues/199782
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 19 22

@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/pull/199284
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 22

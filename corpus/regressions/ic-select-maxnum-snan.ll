@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/issues/170486
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 13 14 15 16 19 22

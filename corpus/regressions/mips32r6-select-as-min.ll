@@ -1,4 +1,4 @@
-; report: none; found by irrefute
+; report: https://github.com/llvm/llvm-project/pull/184590
 ; stage: llc
 ; args: -mtriple=mipsisa32r6el-linux-gnu -mcpu=mips32r6 -O2
 ; wrong-in: 22

@@ -1,4 +1,4 @@
-; report: none; found by irrefute
+; report: https://github.com/llvm/llvm-project/pull/189129
 ; stage: llc
 ; args: -mtriple=x86_64-linux-gnu -O2
 ; wrong-in: 15 16 19 22

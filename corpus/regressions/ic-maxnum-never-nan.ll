@@ -1,0 +1,14 @@
+; stage: opt
+; args: -passes=instcombine
+; wrong-in: 22
+; right-in: 15 16 19
+; witness: f(sNaN) must give true; the compiled code may give false
+; fault: maxnum with a number is taken never to be a NaN, although it may be one for a signaling operand.
+
+define i1 @f(half %x) {
+  %floor = call half @llvm.maxnum.f16(half %x, half 0.0)
+  %nan.or.zero = call i1 @llvm.is.fpclass.f16(half %floor, i32 103)
+  ret i1 %nan.or.zero
+}
+declare half @llvm.maxnum.f16(half, half)
+declare i1 @llvm.is.fpclass.f16(half, i32)

@@ -1,0 +1,14 @@
+; stage: llc
+; args: -mtriple=mips64el-linux-gnuabi64 -O2
+; wrong-in: 13 14 15 16 19 22
+; right-in:
+; witness: f(1) must pass a copy whose first byte is 1; the compiled code passes another byte
+; fault: The first words of a large byval argument are loaded after the stack pointer has moved, at their old offsets.
+
+define void @f(i8 %x) {
+  %big = alloca [65536 x i8], align 8
+  store i8 %x, ptr %big
+  call void @use(ptr byval([65536 x i8]) align 8 %big)
+  ret void
+}
+declare void @use(ptr byval([65536 x i8]) align 8)

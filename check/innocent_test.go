@@ -69,6 +69,21 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			  %r = frem double %x, %y
 			  ret double %r
 			}`},
+		"only the call says zeroext": {Experiment{Target: "mipsel"}, `
+			define internal i8 @g(i32 %x) noinline {
+			  %low = trunc i32 %x to i8
+			  ret i8 %low
+			}
+			define i32 @f(i32 %x) {
+			  %low = call zeroext i8 @g(i32 %x)
+			  %r = zext i8 %low to i32
+			  ret i32 %r
+			}`},
+		"a target has no vscale": {Experiment{Target: "x86-64"}, `
+			define i32 @f() {
+			  %r = call i32 @llvm.vscale.i32()
+			  ret i32 %r
+			}`},
 		"a callee promises to keep the registers": {Experiment{Target: "bpf"}, `
 			declare void @quick()
 			declare void @take(i8)
@@ -127,4 +142,17 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			requireInnocent(t, installedLLC(t, "22"), m, c.Experiment)
 		})
 	}
+}
+
+func TestLLVM13AlignsOddVectorsItsOwnWay(t *testing.T) {
+	m, err := verify.Read("odd", []byte(`
+		define <4 x i2> @f(ptr %p) {
+		  %v = load <4 x i2>, ptr %p
+		  %same = add <4 x i2> %v, zeroinitializer
+		  ret <4 x i2> %same
+		}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	requireInnocent(t, installedLLC(t, "13"), m, Experiment{Passes: "instsimplify"})
 }

@@ -19,6 +19,7 @@ type Layout struct {
 
 	text        string
 	vscale      uint64
+	paddedLanes bool        // a vector's natural alignment is that of an array of its lanes
 	ints        []alignSpec // each sorted by width
 	floats      []alignSpec
 	vectors     []alignSpec
@@ -54,11 +55,11 @@ func defaultLayout() *Layout {
 // String returns the text that the layout was parsed from.
 func (l *Layout) String() string { return l.text }
 
-// AtVScale returns the layout in which scalable vectors have their sizes at
-// that vscale. In any other layout they have those at vscale 1.
-func (l *Layout) AtVScale(vscale int) *Layout {
+// At returns the layout as a release reads it, and in which scalable vectors have
+// their sizes at that vscale. Any other layout is the latest release's, at vscale 1.
+func (l *Layout) At(release Release, vscale int) *Layout {
 	scaled := *l
-	scaled.vscale = uint64(vscale)
+	scaled.vscale, scaled.paddedLanes = uint64(vscale), release == 13
 	return &scaled
 }
 
@@ -147,7 +148,11 @@ func (l *Layout) alignment(t *Type) alignSpec {
 		}
 		return alignSpec{abi: abi, pref: max(abi, l.aggregate.pref)}
 	case VectorKind:
-		return exactOrNatural(l.vectors, t.Len*int(l.Bits(t.Elem)))
+		width := t.Len * int(l.Bits(t.Elem))
+		if _, listed := findWidth(l.vectors, width); l.paddedLanes && !listed {
+			return exactOrNatural(nil, 8*t.Len*int(l.AllocSize(t.Elem)))
+		}
+		return exactOrNatural(l.vectors, width)
 	case X86MMXKind:
 		return exactOrNatural(l.vectors, t.Bits)
 	}

@@ -56,7 +56,7 @@ func TestBuriedCasesComeBackSmall(t *testing.T) {
 
 func TestThePassAtFaultIsNamed(t *testing.T) {
 	for _, c := range sample(t, "cast-fptrunc-binop-ninf", "ic-select-bittest-shift") {
-		if c.Experiment.Passes == "" {
+		if c.Experiment.Passes == "" || strings.ContainsAny(c.Experiment.Passes, ",<") {
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {

@@ -129,3 +129,10 @@ func FuzzRule(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileMayStateItsFormat(t *testing.T) {
+	parsed, err := rules.Parse("t.rules", []byte("; mine\nformat 1\nrule r\n%r = add iA %x, 0\n=>\n%r = %x\n"))
+	if err != nil || len(parsed) != 1 {
+		t.Fatalf("%d rules, %v", len(parsed), err)
+	}
+}

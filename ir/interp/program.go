@@ -89,7 +89,7 @@ func Compile(f *ir.Function, o Options) (*Program, error) {
 	o.Release = cmp.Or(o.Release, ir.Latest)
 	o.VScale = cmp.Or(o.VScale, int(f.Attrs.Int(ir.AttrVScaleRange)), 1)
 	o.Fuel, o.Depth, o.Memory = cmp.Or(o.Fuel, defaultFuel), cmp.Or(o.Depth, defaultDepth), cmp.Or(o.Memory, defaultMemory)
-	p := &Program{options: o, layout: f.Module().Layout.AtVScale(o.VScale), shapes: map[*ir.Type]*shape{}, addressBits: 64}
+	p := &Program{options: o, layout: f.Module().Layout.At(o.Release, o.VScale), shapes: map[*ir.Type]*shape{}, addressBits: 64}
 	p.anyNaN = hasOwnNaNs(f.Module().Triple)
 	if err := refusal(func() { newCompiler(p).compile(f) }); err != nil {
 		return nil, err

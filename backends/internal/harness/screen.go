@@ -97,14 +97,28 @@ func (a ABI) screenFunction(f *ir.Function) error {
 		}
 	}
 	for in := range f.Instrs() {
-		if in.Call == nil {
-			continue
-		}
-		if i := slices.IndexFunc(in.Call.Attrs, movesRegisters); i >= 0 {
-			return fmt.Errorf("the attribute %s", in.Call.Attrs[i].Kind)
+		if err := screenCall(in); err != nil {
+			return err
 		}
 	}
 	return a.screenTypes(f, inexact, features)
+}
+
+func screenCall(in *ir.Instr) error {
+	if in.Call == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(in.Call.Attrs, movesRegisters); i >= 0 {
+		return fmt.Errorf("the attribute %s", in.Call.Attrs[i].Kind)
+	}
+	switch callee, extensions := in.CalledFunction(), []ir.AttrKind{ir.AttrZeroExt, ir.AttrSignExt}; {
+	case in.Intrinsic() == ir.VScale:
+		return errors.New("scalable vectors")
+	case callee != nil && !callee.IsIntrinsic() &&
+		slices.ContainsFunc(extensions, func(kind ir.AttrKind) bool { return in.Call.RetAttrs.Has(kind) && !callee.RetAttrs.Has(kind) }):
+		return fmt.Errorf("a call that counts on an extension of its result which @%s does not promise", callee.Name)
+	}
+	return nil
 }
 
 // movesRegisters reports whether an attribute of a function or a call changes who saves which registers.

@@ -114,7 +114,11 @@ func Fits(m *ir.Module, s gen.Settings) bool {
 	if !s.Features.Has(Traits(m)) {
 		return false
 	}
-	tooLarge := func(t *ir.Type) bool { return t.Bits > s.MaxBits || t.IsVector() && t.Len > s.MaxLanes }
+	// LLVM takes seconds over a value with thousands of members, and would seem to hang.
+	const mostMembers = 64
+	tooLarge := func(t *ir.Type) bool {
+		return t.Bits > s.MaxBits || t.IsVector() && t.Len > s.MaxLanes || t.Kind == ir.ArrayKind && t.Len > mostMembers
+	}
 	for _, f := range m.Functions {
 		if slices.Contains(s.Avoid, f.Intrinsic()) || len(f.Params) > s.MaxParams || f.Sig.Contains(tooLarge) {
 			return false

@@ -58,7 +58,7 @@ type argument struct {
 func newWorld(ctx context.Context, source, target *ir.Function, o Options) *world {
 	w := &world{
 		Builder: term.NewBuilder(), Options: o, ctx: ctx, source: source, target: target,
-		layout:  source.Module().Layout.AtVScale(max(o.VScale, 1)),
+		layout:  source.Module().Layout.At(o.Release, max(o.VScale, 1)),
 		globals: map[string]*object{}, objects: map[expr]*object{}, spaces: map[int]bool{},
 		tagBits: max(len(source.Params), 1),
 	}

@@ -9,6 +9,9 @@ import (
 // MaxBytes is the size of the largest rule file.
 const MaxBytes = 1 << 20
 
+// format is the version of the language. A file that states none is of the first.
+const format = "1"
+
 // Other limits on a rule file. The limit on tokens also bounds nesting.
 const (
 	maxLines    = 64 // of one rule
@@ -25,6 +28,12 @@ func Parse(file string, src []byte) ([]*Rule, error) {
 	lines, err := scan(file, string(src))
 	if err != nil {
 		return nil, err
+	}
+	if len(lines) > 0 && lines[0].tokens[0] == "format" {
+		if !slices.Equal(lines[0].tokens[1:], []string{format}) {
+			return nil, &Error{file, lines[0].number, "this irrefute reads only `format " + format + "`; the file may need a newer one"}
+		}
+		lines = lines[1:]
 	}
 	var rules []*Rule
 	family := ""

@@ -115,6 +115,14 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			  %r = add i8 %more, %b
 			  ret i8 %r
 			}`},
+		"noundef is inferred for a callee whose call has a range": {Experiment{Passes: "function-attrs"}, `
+			define internal i8 @zero() {
+			  ret i8 0
+			}
+			define void @f() {
+			  call range(i8 1, 0) i8 @zero()
+			  ret void
+			}`},
 		"a call goes through null plus an offset": {Experiment{Passes: "simplifycfg"}, `
 			define void @f(i8 %offset) {
 			entry:

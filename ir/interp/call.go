@@ -51,6 +51,7 @@ func (c *compiler) call(in *ir.Instr, dst value) {
 		attrsFrom = nil
 	} else if f != nil {
 		results = slices.Concat(results, f.RetAttrs)
+		c.contestResult(in, f)
 	}
 	args := make([]value, len(in.CallArgs()))
 	for i, arg := range in.CallArgs() {
@@ -90,6 +91,21 @@ func (c *compiler) checkCall(in *ir.Instr, f *ir.Function) {
 }
 
 const otherSignature = "a call with another signature than its callee's"
+
+// contestResult notes a call that may turn into poison a result which only its
+// callee promises to be defined. LLVM takes the two together, as we do, but also
+// infers the promise from the callee's body alone.
+func (c *compiler) contestResult(in *ir.Instr, f *ir.Function) {
+	poisons := func(a ir.Attr) bool {
+		return slices.Contains([]ir.AttrKind{ir.AttrRange, ir.AttrNoFPClass, ir.AttrNonNull, ir.AttrAlign}, a.Kind)
+	}
+	own := slices.Concat(in.Call.RetAttrs, metadataAttrs(in))
+	if !f.IsDeclaration() && f.RetAttrs.Has(ir.AttrNoUndef) && !own.Has(ir.AttrNoUndef) && slices.ContainsFunc(own, poisons) {
+		c.do(value{}, func(m *machine, _ *step, _ []cell) {
+			m.contested = "a callee's noundef may not be about what the call's own attributes make of the result"
+		})
+	}
+}
 
 func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []value, results ir.Attrs) {
 	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, metadataAttrs(in))}

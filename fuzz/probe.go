@@ -12,6 +12,7 @@ import (
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/fuzz/internal/debugify"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/reports"
@@ -24,6 +25,9 @@ const (
 	probeTriageLimit = 3 * time.Second
 	probeInputs      = 48
 )
+
+// One program in so many has debug information, but for a Compiler, which need not read that.
+const withDebugInfo = 4
 
 // Probe checks a compiler on the program that a fuzzer's bytes describe. It is
 // the body of a target for go test -fuzz or go-fuzz, and keeps no state.
@@ -46,6 +50,9 @@ func (p Probe) Try(ctx context.Context, data []byte) (checked bool, err error) {
 		return false, err
 	}
 	m := gen.FromBytes(k.narrow(settings), choices).Module()
+	if _, foreign := p.Subject.(compilerSubject); !foreign && k.Seed%withDebugInfo == 1 {
+		debugify.Module(m)
+	}
 	options := check.Options{Quick: true, Inputs: probeInputs, Seed: k.Seed, Timeout: probeLimit}
 	checker := check.New(p.Subject, options)
 	defer checker.Close()

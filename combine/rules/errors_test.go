@@ -114,6 +114,10 @@ func FuzzRule(f *testing.F) {
 		}
 		random := rand.New(rand.NewPCG(1, 2))
 		for _, r := range parsed[:min(len(parsed), 2)] {
+			// A mutant is proved and run as any rule is.
+			if mutants := r.Mutants(); len(mutants) > 0 && len(src)%2 == 0 {
+				r = mutants[len(src)/2%len(mutants)].Rule
+			}
 			all, _ := r.Instances([]int{1, 8})
 			for range min(len(all), 4) {
 				in := all[random.IntN(len(all))]

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
-	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/corpus"
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/feedback"
@@ -110,7 +109,11 @@ func (r *run) sourcesFor(a *arm) []source {
 	mutantsOf(SeedMutants, 15, r.shipped)
 	sources = append(sources, source{FeedbackMutants, 25, func(b *batch) { b.mutants(func() *seed.Seed { return a.pool.Pick(b.rand) }) }})
 	if a.settings.Focus == 0 {
-		sources = append(sources, source{NearMisses, 6, (*batch).nearMisses})
+		prior := 6.0
+		if a.Target == "" && check.BuiltinOptionsOf(r.Subject) != nil {
+			prior = 40 // They are near its own rules.
+		}
+		sources = append(sources, source{NearMisses, prior, (*batch).nearMisses})
 		if a.Target == "" {
 			sources = append(sources, source{TinyFunctions, 3, r.enumerate})
 		}
@@ -215,13 +218,17 @@ func (b *batch) mutants(next func() *seed.Seed) {
 
 func (b *batch) nearMisses() {
 	const perRule = 10
-	all := rules.Builtin()
 	m := &mutate.Mutator{Rand: b.rand, Settings: b.settings}
 	for n, tries := 0, 0; n < b.size && tries < b.size; tries++ {
-		instances := nearmiss.Instances(b.rand, all[b.rand.IntN(len(all))])
+		instances := nearmiss.Instances(b.rand, nearmiss.Rule(b.rand))
 		for range min(perRule, b.size-n, 3*len(instances)) {
 			f := nearmiss.Program(b.rand, instances[b.rand.IntN(len(instances))])
-			if b.add(m, f, min(b.rand.IntN(3), 1), n) {
+			changes := min(b.rand.IntN(3), 1)
+			if b.rand.IntN(2) == 0 { // A pattern says little of flags, and a fold most often errs by keeping one.
+				m.AddFlags(f)
+				changes = b.rand.IntN(2)
+			}
+			if b.add(m, f, changes, n) {
 				n++
 			}
 		}

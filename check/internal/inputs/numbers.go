@@ -82,6 +82,9 @@ func (s *survey) floatPool(format num.Format) []num.Int {
 
 // draw returns a value of the integer or float type t.
 func (c *Chooser) draw(t *ir.Type, pool []num.Int) num.Int {
+	if precisions := c.survey.roundings(t); precisions != nil && c.chance(4) {
+		return c.near(t, c.tie(t, precisions[c.rng.IntN(len(precisions))]))
+	}
 	if c.rng.IntN(10) < 3 {
 		return c.near(t, pool[c.rng.IntN(len(pool))])
 	}
@@ -89,6 +92,37 @@ func (c *Chooser) draw(t *ir.Type, pool []num.Int) num.Int {
 		return num.FromUint(t.Bits, c.float(format))
 	}
 	return c.integer(t.Bits)
+}
+
+// roundings returns the precisions to which the programs may round a value of type t.
+func (s *survey) roundings(t *ir.Type) (precisions []int) {
+	digits := t.Bits
+	if format, ok := t.Format(); ok {
+		digits = format.FractionBits() + 1
+	} else if !s.convert {
+		return nil
+	}
+	for _, other := range s.types {
+		if format, ok := other.Format(); ok && format.FractionBits()+1 < digits {
+			precisions = append(precisions, format.FractionBits()+1)
+		}
+	}
+	return precisions
+}
+
+// tie returns a value of type t that lies halfway between two of a lesser precision.
+// Only on and beside those do two ways of rounding differ.
+func (c *Chooser) tie(t *ir.Type, precision int) num.Int {
+	digits := uint64(1)<<precision | 1
+	if c.chance(2) {
+		digits |= c.rng.Uint64() & (1<<precision - 1)
+	}
+	if format, ok := t.Format(); ok {
+		const spread = 8
+		return num.FromUint(t.Bits, format.FromFloat64(math.Ldexp(float64(digits), c.rng.IntN(2*spread)-spread-precision)))
+	}
+	room := t.Bits - precision - 1
+	return num.FromUint(t.Bits, digits).Shl([...]int{0, max(room-1, 0), c.rng.IntN(room + 1)}[c.rng.IntN(3)])
 }
 
 // near returns v, its negation, or a neighbour of either.

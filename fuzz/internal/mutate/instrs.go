@@ -33,6 +33,17 @@ func (m *Mutator) toggleFlag() bool {
 	return true
 }
 
+// AddFlags gives f's instructions about a third of the flags that they can have.
+func (m *Mutator) AddFlags(f *ir.Function) {
+	for in := range f.Instrs() {
+		for flag := range flagsFor(in).All() {
+			if m.oneIn(3) {
+				in.Flags |= flag
+			}
+		}
+	}
+}
+
 func hasPoisonSwitch(in *ir.Instr) bool {
 	id := in.Intrinsic()
 	return id == ir.Abs || id == ir.Ctlz || id == ir.Cttz

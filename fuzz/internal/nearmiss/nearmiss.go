@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/irrefute/irrefute/combine/rules"
@@ -17,6 +18,22 @@ import (
 	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
+
+var families = sync.OnceValue(func() (all [][]*rules.Rule) {
+	for _, rule := range rules.Builtin() {
+		if len(all) == 0 || all[len(all)-1][0].Family() != rule.Family() {
+			all = append(all, nil)
+		}
+		all[len(all)-1] = append(all[len(all)-1], rule)
+	}
+	return all
+})
+
+// Rule returns a built-in rule. Each family is as likely, however many variants it spells out.
+func Rule(r *rand.Rand) *rules.Rule {
+	family := families()[r.IntN(len(families()))]
+	return family[r.IntN(len(family))]
+}
 
 // Instances returns a rule's instances at a few random widths. They include
 // both sides of each comparison of widths that it makes.

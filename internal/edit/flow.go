@@ -72,9 +72,10 @@ func Split(at *ir.Instr) *ir.Block {
 	f := head.Parent()
 	tail := f.NewBlock("")
 	f.Blocks = slices.Insert(f.Blocks, slices.Index(f.Blocks, head)+1, tail)
-	for next := at; at != nil; at = next {
-		next = at.Next()
+	for at != nil {
+		next := at.Next()
 		tail.Append(at)
+		at = next
 	}
 	for _, succ := range tail.Succs() {
 		renameIncoming(succ, head, tail)

@@ -1,0 +1,9 @@
+; A backend lowers a library call.
+; llvm: 22
+; target: x86-64
+
+declare ptr @__mempcpy_chk(ptr, ptr, i64, i64)
+define void @f(ptr %to, ptr %from) {
+  call ptr @__mempcpy_chk(ptr %to, ptr %from, i64 0, i64 -1)
+  ret void
+}

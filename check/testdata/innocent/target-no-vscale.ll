@@ -1,0 +1,8 @@
+; A target has no vscale.
+; llvm: 22
+; target: x86-64
+
+define i32 @f() {
+  %r = call i32 @llvm.vscale.i32()
+  ret i32 %r
+}

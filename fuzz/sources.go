@@ -223,10 +223,12 @@ func (b *batch) nearMisses() {
 		instances := nearmiss.Instances(b.rand, nearmiss.Rule(b.rand))
 		for range min(perRule, b.size-n, 3*len(instances)) {
 			f := nearmiss.Program(b.rand, instances[b.rand.IntN(len(instances))])
-			changes := min(b.rand.IntN(3), 1)
-			if b.rand.IntN(2) == 0 { // A pattern says little of flags, and a fold most often errs by keeping one.
+			changes := b.rand.IntN(2)
+			switch b.rand.IntN(3) {
+			case 0: // A pattern says little of flags, and a fold most often errs by keeping one.
 				m.AddFlags(f)
-				changes = b.rand.IntN(2)
+			case 1: // An instance may be at the very edge of what its rule allows.
+				m.NudgeWidth(f)
 			}
 			if b.add(m, f, changes, n) {
 				n++

@@ -191,6 +191,10 @@ func (g *generator) recursiveBody(callee *ir.Function, calls int) {
 	}
 	if accumulates {
 		v = g.accumulate(v, other)
+		// Whoever turns this into a loop reverses the order, and so must drop the flags.
+		if in, ok := v.(*ir.Instr); ok && g.coin() {
+			in.Flags |= g.someFlags(in)
+		}
 	}
 	g.b.Ret(v)
 }

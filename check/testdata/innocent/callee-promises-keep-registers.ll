@@ -2,9 +2,9 @@
 ; llvm: 22
 ; target: bpf
 
-declare void @quick()
-declare void @take(i8)
-define void @f(i8 %x) {
+declare dso_local void @quick()
+declare dso_local void @take(i8)
+define void @f(i8 %x) noinline optnone {
   call void @quick() "bpf_fastcall"
   call void @take(i8 %x)
   ret void

@@ -47,6 +47,14 @@ func (m *Mutator) rescaleInteger() bool {
 	return true
 }
 
+// NudgeWidth makes one of f's integer types a bit wider or narrower.
+func (m *Mutator) NudgeWidth(f *ir.Function) {
+	m.f = f
+	if t := m.usedType(func(t *ir.Type) bool { return t.Scalar().IsInt() && t.Scalar() != ir.I1 }); t != nil && m.has(gen.OddWidths) {
+		edit.Rescale(f.Module(), t.Scalar(), ir.Int(t.Scalar().Bits+pick(m, 1, -1)), true)
+	}
+}
+
 func (m *Mutator) rescaleFloat() bool {
 	from, to := m.usedType(func(t *ir.Type) bool { return t.Scalar().IsFloat() }), pick(m, ir.Half, ir.BFloat, ir.Float, ir.Double)
 	if from == nil || from.Scalar() == to {

@@ -39,8 +39,11 @@ func timeToFind(b *testing.B, name string, limit time.Duration) (took time.Durat
 		b.Logf("not found with seed %d", summary.Seed)
 		return limit, false
 	}
-	if state, _, err := first.Replay(b.Context(), cases.Builtin(b), check.Options{}); err != nil || state == reports.Failing {
-		b.Fatalf("with seed %d, the finding is not the fault's: %s: %v", summary.Seed, first.Title(), err)
+	switch state, r, err := first.Replay(b.Context(), cases.Builtin(b), check.Options{}); {
+	case err != nil:
+		b.Fatal(err)
+	case state == reports.Failing:
+		b.Fatalf("%s is not the fault's: %s\n%s", first.Title(), r.Reason, listing(r.Source, r.Output))
 	}
 	return took, true
 }

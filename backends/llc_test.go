@@ -26,7 +26,7 @@ func TestLLCArgs(t *testing.T) {
 }
 
 func TestArgumentsMustSuitTheTarget(t *testing.T) {
-	_, err := NewExecutor(mustTarget(t, "bpf"), ir.Latest, []string{"-mtriple=x86_64"}, ir.DefaultLayout)
+	err := mustTarget(t, "bpf").CheckArgs([]string{"-mtriple=x86_64"})
 	if err == nil || !strings.Contains(err.Error(), "is not the target bpf") {
 		t.Errorf("error %v", err)
 	}

@@ -96,11 +96,14 @@ const otherSignature = "a call with another signature than its callee's"
 // callee promises to be defined. LLVM takes the two together, as we do, but also
 // infers the promise from the callee's body alone.
 func (c *compiler) contestResult(in *ir.Instr, f *ir.Function) {
+	if f.IsDeclaration() || !f.RetAttrs.Has(ir.AttrNoUndef) {
+		return
+	}
 	poisons := func(a ir.Attr) bool {
 		return slices.Contains([]ir.AttrKind{ir.AttrRange, ir.AttrNoFPClass, ir.AttrNonNull, ir.AttrAlign}, a.Kind)
 	}
 	own := slices.Concat(in.Call.RetAttrs, metadataAttrs(in))
-	if !f.IsDeclaration() && f.RetAttrs.Has(ir.AttrNoUndef) && !own.Has(ir.AttrNoUndef) && slices.ContainsFunc(own, poisons) {
+	if !own.Has(ir.AttrNoUndef) && slices.ContainsFunc(own, poisons) {
 		c.do(value{}, func(m *machine, _ *step, _ []cell) {
 			m.contested = "a callee's noundef may not be about what the call's own attributes make of the result"
 		})

@@ -11,6 +11,7 @@ package harness
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir"
@@ -103,17 +104,18 @@ func Original(name string) string {
 
 // isHelper reports whether a backend may call a function of this name where the IR calls none.
 func (a ABI) isHelper(name string) bool {
-	if _, ok := a.Helpers[name]; ok || strings.HasPrefix(name, "__") {
-		return true
-	}
-	stem := "llvm." + strings.TrimRight(name, "fl")
-	for id := range ir.Intrinsics() {
-		if id.IsInexact() && id.String() == stem {
-			return true
-		}
-	}
-	return false
+	_, known := a.Helpers[name]
+	return known || strings.HasPrefix(name, "__") || inexactStems()[strings.TrimRight(name, "fl")]
 }
+
+// inexactStems has the names, less their suffix, of the libm functions that inexact intrinsics become.
+var inexactStems = sync.OnceValue(func() map[string]bool {
+	stems := map[string]bool{}
+	for id := range ir.Intrinsics() {
+		stems[strings.TrimPrefix(id.String(), "llvm.")] = id.IsInexact()
+	}
+	return stems
+})
 
 // define makes sure that the object file will have s, or import it in a way that we can serve.
 func (h *Harness) define(s ir.Symbol) {

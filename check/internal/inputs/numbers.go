@@ -95,7 +95,16 @@ func (c *Chooser) draw(t *ir.Type, pool []num.Int) num.Int {
 }
 
 // roundings returns the precisions to which the programs may round a value of type t.
-func (s *survey) roundings(t *ir.Type) (precisions []int) {
+func (s *survey) roundings(t *ir.Type) []int {
+	precisions, ok := s.precisions[t]
+	if !ok {
+		precisions = s.lesserPrecisions(t)
+		s.precisions[t] = precisions
+	}
+	return precisions
+}
+
+func (s *survey) lesserPrecisions(t *ir.Type) (precisions []int) {
 	digits := t.Bits
 	if format, ok := t.Format(); ok {
 		digits = format.FractionBits() + 1

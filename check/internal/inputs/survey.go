@@ -26,10 +26,12 @@ type survey struct {
 	convert bool // between integers and floats
 	instrs  int
 	pools   map[*ir.Type][]num.Int
+	// precisions, like pools, has what has been worked out for a type, since every draw asks.
+	precisions map[*ir.Type][]int
 }
 
 func newSurvey(layout *ir.Layout, programs []interp.Needs) *survey {
-	s := &survey{layout: layout, extent: smallestExtent, pools: map[*ir.Type][]num.Int{}}
+	s := &survey{layout: layout, extent: smallestExtent, pools: map[*ir.Type][]num.Int{}, precisions: map[*ir.Type][]int{}}
 	for _, needs := range programs {
 		for _, f := range needs.Functions {
 			for in := range f.Instrs() {

@@ -12,6 +12,9 @@ type AttrKind string
 // The attributes that have a meaning for us. Others are kept by their keyword.
 const (
 	AttrAlign                 AttrKind = "align"
+	AttrAllocAlign            AttrKind = "allocalign"
+	AttrAllocKind             AttrKind = "allockind"
+	AttrAllocPtr              AttrKind = "allocptr"
 	AttrAllocSize             AttrKind = "allocsize"
 	AttrAlwaysInline          AttrKind = "alwaysinline"
 	AttrArgMemOnly            AttrKind = "argmemonly"
@@ -35,7 +38,9 @@ const (
 	AttrNaked                 AttrKind = "naked"
 	AttrNoAlias               AttrKind = "noalias"
 	AttrNoBuiltin             AttrKind = "nobuiltin"
+	AttrNoCallback            AttrKind = "nocallback"
 	AttrNoCapture             AttrKind = "nocapture"
+	AttrNoCreateUndefOrPoison AttrKind = "nocreateundeforpoison"
 	AttrNoDuplicate           AttrKind = "noduplicate"
 	AttrNoFPClass             AttrKind = "nofpclass"
 	AttrNoFree                AttrKind = "nofree"

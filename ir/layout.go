@@ -26,6 +26,9 @@ type Layout struct {
 	aggregate   alignSpec
 	pointers    map[int]pointerSpec
 	nonIntegral []int
+	// codeAlign is that of function pointers, if one is given. Unless codeAlone is set, a function's own adds to it.
+	codeAlign uint64
+	codeAlone bool
 }
 
 type alignSpec struct {
@@ -78,6 +81,14 @@ func (l *Layout) IndexBits(addrSpace int) int { return l.pointer(addrSpace).inde
 
 // NonIntegral reports whether pointers in the space have no stable integer value.
 func (l *Layout) NonIntegral(addrSpace int) bool { return slices.Contains(l.nonIntegral, addrSpace) }
+
+// FunctionAlign returns the alignment of the address of a function whose own is given, or is 0.
+func (l *Layout) FunctionAlign(own uint64) uint64 {
+	if l.codeAlone {
+		return max(l.codeAlign, 1)
+	}
+	return max(l.codeAlign, own, 1)
+}
 
 // Bits returns the number of bits in a value of the sized type t.
 func (l *Layout) Bits(t *Type) uint64 {

@@ -3,6 +3,7 @@ package ir
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,14 +24,32 @@ func ParseLayout(text string) (*Layout, error) {
 	return l, nil
 }
 
+// Fields yields the letters that each part of the layout's text begins with.
+func (l *Layout) Fields() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for part := range strings.SplitSeq(l.text, "-") {
+			if key, _ := cutField(part); part != "" && !yield(key) {
+				return
+			}
+		}
+	}
+}
+
+func cutField(part string) (key, rest string) {
+	head := strings.IndexAny(part, "0123456789:(")
+	if head < 0 {
+		return part, ""
+	}
+	return part[:head], part[head:]
+}
+
 func (l *Layout) read(part string) error {
-	head := strings.IndexAny(part+"0", "0123456789:(")
-	key, rest := part[:head], part[head:]
+	key, rest := cutField(part)
 	switch key {
 	case "e", "E":
 		l.BigEndian = key == "E"
 		return nil
-	case "m", "Fi", "Fn", "s": // mangling, and alignments that give no value a meaning
+	case "m", "s": // mangling, and an alignment that gives no value a meaning
 		return nil
 	}
 	n, err := layoutNumbers(rest)
@@ -40,6 +59,10 @@ func (l *Layout) read(part string) error {
 	switch key {
 	case "S":
 		l.StackAlign = uint64(n[0] / 8)
+	case "Fi", "Fn":
+		if l.codeAlign, l.codeAlone = uint64(n[0]/8), key == "Fi"; n[0]&(n[0]-1) != 0 {
+			return errors.New("an alignment must be 8 times a power of two")
+		}
 	case "P":
 		l.ProgramSpace = n[0]
 	case "A":

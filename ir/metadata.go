@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Metadata is a *Node, a MetadataString, a *ValueMetadata or a
 // MetadataLiteral. nil is null.
@@ -96,6 +99,38 @@ func (n *Node) ValueAt(i int) Value {
 	return nil
 }
 
+// Properties yields the names of the operands that are tuples headed by a string, as those of a loop are.
+func (n *Node) Properties() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, field := range n.Fields {
+			if property, ok := field.Value.(*Node); ok && property.Kind == "" && len(property.Fields) > 0 {
+				if name, ok := property.Fields[0].Value.(MetadataString); ok && !yield(string(name)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Flags yields the name of each module flag, and its value if that is a constant.
+func (m *Module) Flags() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for _, named := range m.NamedMetadata {
+			if named.Name != "llvm.module.flags" {
+				continue
+			}
+			for _, flag := range named.Nodes {
+				if len(flag.Fields) < 2 {
+					continue
+				}
+				if name, ok := flag.Fields[1].Value.(MetadataString); ok && !yield(string(name), flag.ValueAt(2)) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // NamedMetadata is !name = !{...}.
 type NamedMetadata struct {
 	Name  string
@@ -108,7 +143,13 @@ type AttachmentKind string
 
 // The attachments that have a meaning for us.
 const (
+	MetaAliasScope            AttachmentKind = "alias.scope"
 	MetaAlign                 AttachmentKind = "align"
+	MetaInvariantLoad         AttachmentKind = "invariant.load"
+	MetaNoAlias               AttachmentKind = "noalias"
+	MetaNoFPClass             AttachmentKind = "nofpclass"
+	MetaTBAA                  AttachmentKind = "tbaa"
+	MetaTBAAStruct            AttachmentKind = "tbaa.struct"
 	MetaDebug                 AttachmentKind = "dbg"
 	MetaDereferenceable       AttachmentKind = "dereferenceable"
 	MetaDereferenceableOrNull AttachmentKind = "dereferenceable_or_null"

@@ -42,6 +42,11 @@ func (m *machine) locate(p *cell, size, align uint64) *origin {
 		m.undefined("access through a pointer to no object")
 		return nil
 	}
+	for v := origin; v.parent != nil; v = v.parent {
+		if v.room != 0 && (p.bits-v.address > v.room || size > v.room-(p.bits-v.address)) {
+			m.undefined("access outside the inrange of a getelementptr")
+		}
+	}
 	o := origin.object
 	if o.kind == callerObject || o.kind == worldObject || o.kind == symbolObject && o.symbol.variable != nil && isInput(o.symbol.variable) {
 		m.relied |= OnCallerMemory
@@ -90,6 +95,7 @@ func (m *machine) access(p *cell, size, align uint64, mode ir.Access) []mbyte {
 		return nil
 	}
 	if mode == ir.Write {
+		o.stored.add(at, at+len(bytes))
 		o.written = true
 		m.effects++
 	} else if o.kind == symbolObject && slices.ContainsFunc(bytes, func(b mbyte) bool { return b.marks&initial != 0 }) {

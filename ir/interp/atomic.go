@@ -1,15 +1,60 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
 )
 
-// ordered notes that what other threads could see of an instruction is not compared.
+// order is an atomic access to memory that other threads can reach, or a fence, which has no object.
+type order struct {
+	object   ObjectID
+	at       uint64
+	mode     ir.Access
+	ordering ir.Ordering
+	scope    string
+}
+
+// mostOrders are remembered of one run.
+const mostOrders = 64
+
+// covers reports whether o orders at least as much as other.
+func (o order) covers(other order) bool {
+	stronger := o.ordering == other.ordering || other.ordering == ir.Monotonic || o.ordering >= ir.AcqRel && other.ordering != ir.SeqCst
+	return o.object == other.object && o.at == other.at && other.mode&^o.mode == 0 && stronger && (o.scope == other.scope || o.scope == "")
+}
+
+// ordered emits the record of what other threads could see of an instruction.
 func (c *compiler) ordered(in *ir.Instr) {
-	if in.Atomic != nil && in.Atomic.Ordering > ir.Unordered {
-		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.relied |= OnWorld })
+	if in.Atomic == nil || in.Atomic.Ordering <= ir.Unordered {
+		return
 	}
+	made := order{ordering: in.Atomic.Ordering, scope: in.Atomic.Scope}
+	made.mode = map[ir.Opcode]ir.Access{ir.Load: ir.Read, ir.Store: ir.Write, ir.CmpXchg: ir.ReadWrite, ir.AtomicRMW: ir.ReadWrite}[in.Op]
+	synchronizes := made.ordering > ir.Monotonic && made.scope != "singlethread"
+	var p value
+	if in.Op != ir.Fence {
+		p = c.operand(in.Pointer())
+	}
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		m.relied |= OnWorld
+		m.effects++
+		o := made
+		if p.shape != nil {
+			object := m.object(r[p.at].ref)
+			if !r[p.at].is(pointer) || object.private() || object.constant {
+				return
+			}
+			o.object, o.at = m.identify(object), r[p.at].bits-object.base
+		}
+		if synchronizes {
+			m.breakPromise(noSync, "a nosync function makes an atomic access or a fence that can synchronize")
+		}
+		if len(m.orders) < mostOrders && !slices.Contains(m.orders, o) {
+			m.orders = append(m.orders, o)
+		}
+	})
 }
 
 func (c *compiler) fence(in *ir.Instr, _ value) { c.ordered(in) }

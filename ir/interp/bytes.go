@@ -170,16 +170,18 @@ func (m *machine) fragment(b mbyte) mbyte {
 	return b
 }
 
-// checkSpareBits marks what was loaded as unknown if the bits above it show
+// checkSpareBits makes what was loaded undef if the bits above it show
 // that it was not stored with its own type.
 func checkSpareBits(cells []cell, s *shape, bytes []mbyte) {
 	for _, sp := range s.spares {
-		if b := bytes[sp.at]; (b.bits|b.loose)&sp.mask == 0 {
-			continue
-		}
-		for i := sp.from; i < sp.to; i++ {
-			if !cells[i].is(poison) {
-				cells[i] = unknownCell(cells[i].bits, int(s.parts[i].width))
+		b := bytes[sp.at]
+		for i := sp.from; i < sp.to && (b.bits|b.loose)&sp.mask != 0; i++ {
+			switch width := int(s.parts[i].width); {
+			case cells[i].is(poison):
+			case b.bits&^b.loose&sp.mask != 0 && !cells[i].is(shaky):
+				cells[i] = undefCell(width)
+			default:
+				cells[i] = unknownCell(cells[i].bits, width)
 			}
 		}
 	}

@@ -2,8 +2,10 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // callSite is a call of something other than an intrinsic or a modelled library function.
@@ -20,7 +22,15 @@ type callSite struct {
 	// results has the attributes of the result, and those that its metadata amounts to.
 	results ir.Attrs
 	// unwind is nil unless the call is an invoke.
-	unwind *edge
+	unwind *pad
+	claims []*claim
+	// library is set if the callee is known as one, and builtin if the call is then one of that.
+	library        meaning.Library
+	known, builtin bool
+	// opaque is set if the callee stands for an intrinsic.
+	opaque bool
+	// callees, unless nil, names all that may be called.
+	callees []string
 }
 
 func isTail(in *ir.Instr) bool { return in.Call.Tail == ir.Tail || in.Call.Tail == ir.MustTail }
@@ -60,10 +70,10 @@ func (c *compiler) call(in *ir.Instr, dst value) {
 		}
 	}
 	c.finish(in, results, dst, func(dst value) {
-		if model := libraryModel(f); model != nil && f.Conv == in.Call.Conv {
-			model(c, in, dst, args)
+		if model := c.libraryModel(in, f); model != nil {
+			c.underContract(in, args, func(args []value) { model(c, in, dst, args) })
 		} else if in.Intrinsic() != ir.NoIntrinsic {
-			c.intrinsic(in, dst, args)
+			c.underContract(in, args, func(args []value) { c.intrinsic(in, dst, args) })
 		} else {
 			c.withFastMath(in.Flags, dst, func(dst value) { c.realCall(in, f, dst, args, results) })
 		}
@@ -73,15 +83,57 @@ func (c *compiler) call(in *ir.Instr, dst value) {
 	}
 }
 
+// underContract emits a modelled call, and holds it to the attributes that the call itself has.
+func (c *compiler) underContract(in *ir.Instr, args []value, emit func(args []value)) {
+	own := in.Call
+	if own.Attrs == nil && own.ArgAttrs == nil {
+		emit(args)
+		return
+	}
+	terms := c.program.newContract(nil, in)
+	limits := terms.binds || (terms.has(noFree) || terms.limitsMemory()) && slices.ContainsFunc(terms.params, func(p param) bool { return p.pointer })
+	if id := in.Intrinsic(); !limits || id.IsPure() || id >= ir.LifetimeStart {
+		emit(args)
+	} else {
+		bound := make([]value, len(args))
+		for i, arg := range args {
+			bound[i] = c.temp(arg.ty)
+			c.move(bound[i], arg)
+		}
+		c.do(value{}, func(m *machine, _ *step, r []cell) {
+			f := m.nextFrame(terms)
+			f.fn = nil
+			m.depth++
+			m.bind(f, bound, r)
+		})
+		emit(bound)
+		c.do(value{}, func(m *machine, _ *step, _ []cell) {
+			f := m.frames[m.depth-1]
+			m.closeViews(f, nil, nil)
+			for _, v := range m.origins[f.base:m.used] {
+				v.denied = ir.NoAccess // What the call returns is its argument itself.
+			}
+			m.depth--
+		})
+	}
+	if terms.has(noReturn) && in.Intrinsic() != ir.Trap {
+		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.undefined("a noreturn call returns") })
+	}
+	if terms.has(noNewPoison) || terms.returned >= 0 {
+		c.approximate("what a call promises of the result of a modelled function is not checked")
+	}
+}
+
 // checkCall refuses the calls that are not modelled. f is nil if the call is indirect.
 func (c *compiler) checkCall(in *ir.Instr, f *ir.Function) {
+	if c.refuseAttrs(in.Call.Attrs); f != nil && !f.IsIntrinsic() {
+		c.refuseAttrs(f.Attrs)
+	}
 	switch {
 	case len(in.Call.Bundles) > 0 && in.Intrinsic() != ir.Assume:
 		refuse("the operand bundle %q", in.Call.Bundles[0].Tag)
 	case in.Call.Tail == ir.MustTail && c.fn.source.Sig.Variadic:
 		refuse("a musttail call that forwards variable arguments")
-	case in.Call.Attrs.Has(ir.AttrReturnsTwice) || f != nil && f.Attrs.Has(ir.AttrReturnsTwice):
-		refuse("the attribute returns_twice")
 	case f == nil:
 	case f.IsIntrinsic() && in.Intrinsic() == ir.NoIntrinsic:
 		refuse("the intrinsic %s", f.Name)
@@ -105,31 +157,35 @@ func (c *compiler) contestResult(in *ir.Instr, f *ir.Function) {
 	own := slices.Concat(in.Call.RetAttrs, metadataAttrs(in))
 	if !own.Has(ir.AttrNoUndef) && slices.ContainsFunc(own, poisons) {
 		c.do(value{}, func(m *machine, _ *step, _ []cell) {
-			m.contested = "a callee's noundef may not be about what the call's own attributes make of the result"
+			m.contest("a callee's noundef may not be about what the call's own attributes make of the result")
 		})
 	}
 }
 
 func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []value, results ir.Attrs) {
-	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, metadataAttrs(in))}
+	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, metadataAttrs(in)), claims: c.claims}
+	if list := in.Metadata.Find("callees"); list != nil {
+		site.callees = []string{}
+		for i := range list.Fields {
+			name, _, _ := c.relocation(list.ValueAt(i))
+			site.callees = append(site.callees, name)
+		}
+	}
 	if f != nil {
+		site.library, site.known = meaning.LibraryOf(f)
+		_, site.builtin = meaning.Builtin(in, f)
+		site.opaque = f.IsDeclaration() && strings.HasPrefix(f.Name, meaning.OpaquePrefix)
 		site.callee, site.contract = c.symbols[f].function, c.program.newContract(f, in)
 	} else {
 		site.target, site.contracts = c.operand(in.Callee()), map[*function]*contract{}
 	}
 	if in.Op == ir.Invoke {
-		site.unwind = c.edge(in.Succs()[1])
+		site.unwind = c.pad(in.Succs()[1])
 	}
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		m.frame.site = site
-		m.call(site, r)
-		switch {
-		case !m.unwinding:
-		case site.unwind == nil:
-			m.next = leave
-		default:
-			m.unwinding = false
-			m.follow(site.unwind, r)
+		if m.call(site, r); m.unwinding {
+			m.land(site.unwind, r)
 		}
 	})
 }
@@ -152,6 +208,10 @@ func (m *machine) call(site *callSite, r []cell) {
 		if fn = m.calleeAt(&r[site.target.at], site); m.stopped {
 			return
 		}
+		if site.callees != nil && (fn == nil || !slices.Contains(site.callees, fn.name)) {
+			m.undefined("a call of something that its !callees does not list")
+			return
+		}
 		if c = site.contracts[fn]; c == nil {
 			var f *ir.Function
 			if fn != nil {
@@ -167,6 +227,8 @@ func (m *machine) call(site *callSite, r []cell) {
 	switch {
 	case fn != nil && fn.source.Conv != site.in.Call.Conv && fn.steps != nil:
 		m.undefined("a call with another convention than its callee's")
+	case fn != nil && site.callee != nil && m.object(m.slots[fn.slot]).absent():
+		m.undefined("a call of an extern_weak function that is not there")
 	case fn == nil || fn.steps == nil:
 		m.callOutside(site, fn, c, r)
 	case m.depth >= m.program.options.Depth:
@@ -205,7 +267,6 @@ func (m *machine) calleeAt(p *cell, site *callSite) *function {
 	case ir.SameShape(o.symbol.function.source.Sig, site.in.Call.Sig):
 		return o.symbol.function
 	case o.symbol.IsDeclaration():
-		m.unfamiliar = otherSignature
 		m.mayBeUndefined(otherSignature + " may be undefined")
 		return site.standIn(o.symbol.name)
 	default:
@@ -232,6 +293,9 @@ type variadic struct {
 
 func (m *machine) callDefinition(site *callSite, fn *function, c *contract, r []cell) {
 	f := m.push(fn, c)
+	if site.builtin && site.library.Treatment != meaning.Described {
+		m.shadowed++
+	}
 	if isTail(site.in) {
 		f.barred = m.frame.base
 	}

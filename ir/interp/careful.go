@@ -265,7 +265,7 @@ func (m *machine) finishFloat(op *scalar.Op, in *inputs, c *cell, status scalar.
 		before := c.bits
 		m.ignoreSignOfZero(c, ResultOperand, op.To)
 		if c.bits != before && !op.Is(scalar.Filter) {
-			m.contested = "nsz changes the sign of a result, which LLVM takes it to do only to operands"
+			m.contest("nsz changes the sign of a result, which LLVM takes it to do only to operands")
 		}
 	}
 }

@@ -8,10 +8,16 @@ import (
 // depSet is a set of the choices of a run. Choices far apart share a bit.
 type depSet uint32
 
-// unknown stands for all that cannot be enumerated: addresses, and inexact results.
-const unknown depSet = 1 << 31
+const (
+	// unknown stands for the choices that cannot be enumerated: addresses, and inexact results.
+	unknown depSet = 1 << 31
+	// doubted stands for what a caveat is about.
+	doubted depSet = 1 << 30
 
-func dep(choice int) depSet { return 1 << (choice % 31) }
+	uncounted = unknown | doubted
+)
+
+func dep(choice int) depSet { return 1 << (choice % 30) }
 
 type marks uint8
 

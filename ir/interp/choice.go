@@ -15,6 +15,7 @@ const (
 	whichNaN
 	whichZero
 	whichResult
+	whichOrder
 )
 
 // samples is how many values are tried of a choice that has too many.

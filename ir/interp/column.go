@@ -88,7 +88,7 @@ const maxColumns = 2048
 // straight reports whether a function can run over columns.
 func straight(p *Program) bool {
 	fn := p.entry
-	if len(fn.registers) > maxColumns || len(fn.addresses) > 0 || fn.contract.has(noReturn) || p.anyNaN {
+	if len(fn.registers) > maxColumns || len(fn.addresses) > 0 || fn.contract.has(noReturn|noNewPoison) || p.anyNaN {
 		return false
 	}
 	for i := range fn.steps {

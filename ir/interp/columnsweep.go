@@ -11,7 +11,7 @@ import (
 
 // columnCost returns the rough cost in nanoseconds of one input over columns, or false if columns cannot be used.
 func (p *Pair) columnCost() (uint64, bool) {
-	if p.unequal != "" || !straight(p.source.program) || !straight(p.target.program) {
+	if p.unequal != "" || p.mismatch != "" || !straight(p.source.program) || !straight(p.target.program) {
 		return 0, false
 	}
 	cost := uint64(2)

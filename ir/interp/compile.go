@@ -1,12 +1,12 @@
 package interp
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // stepKind tells apart the steps that can also run over columns.
@@ -45,7 +45,8 @@ type step struct {
 	last   bool
 	result value
 	// id numbers the instruction within the program.
-	id int
+	id     int
+	claims []*claim
 }
 
 type compiler struct {
@@ -55,8 +56,9 @@ type compiler struct {
 	layout  *ir.Layout
 	shapes  map[*ir.Type]*shape
 	symbols map[ir.Symbol]*symbol
-	// typeTag is the first !tbaa tag seen.
-	typeTag *ir.Node
+	types   meaning.Types
+	// typeClaims has one claim for each tag.
+	typeClaims map[meaning.Tag]*claim
 
 	fn     *function
 	floats floatMode
@@ -65,12 +67,13 @@ type compiler struct {
 	shadows map[*ir.Instr]value
 	labels  map[*ir.Block]*int
 	at      *ir.Instr
+	claims  []*claim // those of at
 }
 
 func newCompiler(p *Program) *compiler {
 	return &compiler{
 		program: p, options: &p.options, needs: &p.needs, layout: p.layout, shapes: p.shapes,
-		symbols: map[ir.Symbol]*symbol{},
+		symbols: map[ir.Symbol]*symbol{}, typeClaims: map[meaning.Tag]*claim{},
 	}
 }
 
@@ -82,6 +85,12 @@ func (c *compiler) compile(entry *ir.Function) {
 		c.define(c.symbols[f].function)
 	}
 	c.program.entry = c.symbols[entry].function
+	for _, s := range c.program.symbols {
+		// LLVM may know more of a null that has been cast to another space.
+		if s.Info().Linkage == ir.ExternWeak || !s.internal && s.variable != nil && s.Type().AddrSpace != 0 && !c.program.castsSpaces {
+			c.needs.Nullable = append(c.needs.Nullable, s.name)
+		}
+	}
 }
 
 func (c *compiler) declare(s ir.Symbol) {
@@ -93,11 +102,10 @@ func (c *compiler) declare(s ir.Symbol) {
 		if s.IsIntrinsic() {
 			return
 		}
-		sym.function = &function{source: s, name: sym.name, library: s.IsDeclaration() && isLibrary(sym.name)}
-		sym.align = max(info.Align, 1)
+		sym.function, sym.align = &function{source: s, name: sym.name, slot: sym.slot}, meaning.Alignment(c.layout, s)
 		if !s.IsDeclaration() {
 			c.needs.Functions = append(c.needs.Functions, s)
-		} else if libraryModel(s) == nil {
+		} else if l, known := meaning.LibraryOf(s); !known || l.Treatment != meaning.Linked || s.Attrs.Has(ir.AttrNoBuiltin) {
 			c.needs.Externals = append(c.needs.Externals, s)
 		}
 	case *ir.Global:
@@ -117,7 +125,7 @@ func (c *compiler) declareVariable(sym *symbol, g *ir.Global) {
 		refuse("a global of unsized type")
 	}
 	sym.variable, sym.size = g, c.layout.AllocSize(g.ValueType)
-	sym.align = cmp.Or(g.Align, c.impliedAlign(g))
+	sym.align = meaning.Alignment(c.layout, g)
 	sym.changeable = sym.internal && !g.Constant
 	c.needs.Globals = append(c.needs.Globals, g)
 	if isInput(g) {
@@ -125,21 +133,9 @@ func (c *compiler) declareVariable(sym *symbol, g *ir.Global) {
 	}
 }
 
-// impliedAlign returns what LLVM takes the alignment of a global to be if none is written.
-func (c *compiler) impliedAlign(g *ir.Global) uint64 {
-	const large = 16
-	switch {
-	case g.IsDeclaration() || g.Linkage != ir.External && !g.Linkage.IsLocal():
-		return c.layout.Align(g.ValueType)
-	case c.layout.StoreSize(g.ValueType) > large:
-		return max(c.layout.PreferredAlign(g.ValueType), large)
-	}
-	return c.layout.PreferredAlign(g.ValueType)
-}
-
 // isInput reports whether the outside decides what g holds at the start.
 func isInput(g *ir.Global) bool {
-	return g.IsDeclaration() || g.ExternallyInitialized || g.Linkage.IsInterposable() || !g.Constant && !g.Linkage.IsLocal()
+	return g.IsDeclaration() || g.ExternallyInitialized || !g.Constant && !g.Linkage.IsLocal() || meaning.Replaceable(g)
 }
 
 // symbolName returns the name, or for a symbol that is only numbered, its number.
@@ -188,12 +184,19 @@ func (c *compiler) instruction(in *ir.Instr) {
 	c.at = in
 	start := len(c.fn.steps)
 	dst := c.operand(in)
-	c.checkMetadata(in)
+	c.claims = c.claimsOf(in)
+	if in.Metadata.Find("noalias.addrspace") != nil {
+		c.do(value{}, func(m *machine, _ *step, _ []cell) {
+			if m.program.castsSpaces {
+				m.mayBeUndefined("!noalias.addrspace is not checked")
+			}
+		})
+	}
 	c.lower(in, dst)
 	steps := c.fn.steps[start:]
 	shared := isShared(in)
 	for i := range steps {
-		steps[i].id, steps[i].shared = c.program.steps, shared
+		steps[i].id, steps[i].shared, steps[i].claims = c.program.steps, shared, c.claims
 	}
 	if len(steps) > 0 {
 		steps[len(steps)-1].last, steps[len(steps)-1].result = true, dst

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -9,6 +10,9 @@ import (
 func (c *compiler) constant(v ir.Value, dst value) {
 	switch v := v.(type) {
 	case *ir.Alias:
+		if meaning.Replaceable(v) {
+			c.approximate("the linker may replace the alias @" + v.Name)
+		}
 		c.constant(v.Target, dst)
 	case ir.Symbol:
 		if c.symbols[v] == nil {
@@ -41,10 +45,10 @@ func (c *compiler) literal(k *ir.Const, dst value) {
 			at += len(member.parts)
 		}
 	case ir.ExprConst:
-		if k.Expr.InRange != nil {
-			c.doubt("inrange is not modelled")
-		}
 		c.lower(k.Expr, dst)
+		if r := k.Expr.InRange; r != nil {
+			c.narrow(dst, &param{access: ir.ReadWrite, captures: ir.Attrs{}.Captures()}, r)
+		}
 	case ir.BlockAddressConst:
 		refuse("blockaddress")
 	default:

@@ -3,8 +3,11 @@ package interp
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -21,18 +24,34 @@ const (
 	mustProgress
 	freshResult
 	allocator
+	noCallBack
+	// noNewPoison is that defined arguments give a defined result.
+	noNewPoison
+	speculatable
+	convergent
+	// noHiddenEffects is that the memory which the module cannot reach is not both read and written.
+	noHiddenEffects
 )
 
 func promisesOf(attrs ir.Attrs) promises {
 	var p promises
 	for i := range attrs {
+		if attrs[i].Quoted {
+			continue
+		}
 		switch attrs[i].Kind {
 		case ir.AttrNoUnwind:
 			p |= noUnwind
 		case ir.AttrWillReturn:
 			p |= willReturn
 		case ir.AttrSpeculatable:
-			p |= noUnwind | willReturn
+			p |= noUnwind | willReturn | speculatable
+		case ir.AttrNoCallback:
+			p |= noCallBack
+		case ir.AttrNoCreateUndefOrPoison:
+			p |= noNewPoison
+		case ir.AttrConvergent:
+			p |= convergent
 		case ir.AttrNoReturn:
 			p |= noReturn
 		case ir.AttrNoFree:
@@ -43,7 +62,7 @@ func promisesOf(attrs ir.Attrs) promises {
 			p |= noSync
 		case ir.AttrMustProgress:
 			p |= mustProgress
-		case ir.AttrAllocSize, "allockind":
+		case ir.AttrAllocKind:
 			p |= allocator
 		}
 	}
@@ -60,7 +79,14 @@ type contract struct {
 	returned int
 	// binds is set if some parameter needs a copy or a view.
 	binds bool
+	// size has the arguments whose product is the least size of the result, and alignedBy that of its alignment, or -1.
+	size      []uint64
+	alignedBy int
+	// passing spells how the call alone says that the values are passed, and jointPassing how it and its callee do.
+	passing, jointPassing string
 }
+
+func (c *contract) writes() bool { return (c.arg|c.other|c.hidden)&ir.Write != 0 }
 
 func (c *contract) has(p promises) bool { return c.promises&p != 0 }
 
@@ -69,7 +95,9 @@ func (c *contract) limitsMemory() bool { return c.arg&c.other != ir.ReadWrite }
 
 // param is what is promised about one pointer argument.
 type param struct {
-	pointer, noAlias, noFree   bool
+	pointer, noAlias, noFree bool
+	// writable is how many bytes count as stored on entry.
+	writable                   uint64
 	deadOnUnwind, deadOnReturn bool
 	access                     ir.Access
 	captures                   ir.Captures
@@ -82,10 +110,13 @@ type param struct {
 	disputed bool
 }
 
+// unlimited is a parameter that is no pointer, although one may be in it.
+var unlimited = param{access: ir.ReadWrite, captures: ir.Attrs{}.Captures()}
+
 func (p *param) captured() bool { return p.captures.Other == ir.CaptureAll }
 
 func (p *param) limited() bool {
-	return p.noAlias || p.noFree || p.deadOnUnwind || p.access != ir.ReadWrite || !p.captured() || p.initializes != nil
+	return p.noAlias || p.noFree || p.deadOnUnwind || p.access != ir.ReadWrite || !p.captured() || p.initializes != nil || p.writable != 0
 }
 
 // newContract reads the attributes of a callee and of a call, either of which may be nil.
@@ -105,7 +136,10 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 	if attrs.Has(ir.AttrSpeculatable) && f != nil && f.IsDeclaration() {
 		e = e.Intersect(ir.UniformEffects(ir.Read))
 	}
-	c := &contract{promises: promisesOf(attrs), arg: e.Arg, other: e.Other, returned: -1, params: make([]param, len(args))}
+	c := &contract{promises: promisesOf(attrs), arg: e.Arg, other: e.Other, returned: -1, alignedBy: -1, params: make([]param, len(args))}
+	if size := attrs.Find(ir.AttrAllocSize); size != nil {
+		c.size = size.Ints
+	}
 	c.hidden = e.Inaccessible | e.Target[0] | e.Target[1]
 	if results.Has(ir.AttrNoAlias) {
 		c.promises |= freshResult
@@ -113,11 +147,17 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 	if e.Any()&ir.Write == 0 {
 		c.promises |= noFree
 	}
+	if c.hidden != ir.ReadWrite {
+		c.promises |= noHiddenEffects
+	}
 	c.hidden |= e.Errno &^ e.Other
+	if call != nil {
+		c.passing, c.jointPassing = p.passing(nil, call), p.passing(f, call)
+	}
 	for i, arg := range args {
 		attrs := paramAttrs(f, call, i)
-		if attrs.Has("allocalign") || attrs.Has("allocptr") {
-			c.promises |= allocator
+		if c.params[i] = unlimited; attrs.Has(ir.AttrAllocAlign) {
+			c.alignedBy = i
 		}
 		if attrs.Has(ir.AttrReturned) {
 			c.returned = i
@@ -129,6 +169,21 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 		}
 	}
 	return c
+}
+
+// passing spells how a call passes its values, by its own attributes and those of f, which may be nil.
+func (p *Program) passing(f *ir.Function, call *ir.Instr) string {
+	results := call.Call.RetAttrs
+	if f != nil && f.RetAttrs != nil {
+		results = slices.Concat(results, f.RetAttrs)
+	}
+	text := string(call.Call.Conv) + meaning.Passing(p.layout, results)
+	for i := range call.CallArgs() {
+		if how := meaning.Passing(p.layout, paramAttrs(f, call, i)); how != "" {
+			text += ", argument " + strconv.Itoa(i+1) + how
+		}
+	}
+	return strings.TrimLeft(text, ", ")
 }
 
 func paramAttrs(f *ir.Function, call *ir.Instr, i int) ir.Attrs {
@@ -159,6 +214,11 @@ func (p *Program) newParam(attrs ir.Attrs) param {
 		case ir.AttrNoCapture, ir.AttrCaptures:
 			captures := attrs[i : i+1].Captures()
 			r.captures = ir.Captures{Other: r.captures.Other & captures.Other, Ret: r.captures.Ret & (captures.Ret | captures.Other)}
+		case ir.AttrWritable:
+			r.writable = max(attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull))
+			if result := attrs.Find(ir.AttrSRet); result != nil && result.Type.Sized() {
+				r.writable = max(r.writable, p.layout.StoreSize(result.Type))
+			}
 		case ir.AttrInitializes:
 			r.initializes = append(r.initializes, a.Ranges...)
 		case ir.AttrByVal:
@@ -171,25 +231,32 @@ func (p *Program) newParam(attrs ir.Attrs) param {
 	return r
 }
 
-// checkFunction refuses the attributes that change what a definition means in ways that are not modelled.
-func (c *compiler) checkFunction(f *ir.Function) {
-	for _, kind := range []ir.AttrKind{ir.AttrNaked, "presplitcoroutine"} {
-		if f.Attrs.Has(kind) {
-			refuse("the attribute %s", kind)
+// refuseAttrs refuses the attributes that change what a program means in ways that are not modelled.
+func (c *compiler) refuseAttrs(attrs ir.Attrs) {
+	for i := range attrs {
+		if word := meaning.OfAttr(&attrs[i]); meaning.Lookup(c.options.Release, word).Standing == meaning.Refused {
+			refuse("%s", word)
 		}
 	}
-	if c.fn.contract.has(allocator) {
-		c.doubt("the attributes of an allocator are not checked")
-	}
+}
+
+// checkFunction emits what holds of a definition as a whole.
+func (c *compiler) checkFunction(f *ir.Function) {
+	c.refuseAttrs(f.Attrs)
 	if f.Prologue != nil {
 		refuse("prologue data")
 	}
-	if f.Linkage.IsInterposable() && f != c.needs.Functions[0] {
-		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.relied |= OnWorld })
+	if f != c.needs.Functions[0] {
+		if c.fn.contract.has(allocator) {
+			c.doubt("LLVM may drop a call of @" + f.Name + ", which says that it only allocates or frees")
+		}
+		if meaning.Replaceable(f) || meaning.Inexact(f) {
+			c.approximate("the linker may choose another definition of @" + f.Name)
+		}
 	}
 	if r := f.Attrs.Find(ir.AttrVScaleRange); r != nil {
 		most := r.Ints[len(r.Ints)-1]
-		if vscale := uint64(c.options.VScale); vscale < r.Ints[0] || most != 0 && vscale > most {
+		if vscale := uint64(c.options.VScale); vscale < r.Ints[0] || most != 0 && vscale > most || vscale&(vscale-1) != 0 {
 			c.do(value{}, func(m *machine, _ *step, _ []cell) { m.undefined("vscale is outside vscale_range") })
 		}
 	}

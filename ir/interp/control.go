@@ -103,25 +103,3 @@ func runReturn(m *machine, s *step, r []cell) { m.frame.result, m.next = s.args[
 func (c *compiler) unreachable(*ir.Instr, value) {
 	c.do(value{}, func(m *machine, _ *step, _ []cell) { m.undefined("unreachable was reached") })
 }
-
-// landingPad catches every exception, whatever its clauses are: one that they match is always possible.
-func (c *compiler) landingPad(_ *ir.Instr, dst value) {
-	c.do(dst, func(m *machine, _ *step, r []cell) {
-		if len(m.exception) == len(dst.parts) {
-			copy(dst.in(r), m.exception)
-			return
-		}
-		for i, p := range dst.parts {
-			r[dst.at+i] = cell{bits: mix(m.in.World.Seed, uint64(i)) & 0x70 >> (8 - min(p.width, 8))}
-		}
-	})
-}
-
-func (c *compiler) resume(in *ir.Instr, _ value) {
-	exception := c.operand(in.Arg(0))
-	c.do(value{}, func(m *machine, _ *step, r []cell) {
-		m.exception = append(m.exception[:0], exception.in(r)...)
-		m.approximate("the value of an exception is not compared")
-		m.unwinding, m.next = true, leave
-	})
-}

@@ -17,7 +17,7 @@ const (
 
 // Sweep is the answer to a comparison on every input.
 type Sweep struct {
-	// Result is Differs with the first counterexample; Agrees, which is a proof;
+	// Result is Differs or Suspect with the first difference; Agrees, which is a proof;
 	// SourceUndefined if that is so on every input; or else AgreesOnTried or
 	// Inconclusive, with the reason why the sweep stopped short of a proof.
 	Result
@@ -65,28 +65,26 @@ func (p *Pair) Space() (inputs, nanoseconds uint64, ok bool) {
 	return inputs, nanoseconds, true
 }
 
-// sweeper enumerates inputs. A lane's position counts through its values, then poison, then undef.
+// sweeper enumerates inputs. A lane's position counts through its values, and then poison.
 type sweeper struct {
 	pair  *Pair
 	lanes []laneShape
-	// extra is how many states a lane has beyond its values.
-	extra uint64
 	in    Input
 	Sweep
 	over bool
 }
 
-// Exhaust compares on every value of every argument lane, poison included, and
-// undef too if that is asked for. It stops as soon as a proof is out of reach.
-func (p *Pair) Exhaust(ctx context.Context, undef bool) Sweep {
+// Exhaust compares on every value of every argument lane, poison included and
+// undef left out. It stops as soon as a proof is out of reach.
+func (p *Pair) Exhaust(ctx context.Context) Sweep {
 	inputs, _, ok := p.Space()
 	if !ok {
 		return Sweep{Result: Result{Reason: "the arguments cannot be enumerated"}}
 	}
 	defer func(budget int) { p.Budget = budget }(p.Budget)
 	p.Budget = max(p.Budget, thoroughBudget)
-	s := p.newSweeper(undef)
-	if _, fast := p.columnCost(); fast && !undef && inputs > scalar.Rows/8 {
+	s := p.newSweeper()
+	if _, fast := p.columnCost(); fast && inputs > scalar.Rows/8 {
 		s.overColumns(ctx)
 	} else {
 		s.oneByOne(ctx)
@@ -94,12 +92,9 @@ func (p *Pair) Exhaust(ctx context.Context, undef bool) Sweep {
 	return s.Sweep
 }
 
-func (p *Pair) newSweeper(undef bool) *sweeper {
+func (p *Pair) newSweeper() *sweeper {
 	lanes, _ := p.source.program.argumentLanes()
-	s := &sweeper{pair: p, lanes: lanes, extra: 1, in: Input{Args: make([]Lane, len(lanes)), World: World{Passive: true}}}
-	if undef {
-		s.extra++
-	}
+	s := &sweeper{pair: p, lanes: lanes, in: Input{Args: make([]Lane, len(lanes)), World: World{Passive: true}}}
 	s.Verdict = SourceUndefined
 	return s
 }
@@ -117,7 +112,7 @@ func (s *sweeper) oneByOne(ctx context.Context) {
 // next steps the positions, and reports false when they are back at the start.
 func (s *sweeper) next(positions []uint64) bool {
 	for i := range positions {
-		if positions[i]++; positions[i] < 1<<s.lanes[i].width+s.extra {
+		if positions[i]++; positions[i] <= 1<<s.lanes[i].width {
 			return true
 		}
 		positions[i] = 0
@@ -151,7 +146,7 @@ func (s *sweeper) agreed(n uint64, informative bool) {
 func (s *sweeper) try(positions []uint64) {
 	for i, at := range positions {
 		width := s.lanes[i].width
-		s.in.Args[i] = Lane{Bits: num.FromUint(width, at), State: State(at >> width * (1 + at&1))}
+		s.in.Args[i] = Lane{Bits: num.FromUint(width, at), State: State(at >> width)}
 	}
 	p := s.pair
 	r := p.Compare(&s.in)
@@ -163,7 +158,7 @@ func (s *sweeper) try(positions []uint64) {
 		p.strict = false
 	}
 	switch r.Verdict {
-	case Differs:
+	case Differs, Suspect:
 		s.over, s.Result = true, r
 		return
 	case Agrees, AgreesOnTried:

@@ -73,7 +73,7 @@ func sweep(b *testing.B, text string) float64 {
 	inputs, _, _ := pair.Space()
 	start := testenv.Own(b).CPU
 	for b.Loop() {
-		if s := pair.Exhaust(context.Background(), false); s.Verdict != interp.Agrees {
+		if s := pair.Exhaust(context.Background()); s.Verdict != interp.Agrees {
 			b.Fatalf("the sweep is no proof: %+v", s)
 		}
 	}

@@ -1,7 +1,9 @@
 package interp
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +25,8 @@ func (p *Pair) detail() string {
 	s, t, w := p.source, p.target, p.where
 	place, source, target := "the result", "", ""
 	switch {
+	case w.event >= 0 && w.behind:
+		return fmt.Sprintf("event %d, %s: what argument %d points to differs", 1+p.eventsBefore(w.event), s.describeEvent(w.event), w.argument+1)
 	case w.event >= 0:
 		place, source, target = "event "+strconv.Itoa(1+p.eventsBefore(w.event)), s.describeEvent(w.event), t.describeEvent(w.targetEvent)
 	case w.object == nil && p.what != "":
@@ -46,6 +50,9 @@ func (p *Pair) detail() string {
 			return id.String() + ": " + p.what
 		}
 		source, target = s.describeByte(id, w.event, w.at), t.describeByte(id, w.targetEvent, w.at)
+	}
+	if source == target && w.event >= 0 && p.what == "" {
+		p.what = fmt.Sprintf("argument %d differs", w.argument+1)
 	}
 	if source == target && p.what != "" {
 		return fmt.Sprintf("%s, %s: %s", place, source, p.what)
@@ -73,6 +80,10 @@ func (m *machine) describeEvent(i int) string {
 	switch {
 	case c.kind == VolatileLoad:
 		return fmt.Sprintf("a volatile load of %d bytes from %s", c.size, args[0])
+	case c.callee == output:
+		return fmt.Sprintf("the output of %s to %s", ir.AppendQuoted(nil, plainText(c.bytes)), cmp.Or(strings.Join(args, ""), "stdout"))
+	case c.kind == VolatileStore && len(args) == 1:
+		return fmt.Sprintf("a volatile store of %d bytes to %s", c.size, args[0])
 	case c.kind == VolatileStore:
 		return fmt.Sprintf("a volatile store of %s %s to %s", c.types[1].ty, args[1], args[0])
 	case c.callee == "" && len(args) > 0:
@@ -84,14 +95,18 @@ func (m *machine) describeEvent(i int) string {
 // describeByte says what an object held at an event, or at the end if that is negative.
 func (m *machine) describeByte(id ObjectID, event, at int) string {
 	o := m.find(id)
-	bytes := m.ifWritten(o)
+	var bytes []mbyte
 	if event >= 0 {
-		bytes = nil
-		for _, s := range m.contacts[event].memory {
-			if s.object == o {
-				bytes = s.bytes
+		for _, s := range slices.Backward(m.contacts[event].memory) {
+			if m.identify(s.object) == id {
+				o, bytes = s.object, s.bytes
 			}
 		}
+	} else if o != nil {
+		bytes = m.ifWritten(o)
+	}
+	if o == nil || uint64(at) >= o.size {
+		return "other contents"
 	}
 	bytes = m.orInitial(o, bytes)
 	p, isWhole := m.wholeAt(bytes, at)

@@ -36,6 +36,8 @@ func (m *machine) find(id ObjectID) *object {
 		return m.seen[i]
 	case id.Kind == WorldObject && i < len(m.journal.objects):
 		return m.worldObject(i)
+	case id.Kind == ArgumentObject && i < len(m.passed) && m.passed[i].is(pointer):
+		return m.object(m.passed[i].ref)
 	}
 	return nil
 }
@@ -63,6 +65,10 @@ func (m *machine) importLane(cells []cell, width int, l *Lane) {
 			cells[j] = cell{marks: poison}
 		case Undef:
 			cells[j] = undefCell(w)
+			if l.Fixed.Width() != 0 {
+				cells[j] = cell{bits: l.Bits.Limb(j) & l.Fixed.Limb(j), loose: scalar.Mask(w) &^ l.Fixed.Limb(j)}
+				cells[j].marks = undef & marks(whether(cells[j].loose != 0))
+			}
 		default:
 			cells[j] = cell{bits: l.Bits.Limb(j) & scalar.Mask(w)}
 		}
@@ -70,7 +76,11 @@ func (m *machine) importLane(cells []cell, width int, l *Lane) {
 	if l.State != Defined || l.Object.Kind == NoObject {
 		return
 	}
-	if o := m.lookup(l.Object); o != nil {
+	if o := m.lookup(l.Object); o != nil && l.Object.Kind == ArgumentObject {
+		offset := cells[0].bits
+		cells[0] = m.passed[l.Object.Index]
+		cells[0].bits = (cells[0].bits + offset) & scalar.Mask(width)
+	} else if o != nil {
 		mask := scalar.Mask(width)
 		if o.base > mask || o.size > mask-o.base {
 			m.stop(Unmodelled, "an object lies beyond the address space of a pointer to it")
@@ -158,7 +168,7 @@ func (m *machine) exportState(o *object, bytes []mbyte) ObjectState {
 func (m *machine) outcome() *Outcome {
 	out := &Outcome{
 		Ending: m.ending, Reason: m.reason, At: m.at, Relied: m.relied, Trace: m.trace, Choices: m.exportChoices(), Steps: m.steps(), Stack: m.stack,
-		ChoicesMatter: m.risk != 0, MayBeUndefined: m.risk != 0 || m.doubt != "",
+		ChoicesMatter: m.risk != 0, MayBeUndefined: m.risk != 0 || m.doubt.IsSet(),
 	}
 	if m.ending == Returned {
 		out.Result = m.exportLanes(m.result, m.program.entry.result)

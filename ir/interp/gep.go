@@ -3,6 +3,7 @@ package interp
 import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // gepTerm is one index of a getelementptr, with the size that it is multiplied by.
@@ -59,7 +60,7 @@ type gepPlan struct {
 func (c *compiler) gep(in *ir.Instr, dst value) {
 	space := dst.ty.Scalar().AddrSpace
 	width := c.layout.IndexBits(space)
-	g := &gepPlan{base: c.operand(in.Arg(0)), dst: dst, flags: in.Flags, zeroIsFine: c.options.Release >= zeroOffsetIsInBounds}
+	g := &gepPlan{base: c.operand(in.Arg(0)), dst: dst, flags: in.Flags, zeroIsFine: c.options.Release >= meaning.ZeroOffsetIsInBounds}
 	g.nullIsEmpty = space == 0 && !c.fn.source.Attrs.Has(ir.AttrNullPointerIsValid)
 	wrap := in.Flags & ir.NUW
 	if in.Flags.Has(ir.InBounds | ir.NUSW) {

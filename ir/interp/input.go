@@ -23,6 +23,8 @@ type Lane struct {
 	// Object. With no Object, it is the pointer's address: null is zero.
 	Bits   num.Int
 	Object ObjectID
+	// Fixed, in a lane that is Undef, has the bits that are as in Bits all the same. The zero value has none.
+	Fixed num.Int
 	// Loose, in an Outcome, is set if other choices may give other bits or poison.
 	Loose bool
 }
@@ -42,6 +44,9 @@ const (
 	LocalObject
 	// WorldObject was made up from the seed, as the result of an external call.
 	WorldObject
+	// ArgumentObject, in a Reply or an Answer, is what the call's argument lane Index
+	// points to. Offsets into it count from that pointer.
+	ArgumentObject
 )
 
 // ObjectID names an object in the same way in every run. The zero value is no object.
@@ -81,6 +86,8 @@ type GlobalInput struct {
 	Name string
 	// Address, unless zero, fixes where the global (or function) lies.
 	Address uint64
+	// Null puts it at address zero. One that is extern_weak is then not there at all.
+	Null bool
 	// Contents replaces the first bytes of a global whose contents are an input.
 	Contents
 }
@@ -104,16 +111,25 @@ type World struct {
 	// pointers to anything but the caller's objects where those will do.
 	// Passive does so too, and also keeps them from writing memory.
 	Tame, Passive bool
-	// Replies[k] is what the k-th call that is an event does. Volatile accesses do not count.
+	// Undef lets results that are drawn be undef.
+	Undef bool
+	// Replies are what the calls do that may write, unwind or not return, in order.
 	Replies []Reply
-	// Answers are the results of the calls that are not events.
+	// Answers are the results of the other calls.
 	Answers []Answer
+	// Cut, unless it is Returned, is how the event numbered CutAt ends, whatever its reply says.
+	Cut   Ending
+	CutAt int
 }
 
 // Reply is what one external call does.
 type Reply struct {
+	// To, unless empty, is the only callee that the reply suits. Replies that do not suit are passed over.
+	To string
 	// Ending is Returned, Unwound or DidNotReturn.
 	Ending Ending
+	// Misses, unless zero, seeds which types an exception does not have. Otherwise it has them all.
+	Misses uint64
 	// Result, if it has not as many lanes as the call's type, is drawn from the seed.
 	Result []Lane
 	Writes []Write

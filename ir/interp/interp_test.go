@@ -22,7 +22,7 @@ import (
 //
 //	run f(args)      runs @f
 //	compare x(args)  compares @src_x with @tgt_x on the arguments, in several worlds
-//	exhaust x()      does so on all arguments; with (undef), on undef too
+//	exhaust x()      does so on all arguments that are not undef
 var directive = regexp.MustCompile(`(?m)^; (run|compare|exhaust)(?:@(\d+))? ([\w.]+)\((.*)\) => (.*)$`)
 
 func read(t testing.TB, name, text string) *ir.Module {
@@ -90,7 +90,7 @@ func answer(t *testing.T, m *ir.Module, o interp.Options, command, name, args st
 		return "", err
 	}
 	if command == "exhaust" {
-		return describe(pair.Exhaust(t.Context(), args == "undef").Result), nil
+		return describe(pair.Exhaust(t.Context()).Result), nil
 	}
 	in, err := source.ParseInput(args)
 	if err != nil {
@@ -107,7 +107,7 @@ func answer(t *testing.T, m *ir.Module, o interp.Options, command, name, args st
 
 func describe(r interp.Result) string {
 	if d := r.Difference; d != nil {
-		return fmt.Sprintf("differs: %s: %s", d.Check, d.Detail)
+		return fmt.Sprintf("%v: %s: %s", r.Verdict, d.Check, d.Detail)
 	}
 	return strings.TrimSuffix(r.Verdict.String()+": "+r.Reason, ": ")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // firstResult returns the meaning of the first result of an intrinsic that has two, or nil.
@@ -190,7 +191,11 @@ func (c *compiler) effectfulIntrinsic(in *ir.Instr, dst value, args []value) {
 		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.hang(0, "llvm.trap was called") })
 	case ir.SideEffect:
 		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.effects++ })
-	case ir.DoNothing, ir.ScopeDecl:
+	case ir.ScopeDecl:
+		if scopes := meaning.DeclaredScopes(in); scopes != nil {
+			c.do(value{}, func(m *machine, _ *step, _ []cell) { m.endScopes(m.frame, scopes) })
+		}
+	case ir.DoNothing:
 	default:
 		refuse("the intrinsic %s", id)
 	}
@@ -220,21 +225,32 @@ func runAssume(m *machine, s *step, r []cell) {
 
 func (c *compiler) assumeBundle(tag string, args []ir.Value) {
 	attrs := ir.Attrs{{Kind: ir.AttrKind(tag)}, {Kind: ir.AttrNoUndef}}
-	for _, arg := range args[min(1, len(args)):] {
-		if bits, ok := scalarBits(arg); ok {
-			attrs[0].Ints = append(attrs[0].Ints, bits.Uint64())
-		}
-	}
 	switch kind := attrs[0].Kind; {
-	case tag == "ignore" || tag == "cold":
+	case meaning.Lookup(c.options.Release, meaning.Construct{Kind: meaning.Assumption, Name: tag}).Standing == meaning.Harmless:
+	case tag == "separate_storage" && len(args) == 2:
+		c.assumeSeparate(c.operand(args[0]), c.operand(args[1]))
+	case kind == ir.AttrDereferenceable && len(args) == 2 && args[0].Type().IsPointer() && args[1].Type().IsInt():
+		p, size := c.operand(args[0]), c.resize(c.operand(args[1]), 64, ir.ZExt, 0)
+		c.do(value{}, func(m *machine, _ *step, r []cell) {
+			m.dereferenceable(&r[p.at], m.decide(&r[size.at], "an assumption about poison or undef"))
+		})
 	case kind == ir.AttrAlign && len(args) >= 2 && args[0].Type().IsPointer():
 		c.assumeAligned(c.operands(args))
-	case len(args) == 1 && (kind == ir.AttrNonNull || kind == ir.AttrNoUndef),
-		len(args) == 2 && len(attrs[0].Ints) == 1 && kind == ir.AttrDereferenceable:
+	case len(args) == 1 && (kind == ir.AttrNonNull || kind == ir.AttrNoUndef):
 		c.promised(c.operand(args[0]), attrs, false)
 	default:
 		c.doubt("the assumption \"" + tag + "\" is not checked")
 	}
+}
+
+func (c *compiler) assumeSeparate(p, q value) {
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		m.relied |= OnAddress
+		if a, b := &r[p.at], &r[q.at]; a.is(pointer) && b.is(pointer) && m.object(a.ref) == m.object(b.ref) {
+			m.risk |= a.depends() | b.depends()
+			m.undefined("two pointers that are assumed to have separate storage are into one object")
+		}
+	})
 }
 
 // assumeAligned is given a pointer, an alignment, and perhaps an offset to take from the pointer first.

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
@@ -11,8 +12,10 @@ import (
 // journal is what the world has done so far on one input. The first run to
 // ask draws a reply that suits its attributes; every later run gets the same.
 type journal struct {
-	replies []journaled
-	answers map[uint64][]Lane
+	replies   []journaled
+	questions []question
+	// given counts the Replies of the input that have been given or passed over.
+	given int
 	// taken marks the Answers of the input that have been given.
 	taken   []bool
 	objects []madeUp
@@ -21,6 +24,8 @@ type journal struct {
 type journaled struct {
 	callee string
 	Reply
+	// kept has what the callee may keep of each argument cell.
+	kept []ir.Capture
 }
 
 // madeUp is an object that the world has returned.
@@ -32,37 +37,85 @@ type madeUp struct {
 
 func (j *journal) reset() {
 	j.replies, j.taken, j.objects = j.replies[:0], j.taken[:0], j.objects[:0]
-	if len(j.answers) > 0 {
-		clear(j.answers)
-	}
+	j.questions, j.given = j.questions[:0], 0
 }
 
 func (m *machine) tame() bool { return m.in.World.Tame || m.in.World.Passive }
 
-func (m *machine) replyFor(site *callSite, c *contract, call *contact, list []reached) Reply {
-	j, k := m.journal, m.events
-	if k < len(j.replies) && j.replies[k].callee == call.callee && len(j.replies[k].Result) == len(site.dst.lanes) {
-		return j.replies[k].Reply
+// known returns what the journal has for the event that is being made, or nil.
+func (m *machine) known(call *contact) *journaled {
+	if j := m.journal; m.events < len(j.replies) && j.replies[m.events].callee == call.callee && len(j.replies[m.events].kept) == len(call.handling) {
+		return &j.replies[m.events]
+	}
+	return nil
+}
+
+// keptBySource returns what the callee keeps of an argument cell. A target that has dropped a promise still calls the same code.
+func (m *machine) keptBySource(call *contact, cell int) ir.Capture {
+	if call.event > 0 && call.event <= len(m.journal.replies) {
+		if kept := m.journal.replies[call.event-1].kept; cell < len(kept) {
+			return kept[cell]
+		}
+	} else if known := m.known(call); known != nil && call.kind == EventCall {
+		return known.kept[cell]
+	}
+	return ir.CaptureAll
+}
+
+// replyFor returns the reply to the next event.
+func (m *machine) replyFor(site *callSite, call *contact, list []reached) Reply {
+	j, k, known := m.journal, m.events, m.known(call)
+	m.events++
+	call.event = m.events
+	if known != nil && len(known.Result) == len(site.dst.lanes) {
+		return known.Reply
 	}
 	seed := mix(m.in.World.Seed, uint64(k))
-	var r Reply
-	if k < len(m.in.World.Replies) {
-		r = m.in.World.Replies[k]
-	} else {
-		r.Ending, r.Writes = m.drawEnding(site, c, call.may, seed), m.drawWrites(site, c, call, list, seed)
+	r, given := m.givenReply(call)
+	if !given && call.contract != nil && !site.opaque {
+		r.Ending, r.Writes = m.drawEnding(site, call.contract, call.may, seed), m.drawWrites(call, list, seed)
+		r.Misses = mix(seed, 5) & 0xff00 * (seed >> 40 % 2)
 	}
-	if len(r.Result) != len(site.dst.lanes) {
-		r.Result = m.drawResult(site, c, seed)
+	if w := &m.in.World; w.Cut != Returned && w.CutAt == k {
+		r.Ending, r.Misses = w.Cut, 0
 	}
+	r.Result = m.fitResult(site, call, r.Result, seed)
 	if k == len(j.replies) {
-		j.replies = append(j.replies, journaled{call.callee, r})
+		made := journaled{callee: call.callee, Reply: r}
+		for _, h := range call.handling {
+			made.kept = append(made.kept, h.kept())
+		}
+		j.replies = append(j.replies, made)
 	}
 	return r
 }
 
+// givenReply takes the next of the input's replies that suits a call.
+func (m *machine) givenReply(call *contact) (Reply, bool) {
+	j, replies := m.journal, m.in.World.Replies
+	i := slices.IndexFunc(replies[j.given:], func(r Reply) bool { return r.To == "" || r.To == call.callee })
+	if i < 0 {
+		return Reply{}, false
+	}
+	j.given += i + 1
+	return replies[j.given-1], true
+}
+
+// fitResult returns the given result if it suits the call, and else draws one.
+func (m *machine) fitResult(site *callSite, call *contact, given []Lane, seed uint64) []Lane {
+	c := cmp.Or(call.contract, site.contract)
+	switch {
+	case len(given) != len(site.dst.lanes):
+		return m.drawResult(site, c, seed)
+	case c.has(freshResult) && site.dst.ty.IsPointer() && given[0].State == Defined && (given[0].Object.Kind != NoObject || !given[0].Bits.IsZero()):
+		return []Lane{m.newWorldObject(site.results, c, site.dst.width(), seed)}
+	}
+	return given
+}
+
 func (m *machine) drawEnding(site *callSite, c *contract, may freedoms, seed uint64) Ending {
 	odds := uint64(32)
-	if site.unwind != nil {
+	if slices.ContainsFunc(m.active(), func(f *frame) bool { return f.site.unwind != nil }) {
 		odds = 3
 	}
 	switch unwinds := may&mayUnwind != 0; {
@@ -74,15 +127,26 @@ func (m *machine) drawEnding(site *callSite, c *contract, may freedoms, seed uin
 	return Returned
 }
 
-func (m *machine) drawWrites(site *callSite, c *contract, call *contact, list []reached, seed uint64) []Write {
+func (m *machine) drawWrites(call *contact, list []reached, seed uint64) []Write {
 	var writes []Write
-	write := func(o *object, from, to int) {
+	write := func(r reached, from, to int) {
+		o := r.through.object
+		id, at := m.identify(o), from
+		if r.number >= 0 && !m.program.options.Linked {
+			id, at = ObjectID{Kind: ArgumentObject, Index: r.number}, from-int(r.address-o.base)
+		}
+		// What the run has already set apart, the callee leaves alone.
+		if id.Index < 0 || slices.ContainsFunc(o.records, func(r record) bool {
+			return r.meets(from, to) && (r.claim == invariant || slices.ContainsFunc(call.claims, r.excludes))
+		}) {
+			return
+		}
 		seed = mix(seed, uint64(from))
 		bytes, mask := make([]byte, to-from), [...]uint8{1, 0xff}[seed>>8%2]
 		for i := range bytes {
 			bytes[i] = uint8(mix(seed, uint64(i))) & mask
 		}
-		writes = append(writes, Write{Object: m.identify(o), At: from, Contents: Contents{Bytes: bytes}})
+		writes = append(writes, Write{Object: id, At: at, Contents: Contents{Bytes: bytes}})
 	}
 	for _, r := range list {
 		o := r.through.object
@@ -96,15 +160,16 @@ func (m *machine) drawWrites(site *callSite, c *contract, call *contact, list []
 		}
 		from, to := o.clip(r.address, at, at+1<<(seed>>4%4))
 		if m.contents(o) != nil && !slices.ContainsFunc(o.bytes[from:to], func(b mbyte) bool { return b.marks&pointer != 0 }) {
-			write(o, from, to)
+			write(r, from, to)
 		}
 	}
-	eachPointer(site, c, call.args[len(call.args)-cellCount(site.args):], func(p *cell, rules *param) {
-		for _, r := range rules.initializes {
-			from, to := m.object(p.ref).clip(p.bits, r.Lo.Int64(), r.Hi.Int64())
-			write(m.object(p.ref), from, min(to, from+m.program.options.Memory))
+	for _, r := range list {
+		for _, span := range r.unread {
+			if from, to := r.through.object.clip(r.address, span.Lo.Int64(), span.Hi.Int64()); r.access&ir.Write != 0 {
+				write(r, from, min(to, from+m.program.options.Memory))
+			}
 		}
-	})
+	}
 	return writes
 }
 
@@ -116,24 +181,21 @@ func cellCount(values []value) int {
 	return n
 }
 
-// answerFor returns the result of a call that writes nothing and has the given fingerprint.
-func (m *machine) answerFor(key uint64, site *callSite, c *contract, call *contact) []Lane {
-	j := m.journal
-	if result, ok := j.answers[key]; ok && len(result) == len(site.dst.lanes) {
-		return result
+// newAnswer returns what a call does that is a function of what it is given.
+func (m *machine) newAnswer(site *callSite, c *contract, call *contact, list []reached, seed uint64) (r Reply) {
+	given := false
+	if c.writes() {
+		if r, given = m.givenReply(call); !given {
+			r.Writes = m.drawWrites(call, list, seed)
+		}
+	} else if r.Result = m.givenAnswer(call); r.Result == nil {
+		// It may be an event too, whose reply is still to be taken.
+		taken := m.journal.given
+		next, _ := m.givenReply(call)
+		r.Result, m.journal.given = next.Result, taken
 	}
-	result := m.givenAnswer(call)
-	if replies := m.in.World.Replies; result == nil && m.events < len(replies) && call.kind == EventCall {
-		result = replies[m.events].Result
-	}
-	if len(result) != len(site.dst.lanes) {
-		result = m.drawResult(site, c, mix(m.in.World.Seed, key))
-	}
-	if j.answers == nil {
-		j.answers = map[uint64][]Lane{}
-	}
-	j.answers[key] = result
-	return result
+	r.Ending, r.Result = Returned, m.fitResult(site, call, r.Result, seed)
+	return r
 }
 
 func (m *machine) givenAnswer(call *contact) []Lane {
@@ -157,19 +219,27 @@ func (m *machine) givenAnswer(call *contact) []Lane {
 }
 
 func sameLane(a, b Lane) bool {
-	return a.State == b.State && (a.State != Defined || a.Object == b.Object && a.Bits.Eq(b.Bits))
+	local := a.Object.Kind == LocalObject && b.Object.Kind == LocalObject
+	return a.State == b.State && (a.State != Defined || (local || a.Object == b.Object) && a.Bits.Eq(b.Bits))
 }
 
 // drawResult makes up a result that keeps the promises of the call's attributes.
 func (m *machine) drawResult(site *callSite, c *contract, seed uint64) []Lane {
 	if c.returned >= 0 && sameLanes(site.args[c.returned].shape, site.dst.shape) {
+		if site.dst.ty.IsPointer() && m.passed[c.returned].is(pointer) && !m.program.options.Linked {
+			return []Lane{{Object: ObjectID{Kind: ArgumentObject, Index: c.returned}, Bits: num.Zero(site.dst.width())}}
+		}
 		return m.exportLanes(site.args[c.returned].in(m.frame.regs), site.dst.shape)
 	}
 	lanes := make([]Lane, len(site.dst.lanes))
 	for i, l := range site.dst.lanes {
 		seed = mix(seed, 3)
 		if l.ty.IsPointer() {
-			lanes[i] = m.drawPointer(site.results, c, l.width, seed)
+			lanes[i] = m.drawPointer(site, c, &l, seed)
+			continue
+		}
+		if m.in.World.Undef && seed>>48%8 == 0 && !site.results.Has(ir.AttrNoUndef) && !c.has(noNewPoison) {
+			lanes[i] = Lane{State: Undef, Bits: num.Zero(l.width)}
 			continue
 		}
 		lanes[i].Bits = drawBits(&l, seed)
@@ -215,13 +285,27 @@ func keeps(attrs ir.Attrs, l *laneShape, bits *num.Int, seed uint64) bool {
 	return true
 }
 
-func (m *machine) drawPointer(attrs ir.Attrs, c *contract, width int, seed uint64) Lane {
-	const usualSize, usualAlign = 128, 16
-	lane := Lane{Bits: num.Zero(width)}
+// demands returns the least size and alignment of what the latest call returns a pointer to.
+func (m *machine) demands(attrs ir.Attrs, c *contract) (size, align uint64) {
+	size, align = m.allocation(c)
+	return max(size, attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull)), max(align, attrs.Int(ir.AttrAlign))
+}
+
+func (m *machine) drawPointer(site *callSite, c *contract, l *laneShape, seed uint64) Lane {
+	attrs, lane := site.results, Lane{Bits: num.Zero(l.width)}
 	nullable := !attrs.Has(ir.AttrNonNull) && !attrs.Has(ir.AttrDereferenceable)
-	size, align := max(attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull)), attrs.Int(ir.AttrAlign)
+	size, align := m.demands(attrs, c)
 	if nullable && seed%4 == 0 {
 		return lane
+	}
+	if n := len(site.args); n > 0 && seed%4 == 2 && !c.has(freshResult) && !m.tame() && !m.program.options.Linked {
+		i := int(seed >> 8 % uint64(n))
+		p, kept := m.passed[i], c.params[i].captures
+		if o := m.object(p.ref); p.is(pointer) && site.args[i].ty == l.ty && kept.Ret|kept.Other == ir.CaptureAll && c.params[i].copyAlign == 0 &&
+			o.holds(p.bits, size) && o.align >= align && p.bits%align == 0 {
+			lane.Object = ObjectID{Kind: ArgumentObject, Index: i}
+			return lane
+		}
 	}
 	if n := uint64(len(m.in.Objects)); n > 0 && !c.has(freshResult) && (m.tame() || seed%4 == 1) {
 		i := int(seed >> 8 % n)
@@ -231,10 +315,16 @@ func (m *machine) drawPointer(attrs ir.Attrs, c *contract, width int, seed uint6
 		}
 	}
 	if !nullable || !m.tame() {
-		lane.Object = ObjectID{Kind: WorldObject, Index: len(m.journal.objects)}
-		m.journal.objects = append(m.journal.objects, madeUp{max(size, usualSize), max(align, usualAlign), seed, c.has(freshResult)})
+		return m.newWorldObject(attrs, c, l.width, seed)
 	}
 	return lane
+}
+
+func (m *machine) newWorldObject(attrs ir.Attrs, c *contract, width int, seed uint64) Lane {
+	const usualSize, usualAlign = 128, 16
+	size, align := m.demands(attrs, c)
+	m.journal.objects = append(m.journal.objects, madeUp{max(size, usualSize), max(align, usualAlign), seed, c.has(freshResult)})
+	return Lane{Bits: num.Zero(width), Object: ObjectID{Kind: WorldObject, Index: len(m.journal.objects) - 1}}
 }
 
 // worldObject returns the object that the journal lists at an index, which it makes at the first call.

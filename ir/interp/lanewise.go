@@ -5,6 +5,7 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -18,10 +19,11 @@ func floatModeOf(f *ir.Function) floatMode {
 	var mode floatMode
 	for i := range f.Attrs {
 		switch a := &f.Attrs[i]; {
+		case meaning.IsOff(a):
 		case strings.HasPrefix(string(a.Kind), "denormal-fp-math"):
-			mode.flushes = mode.flushes || a.Text != "ieee" && a.Text != "ieee,ieee"
-		case strings.HasSuffix(string(a.Kind), "-fp-math"):
-			mode.relaxed = mode.relaxed || a.Text == "true"
+			mode.flushes = true
+		case a.Quoted && meaning.Lookup(ir.Latest, meaning.OfAttr(a)).Standing == meaning.Promise:
+			mode.relaxed = true
 		}
 	}
 	return mode

@@ -7,66 +7,64 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // model emits what a call of a library function does.
 type model func(c *compiler, in *ir.Instr, dst value, args []value)
 
-// signature spells a function type: the result and then the parameters, each as v, i, p or f.
-func signature(t *ir.Type) string {
-	var b []byte
-	for _, part := range append([]*ir.Type{t.Elem}, t.Fields...) {
-		switch {
-		case t.Variadic:
-		case part.IsVoid():
-			b = append(b, 'v')
-		case part.IsInt() && part.Bits >= 16 && part.Bits <= 64:
-			b = append(b, 'i')
-		case part.IsPointer():
-			b = append(b, 'p')
-		case part == t.Elem && (part == ir.Float || part == ir.Double):
-			b = append(b, 'f')
-		default:
-			return ""
-		}
-	}
-	return string(b)
-}
-
-// libraryModel returns the model of a declaration, or nil if the world plays it.
-func libraryModel(f *ir.Function) model {
-	if f == nil || !f.IsDeclaration() || f.IsIntrinsic() || f.Attrs.Has(ir.AttrNoBuiltin) {
+// libraryModel returns the model of a call of f, which may be nil; or nil if the world plays the callee.
+func (c *compiler) libraryModel(in *ir.Instr, f *ir.Function) model {
+	if f == nil || !f.IsDeclaration() || f.IsIntrinsic() || f.Conv != in.Call.Conv {
 		return nil
 	}
-	switch f.Name + " " + signature(f.Sig) {
-	case "memcpy pppi":
-		return memoryModel(ir.MemCpy)
-	case "memmove pppi":
-		return memoryModel(ir.MemMove)
-	case "memset ppii":
-		return memoryModel(ir.MemSet)
-	case "memcmp ippi", "bcmp ippi":
-		return (*compiler).memcmp
-	case "strlen ip":
-		return (*compiler).strlen
-	case "malloc pi", "calloc pii":
-		return (*compiler).malloc
-	case "free vp":
-		return (*compiler).free
-	case "ffs ii", "ffsl ii", "ffsll ii":
-		return (*compiler).ffs
-	case "abs ii", "labs ii", "llabs ii":
-		if f.Sig.Elem == f.Sig.Fields[0] {
-			return operationModel(scalar.Op{Meaning: scalar.OfIntrinsic(ir.Abs), Imm: 1})
+	l, builtin := meaning.Builtin(in, f)
+	if c.options.Linked {
+		// The executors supply these whatever the call says.
+		if l, known := meaning.LibraryOf(f); known && l.Treatment == meaning.Linked && !f.Attrs.Has(ir.AttrNoBuiltin) {
+			return modelOf(l, f)
 		}
+		return nil
 	}
-	return mathModel(f)
+	var found model
+	if _, known := meaning.LibraryOf(f); !known {
+		found = allocatorModel(f)
+	} else if builtin && l.Treatment <= meaning.Approximated {
+		found = modelOf(l, f)
+	}
+	if found == nil {
+		return nil
+	}
+	return func(c *compiler, in *ir.Instr, dst value, args []value) {
+		c.fn.computes = true
+		found(c, in, dst, args)
+	}
+}
+
+func modelOf(l meaning.Library, f *ir.Function) model {
+	if l.Treatment == meaning.Approximated {
+		return inexactModel(l.Name)
+	}
+	if run := routines[l.Name]; run != nil {
+		return routineModel(run, l.Checked)
+	}
+	switch l.Name {
+	case "ffs", "fls":
+		return findBitModel(l.Name == "fls")
+	case "abs":
+		if f.Sig.Elem != f.Sig.Fields[0] {
+			return nil
+		}
+		return operationModel(scalar.Op{Meaning: scalar.OfIntrinsic(ir.Abs), Imm: 1})
+	case "new", "delete":
+		return operatorModel(l.Name == "new", f)
+	}
+	return mathModel(l.Name, f)
 }
 
 // mathModel returns the model of a function of libm that has an intrinsic. errno is not modelled.
-func mathModel(f *ir.Function) model {
-	name, isFloat := strings.CutSuffix(f.Name, "f")
-	var op scalar.Op
+func mathModel(name string, f *ir.Function) model {
+	op := scalar.Op{Meaning: scalar.OfIntrinsic(ir.LookupIntrinsic("llvm." + strings.NewReplacer("fmini", "mini", "fmaxi", "maxi", "_", "").Replace(name)))}
 	switch name {
 	case "fmod":
 		op.Meaning = scalar.OfOpcode(ir.FRem)
@@ -74,13 +72,8 @@ func mathModel(f *ir.Function) model {
 		op = scalar.Op{Meaning: scalar.OfIntrinsic(ir.MinNum), Flags: ir.NSZ}
 	case "fmax":
 		op = scalar.Op{Meaning: scalar.OfIntrinsic(ir.MaxNum), Flags: ir.NSZ}
-	case "fabs", "copysign", "sqrt", "fma", "floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven",
-		"pow", "exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos":
-		op.Meaning = scalar.OfIntrinsic(ir.LookupIntrinsic("llvm." + name + ".f64"))
-	default:
-		return nil
 	}
-	if isFloat != (f.Sig.Elem == ir.Float) || signature(f.Sig) != strings.Repeat("f", 1+op.Arity) {
+	if slices.ContainsFunc(f.Sig.Fields, func(t *ir.Type) bool { return t.IsFloat() && t != f.Result() }) {
 		return nil
 	}
 	return operationModel(op)
@@ -93,142 +86,119 @@ func operationModel(op scalar.Op) model {
 	}
 }
 
-func memoryModel(id ir.Intrinsic) model {
+// inexactModel gives unknown results, of which the examples are equal for equal arguments.
+func inexactModel(name string) model {
+	return func(c *compiler, in *ir.Instr, dst value, args []value) {
+		stored := dst.size
+		switch name {
+		case "frexp", "remquo":
+			stored = int(c.layout.StoreSize(ir.I32))
+		case "sincos":
+			stored = args[0].size
+		case "modf":
+		default:
+			stored = 0
+		}
+		c.do(dst, func(m *machine, _ *step, r []cell) {
+			example := mixText(0, name)
+			for _, arg := range args {
+				if arg.ty.IsPointer() && stored != 0 {
+					fillBytes(m.access(&r[arg.at], uint64(stored), 1, ir.Write), unknownByte)
+					continue
+				}
+				for _, a := range arg.in(r) {
+					example = mix(example, a.bits)
+				}
+			}
+			for i, p := range dst.parts {
+				r[dst.at+i] = unknownCell(example&scalar.Mask(int(p.width))>>2, int(p.width))
+			}
+			m.approximate("the result of " + name + " is not known")
+		})
+	}
+}
+
+// findBitModel is that of ffs, or of fls, which counts to the last bit that is set.
+func findBitModel(last bool) model {
 	return func(c *compiler, _ *ir.Instr, dst value, args []value) {
-		c.memoryFunction(id, args, false)
-		c.move(dst, args[0])
-	}
-}
-
-func (c *compiler) ffs(_ *ir.Instr, dst value, args []value) {
-	x := c.settled(args[0], 0)
-	position := c.binary(ir.Add, c.compute(scalar.OfIntrinsic(ir.Cttz), 0, x.ty, x), c.number(x.ty, 1))
-	zero := c.number(x.ty, 0)
-	c.move(dst, c.resize(c.choose(c.compare(ir.EQ, x, zero), zero, position), dst.width(), ir.ZExt, 0))
-}
-
-func (m *machine) byteAt(bytes []mbyte, i int) cell {
-	return m.decodeCell(bytes, part{first: int32(i), dir: 1, width: 8})
-}
-
-// memcmp gives the difference of the first bytes that differ; only its sign is promised, and by bcmp not even that.
-func (c *compiler) memcmp(in *ir.Instr, dst value, args []value) {
-	mask := scalar.Mask(dst.width())
-	loose := mask
-	if namedCallee(in.Callee()).Name == "memcmp" {
-		loose >>= 1
-	}
-	c.do(dst, func(m *machine, _ *step, r []cell) {
-		result, n := &r[dst.at], m.length(&r[args[2].at])
-		if *result = (cell{}); n == 0 {
-			return
+		x := c.settled(args[0], 0)
+		position := c.binary(ir.Add, c.compute(scalar.OfIntrinsic(ir.Cttz), 0, x.ty, x), c.number(x.ty, 1))
+		if last {
+			position = c.binary(ir.Sub, c.number(x.ty, int64(x.width())), c.compute(scalar.OfIntrinsic(ir.Ctlz), 0, x.ty, x))
 		}
-		x := slices.Clone(m.access(&r[args[0].at], n, 1, ir.Read))
-		y := m.access(&r[args[1].at], n, 1, ir.Read)
-		for i := range min(len(x), len(y)) {
-			switch a, b := m.byteAt(x, i), m.byteAt(y, i); {
-			case !a.plain() || !b.plain():
-				*result = unknownCell(result.bits, dst.width())
-			case a.bits != b.bits && result.plain():
-				*result = cell{bits: (a.bits - b.bits) & mask, loose: loose, deps: unknown}
+		zero := c.number(x.ty, 0)
+		c.move(dst, c.resize(c.choose(c.compare(ir.EQ, x, zero), zero, position), dst.width(), ir.ZExt, 0))
+	}
+}
+
+// routine is a call of a library function that works on memory.
+type routine struct {
+	*machine
+	r    []cell
+	args []value
+	dst  value
+	// room is what a checked form may write, from its first argument on.
+	room uint64
+}
+
+func routineModel(run func(routine), checked bool) model {
+	return func(c *compiler, _ *ir.Instr, dst value, args []value) {
+		c.needs.LoadsPointers = true
+		c.do(dst, func(m *machine, _ *step, r []cell) {
+			call := routine{m, r, args, dst, ^uint64(0)}
+			if last := len(args) - 1; checked && call.number(last) != scalar.Mask(args[last].width()) {
+				call.room = call.number(last)
 			}
-		}
-	})
-}
-
-func (c *compiler) strlen(_ *ir.Instr, dst value, args []value) {
-	c.do(dst, func(m *machine, _ *step, r []cell) {
-		for p, n := r[args[0].at], uint64(0); ; p.bits, n = p.bits+1, n+1 {
-			bytes := m.access(&p, 1, 1, ir.Read)
-			if bytes == nil {
-				return
+			if isTail(m.step.at) && slices.ContainsFunc(args, func(a value) bool { return m.ownStack(&r[a.at]) }) {
+				m.mayBeUndefined("a tail call is given its caller's stack")
 			}
-			if b := m.byteAt(bytes, 0); m.decide(&b, "strlen reads poison or undef") == 0 {
-				r[dst.at] = cell{bits: n & scalar.Mask(dst.width())}
-				return
-			}
-		}
-	})
-}
-
-// malloc is also calloc, which has two arguments.
-func (c *compiler) malloc(_ *ir.Instr, dst value, args []value) {
-	const heapAlign = 16
-	c.do(dst, func(m *machine, _ *step, r []cell) {
-		m.approximate("allocation is taken never to fail")
-		var high uint64
-		size := uint64(1)
-		for _, arg := range args {
-			high, size = bits.Mul64(size, m.decide(&r[arg.at], "allocation of a poison or undef size"))
-		}
-		if r[dst.at] = (cell{}); high != 0 || size > scalar.Mask(args[0].width()) {
-			m.unfamiliar = "a calloc that overflows"
-			return
-		}
-		o := m.allocate(heapObject, size, heapAlign)
-		o.zeroed, o.written = len(args) == 2, true
-		m.leaks++
-		r[dst.at] = m.pointerTo(o.ref)
-	})
-}
-
-func (c *compiler) free(_ *ir.Instr, _ value, args []value) {
-	c.do(value{}, func(m *machine, _ *step, r []cell) {
-		p := &r[args[0].at]
-		if p.plain() && p.bits == 0 {
-			return
-		}
-		origin := m.locate(p, 0, 1)
-		if origin == nil {
-			return
-		}
-		if o := origin.object; p.bits != o.base || o.kind == stackObject || o.kind == symbolObject {
-			m.undefined("free of something that is not a heap block")
-		}
-		if !m.mayFree(origin) {
-			m.undefined("a free that an attribute rules out")
-		}
-		origin.object.dead = true
-		m.effects++
-	})
-}
-
-func (m *machine) mayFree(through *origin) bool {
-	for v := through; v.parent != nil; v = v.parent {
-		if v.frame != nil && v.rules.noFree {
-			return false
-		}
+			run(call)
+		})
 	}
-	o := through.object
-	return m.allowed(through)&ir.Write != 0 && !slices.ContainsFunc(m.active(), func(f *frame) bool {
-		return f.contract.has(noFree) && (!o.local() || int(o.ref) < f.base)
-	})
 }
 
-// libraryNames are the functions whose meaning LLVM knows, by the stems that isLibrary leaves of them.
-const libraryNames = " abort abs access acos acosh aligned_alloc asin asinh atan atan2 atanh atexit atof atoi atol atoll " +
-	"bcmp bcopy bzero cabs calloc cbrt ceil chmod chown clearerr closedir copysign cos cosh cospi ctermid erf erfc execl " +
-	"execle execlp execv execvP execve execvp execvpe exit Exit exp exp10 exp2 expm1 fabs fclose fdim fdopen feof ferror fflush ffs fgetc " +
-	"fgetpos fgets fileno fiprintf flockfile floor fls fma fmax fmaximum_num fmin fminimum_num fmod fopen fork fprintf fputc fputs " +
-	"fread free frexp fscanf fseek fseeko fsetpos fstat fstatvfs ftell ftello ftrylockfile funlockfile fwrite getc " +
-	"getchar getenv getitimer getlogin_r getpwnam gets gettimeofday htonl htons hypot ilogb iprintf isascii isdigit labs " +
-	"lchown ldexp llabs llrint llround log log10 log1p log2 logb lrint lround lstat malloc memalign mkdir mktime modf nan " +
-	"nearbyint nextafter nexttoward ntohl ntohs open opendir pclose perror popen posix_memalign pow pread printf putc putchar puts pvalloc " +
-	"pwrite qsort read readlink realloc reallocarray realpath remainder remove remquo rename rewind rint rmdir round " +
-	"roundeven scalbln scalbn scanf setbuf setitimer setvbuf sin sincos sinh sinpi siprintf snprintf sprintf sqrt sscanf stat " +
-	"statvfs system tan tanh tgamma times tmpfile toascii trunc uname ungetc unlink unsetenv utime utimes valloc " +
-	"vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf wcslen write "
+func (c routine) arg(i int) cell { return c.r[c.args[i].at] }
 
-// isLibrary reports whether LLVM may know what a function of this name does. It errs towards yes.
-func isLibrary(name string) bool {
-	for _, prefix := range []string{"__", "_Z", "??", "_IO_", "str", "stp", "mem", "vec_"} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
+func (c routine) number(i int) uint64 {
+	return c.decide(&c.r[c.args[i].at], "a library function is given poison or undef")
+}
+
+// size reads an argument that is a number of bytes.
+func (c routine) size(i int) uint64 { return c.length(&c.r[c.args[i].at]) }
+
+// at returns argument i, moved on by so many bytes.
+func (c routine) at(i int, offset uint64) cell {
+	p := c.arg(i)
+	p.bits = (p.bits + offset) & scalar.Mask(c.args[i].width())
+	return p
+}
+
+func (c routine) give(result cell) {
+	if len(c.dst.parts) > 0 {
+		c.r[c.dst.at] = result
 	}
-	name = strings.TrimPrefix(name, "_")
-	return slices.ContainsFunc([]string{"", "f", "l", "ll", "64", "_unlocked"}, func(suffix string) bool {
-		stem, ok := strings.CutSuffix(name, suffix)
-		return ok && strings.Contains(libraryNames, " "+stem+" ")
-	})
+}
+
+func (c routine) giveNumber(n uint64) { c.give(cell{bits: n & scalar.Mask(c.dst.width())}) }
+
+// fits ends the program, as a checked form does, if it would write past its room.
+func (c routine) fits(offset, size uint64) bool {
+	if end, carry := bits.Add64(offset, size, 0); c.room != ^uint64(0) && (end > c.room || carry != 0) {
+		c.hang(0, "a checked library function has too little room")
+	}
+	return !c.stopped
+}
+
+// copy copies size bytes of argument from to an offset in argument 0.
+func (c routine) copy(offset uint64, from int, size uint64) {
+	if c.fits(offset, size) {
+		c.transfer(new(c.at(0, offset)), new(c.arg(from)), size, false)
+	}
+}
+
+// clear writes size zeros at an offset in argument 0.
+func (c routine) clear(offset, size uint64) {
+	if c.fits(offset, size) {
+		c.memset(new(c.at(0, offset)), cell{}, size)
+	}
 }

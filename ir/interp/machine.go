@@ -28,6 +28,11 @@ type machine struct {
 	chooser
 	memory
 	outside
+	thrown
+	// follows is set for a target, which gets the replies that the source has drawn.
+	follows bool
+	// watchesReads is set for a source whose target has claims.
+	watchesReads bool
 
 	step *step
 	// next is the step to run after this one, or leave.
@@ -38,10 +43,9 @@ type machine struct {
 	// frame is frames[depth-1].
 	frame *frame
 	depth int
-	// unwinding is set while an exception, whose value is exception, looks for a landing pad.
-	unwinding bool
-	exception []cell
-	result    []cell
+	// calls counts the frames so far.
+	calls  int
+	result []cell
 
 	// effects counts the steps that changed more than registers; spinning is set while that is being watched.
 	effects  int
@@ -69,13 +73,9 @@ type verdict struct {
 	risk depSet
 	// partial has the choices of which trying every value does not cover every behaviour.
 	partial depSet
-	// doubt says why the run may be undefined although nothing was seen.
-	doubt string
-	// rough says why the run may not be all that the program can do.
-	rough string
-	// contested says why the run, as a target's, is no witness of a bug.
-	contested string
-	relied    Reliance
+	caveats
+	breaches []breach
+	relied   Reliance
 }
 
 // frame is one call of a defined function.
@@ -85,6 +85,8 @@ type frame struct {
 	regs     []cell
 	result   []cell
 	varargs  []variadic
+	// serial numbers the frames of a run from 1.
+	serial int
 	// base is the first origin made during the call.
 	base int
 	// barred is the first origin of the caller's stack, if the call is marked tail; else base.
@@ -102,8 +104,9 @@ func newMachine(p *Program, places *placement, j *journal) *machine {
 
 // reset readies the machine for a run on in.
 func (m *machine) reset(in *Input, p policy, d detail) {
-	m.in, m.verdict = in, verdict{partial: unknown}
-	m.step, m.frame, m.depth, m.unwinding, m.result = nil, nil, 0, false, nil
+	m.in, m.verdict = in, verdict{partial: unknown, breaches: m.breaches[:0]}
+	m.step, m.frame, m.depth, m.calls, m.result = nil, nil, 0, 0, nil
+	m.thrown = thrown{exception: m.exception[:0]}
 	m.fuel, m.stack = m.program.options.Fuel, 0
 	if len(p.pinned) > 0 {
 		d = max(d, counting)
@@ -136,7 +139,7 @@ func (m *machine) run(in *Input, p policy, d detail) {
 	case m.stopped:
 	case m.unwinding:
 		m.ending = Unwound
-		m.publish(nil)
+		m.publish(m.exception)
 	default:
 		m.result = f.result
 		m.publish(m.result)
@@ -148,25 +151,31 @@ func (m *machine) steps() int { return m.program.options.Fuel - m.fuel }
 
 // push makes a frame, into which the caller then puts the arguments.
 func (m *machine) push(fn *function, c *contract) *frame {
-	if m.depth == len(m.frames) {
-		m.frames = append(m.frames, &frame{})
-	}
-	f := m.frames[m.depth]
+	f := m.nextFrame(c)
 	if f.fn != fn {
 		f.fn, f.regs = fn, append(f.regs[:0], fn.registers...)
 	}
 	for _, a := range fn.addresses {
 		f.regs[a.register] = m.pointerTo(m.slots[a.slot])
 	}
+	return f
+}
+
+func (m *machine) nextFrame(c *contract) *frame {
+	if m.depth == len(m.frames) {
+		m.frames = append(m.frames, &frame{})
+	}
+	f := m.frames[m.depth]
+	m.calls++
 	f.contract, f.result, f.varargs, f.site = c, nil, f.varargs[:0], nil
-	f.base, f.barred = m.used, m.used
+	f.serial, f.base, f.barred = m.calls, m.used, m.used
 	return f
 }
 
 // execute runs the frame that push made until it returns or unwinds, or the run stops.
 func (m *machine) execute(f *frame) {
 	caller, site, next, leaks := m.frame, m.step, m.next, m.leaks
-	m.frame = f
+	m.frame, m.computed = f, m.computed || f.fn.computes
 	m.depth++
 	m.enterContract(f)
 	steps, r := f.fn.steps, f.regs
@@ -229,18 +238,6 @@ func (m *machine) stop(e Ending, reason string) {
 
 func (m *machine) undefined(reason string) { m.stop(Undefined, reason) }
 
-func (m *machine) mayBeUndefined(reason string) {
-	if m.doubt == "" {
-		m.doubt = reason
-	}
-}
-
-func (m *machine) approximate(reason string) {
-	if m.rough == "" {
-		m.rough = reason
-	}
-}
-
 // defined makes it undefined behaviour for c to be poison or undef, and reports whether it is neither.
 func (m *machine) defined(c *cell, complaint string) bool {
 	m.risk |= c.poisonDepends()
@@ -267,9 +264,4 @@ func (m *machine) decide(c *cell, complaint string) uint64 {
 	n := m.asNumber(*c)
 	m.risk |= n.depends()
 	return n.bits
-}
-
-// doubt emits a step which notes that the run may be undefined from there on.
-func (c *compiler) doubt(reason string) {
-	c.do(value{}, func(m *machine, _ *step, _ []cell) { m.mayBeUndefined(reason) })
 }

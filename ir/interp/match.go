@@ -1,9 +1,11 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // matcher decides whether the run that the target has just made refines the one that the source has.
@@ -17,8 +19,16 @@ type matcher struct {
 	here site
 	// nans has the source's choices that were used as sets, and others those that were otherwise observed.
 	nans, others depSet
-	// murky says why differences from here on show nothing.
-	murky string
+	// murky may be the cause of the differences from here on.
+	murky meaning.Caveat
+	// adrift is set once the two runs may differ because of where their objects lie.
+	adrift bool
+	// failures counts the differences found.
+	failures int
+	// mismatch is a difference that holds on every input, and early what may have caused it.
+	mismatch string
+	early    meaning.Caveat
+	types    *meaning.Types
 }
 
 // match is what a matcher found.
@@ -35,8 +45,9 @@ type match struct {
 	blame depSet
 	check Check
 	where site
-	// what says how the two differ, where the values do not; unsure says why the failure shows nothing.
-	what, unsure string
+	// what says how the two differ, where the values do not; unsure may have caused that.
+	what   string
+	unsure meaning.Caveat
 	// wish is what the target has there.
 	wish uint64
 }
@@ -50,23 +61,42 @@ type site struct {
 	object   *object
 	at       int
 	argument int
+	// behind is set for a byte of what the argument points to.
+	behind bool
 }
 
 func (x *matcher) run() {
-	x.match, x.nans, x.others, x.murky = match{}, 0, x.source.risk, ""
-	x.here = site{check: CheckUndefined, event: -1, targetEvent: -1}
-	s, t := x.source, x.target
-	if t.ending == Undefined {
-		// The world's replies suit the source's events, so a difference there comes first.
-		if x.events(true); !x.failed {
-			x.here = site{check: CheckUndefined, event: -1, targetEvent: -1}
-			x.fail(0, "the target is undefined: "+t.reason)
-		}
+	x.match, x.nans, x.others, x.murky, x.adrift = match{}, 0, x.source.risk, meaning.Caveat{}, false
+	x.behaviour()
+	if x.observed || x.certain() {
 		return
 	}
-	x.events(false)
+	x.here = site{check: CheckUndefined, event: -1, targetEvent: -1}
+	for i := range x.target.breaches {
+		if b := &x.target.breaches[i]; !b.excusedBy(x.source.program.entry.contract) {
+			x.fail(0, "the target is undefined: "+b.what)
+		}
+	}
+	if !x.failed {
+		x.speculation()
+	}
+	if x.here.check = CheckInterface; x.mismatch != "" {
+		x.murky, x.adrift = x.early, false
+		x.fail(0, x.mismatch)
+	}
+}
+
+// behaviour compares what the two runs did.
+func (x *matcher) behaviour() {
+	s, t := x.source, x.target
+	// The world's replies suit the source's events, so a difference there comes first.
+	x.events(t.ending == Undefined)
 	x.here = site{check: CheckCalls, event: -1, targetEvent: -1}
-	if s.ending != t.ending {
+	switch {
+	case t.ending == Undefined:
+		x.here.check = CheckUndefined
+		x.fail(0, "the target is undefined: "+t.reason)
+	case s.ending != t.ending:
 		x.fail(0, "the source "+s.ending.String()+", and the target "+t.ending.String())
 	}
 	if x.certain() || s.ending != t.ending || s.ending == DidNotReturn {
@@ -75,28 +105,51 @@ func (x *matcher) run() {
 	if s.ending == Returned {
 		x.here.check = CheckValue
 		x.lanes(s.program.entry.result, s.result, t.result)
+	} else if shape := cmp.Or(s.resumed, t.resumed); shape != nil && !x.observed {
+		x.exceptions(shape)
 	}
 	x.finalMemory()
+	if x.here.check = CheckCalls; !x.observed {
+		x.orders()
+	}
 	x.entangled = x.entangled || x.nans&x.others != 0
+}
+
+func (x *matcher) exceptions(s *shape) {
+	source, target := make([]cell, len(s.parts)), make([]cell, len(s.parts))
+	x.source.exceptionValue(source, s)
+	x.target.exceptionValue(target, s)
+	failed := x.failed
+	if x.lanes(s, source, target); x.failed && !failed {
+		x.what = "the two throw different exceptions"
+	}
 }
 
 func (x *matcher) certain() bool { return x.failed && x.blame == 0 }
 
+// doubtfulness ranks differences by what may explain them: nothing, choices that can be tried, a caveat, or choices that cannot.
+func doubtfulness(blame depSet) depSet { return max(blame>>30<<1, min(blame, 1)) }
+
 // fail records a difference, unless there is one that is harder to explain away.
 func (x *matcher) fail(blame depSet, what string) {
-	if x.murky != "" {
-		blame |= unknown
+	x.failures++
+	blame |= doubted&whether(x.murky.IsSet()) | unknown&whether(x.adrift)
+	if !x.failed || doubtfulness(blame) < doubtfulness(x.blame) {
+		x.failed, x.blame, x.check, x.where, x.what, x.unsure = true, blame, x.here.check, x.here, what, x.murky
 	}
-	if x.failed && (x.blame == 0 || blame != 0 && (blame&unknown != 0 || x.blame&unknown == 0)) {
-		return
-	}
-	x.failed, x.blame, x.check, x.where, x.what, x.unsure = true, blame, x.here.check, x.here, what, x.murky
 }
 
 // cannotTell records a difference that a correct pass may make, and after which the runs are out of step.
 func (x *matcher) cannotTell(why string) {
-	x.murky = why
-	x.fail(unknown, why)
+	x.murky = x.murky.Or(meaning.Caveat{What: why, Causes: meaning.Events})
+	x.fail(0, why)
+}
+
+// doubt records a difference that a correct pass may make, and that leads to no other.
+func (x *matcher) doubt(why string) {
+	before := x.murky
+	x.cannotTell(why)
+	x.murky = before
 }
 
 func (x *matcher) weaken(why string) {
@@ -132,14 +185,14 @@ func (x *matcher) cell(s, t cell, width int, free uint64) {
 			x.here.check = CheckPoison
 			defer func() { x.here.check = CheckValue }()
 		}
-		x.fail(s.poisonDepends()|t.poisonDepends()&unknown, "")
+		x.fail(s.poisonDepends()|t.poisonDepends()&uncounted, "")
 	case free == scalar.Mask(width):
 		x.relies |= t.poisonDepends()
 		x.skip(&t)
 	case s.is(pointer) && t.is(pointer):
 		x.pointers(s, t, width)
 	case s.is(pointer) && !x.observed && t.plain() && t.bits == 0 && x.source.object(s.ref).dead:
-		x.cannotTell("the source has a pointer to an object that no longer exists")
+		x.doubt("the source has a pointer to an object that no longer exists")
 	case !x.nan(&s, &t):
 		x.numbers(s, t, width, free)
 	}
@@ -157,7 +210,7 @@ const unknownReason = "a value depends on an address or on an inexact operation"
 // skip notes a value of the target that is not compared.
 func (x *matcher) skip(t *cell) {
 	if t.is(pointer) && x.target.object(t.ref).private() {
-		x.murky = "the target lets an object escape where the source has poison or undef"
+		x.murky = x.murky.Or(meaning.Caveat{What: "the target lets an object escape where the source has poison or undef", Causes: meaning.Events})
 	}
 }
 
@@ -194,8 +247,8 @@ func (x *matcher) numbers(s, t cell, width int, free uint64) {
 		x.fail(s.poisonDepends()|(s.deps|unknown)&whether(s.is(unstable)), "")
 	case differ != 0:
 		blame := s.poisonDepends() | s.deps&whether(differ&^s.loose == 0)
-		if t.deps&unknown != 0 && differ&^t.loose&^s.loose == 0 {
-			blame |= unknown
+		if t.deps&uncounted != 0 && differ&^t.loose&^s.loose == 0 {
+			blame |= t.deps & uncounted
 		}
 		x.fail(blame, "")
 		if x.where == x.here {
@@ -213,31 +266,57 @@ func (x *matcher) numbers(s, t cell, width int, free uint64) {
 
 func (x *matcher) pointers(s, t cell, width int) {
 	a, b := x.source.object(s.ref), x.target.object(t.ref)
-	switch same := x.source.identify(a) == x.target.identify(b); {
-	case same && (!a.private() || x.alike(a, b)):
+	same := x.source.identify(a) == x.target.identify(b)
+	if a.kind == symbolObject && a.private() && !x.shared && !x.observed {
+		x.weaken("the definition of @" + a.symbol.name + " is not compared")
+	}
+	switch {
+	case same && (!a.private() || x.alike(a, b)) || a.interchangeable() && b.constant && b.symbol.variable != nil && x.alike(a, b):
 		s.bits, t.bits = s.bits-a.base, t.bits-b.base
 		s.marks, t.marks = s.marks&^whole, t.marks&^whole
 		// The subtraction carries a loose bit upwards.
 		s.loose, t.loose = s.loose|-s.loose, t.loose|-t.loose
 		x.numbers(s, t, width, 0)
-	case a.private():
-		x.cannotTell("a pointer to an object that a pass may replace is not the same on both sides")
 	case s.is(wild) || t.is(wild):
 		x.numbers(s, t, width, 0)
+	case same && a.local() && !a.dead:
+		x.fail(s.depends()|t.depends()&uncounted, "the object is smaller in the target")
+	case a.interchangeable() && b.constant && a.size == b.size && s.bits-a.base == t.bits-b.base && x.readsAs(a) && x.readsAs(b):
+		x.fail(s.depends()|t.depends()&uncounted, "the two constants have different contents")
+	case a.private() && (b.private() || a.dead || a.mergeable() && b.constant) && !x.numbered(a, b):
+		x.cannotTell("a pointer to an object that a pass may replace is not the same on both sides")
 	default:
-		x.fail(s.depends()|t.depends()&unknown, "")
+		x.fail(s.depends()|t.depends()&uncounted, "")
 	}
+}
+
+// numbered reports whether two objects are known to be different ones: locals that both runs have shown to
+// the outside, or internal symbols that both modules have.
+func (x *matcher) numbered(a, b *object) bool {
+	if a.local() && b.local() {
+		return !a.dead && a.size > 0 && a.index >= 0 && b.index >= 0 && max(a.index, b.index) < min(len(x.source.seen), len(x.target.seen))
+	}
+	return x.shared && a.kind == symbolObject && b.kind == symbolObject && a.symbol.Info().Unnamed == ""
+}
+
+// readsAs reports whether a constant has an initializer that is small enough to look at, and has no address in it.
+func (x *matcher) readsAs(o *object) bool {
+	return o.symbol.variable != nil && !o.symbol.IsDeclaration() && o.size <= uint64(x.source.program.options.Memory) && o.symbol.initializer().links == nil
 }
 
 // alike reports whether two objects with one identity can stand for each other.
 func (x *matcher) alike(a, b *object) bool {
-	if a.size != b.size || a.constant != b.constant {
+	if a.local() {
+		return a.size <= b.size
+	}
+	if a.size != b.size || a.constant && !b.constant {
 		return false
 	}
 	if a.symbol == b.symbol || a.symbol.variable == nil || b.symbol.variable == nil || a.symbol.IsDeclaration() || b.symbol.IsDeclaration() {
-		return true
+		return a.symbol.name == b.symbol.name
 	}
-	return a.size <= uint64(x.source.program.options.Memory) && slices.Equal(a.symbol.initializer().bytes, b.symbol.initializer().bytes)
+	return a.size <= uint64(x.source.program.options.Memory) && slices.Equal(a.symbol.initializer().bytes, b.symbol.initializer().bytes) &&
+		(a.symbol.name == b.symbol.name || slices.Equal(a.symbol.initializer().links, b.symbol.initializer().links))
 }
 
 // bytes compares two stretches of memory.
@@ -278,69 +357,4 @@ func (m *machine) byteCell(b mbyte, poisonAllowed, undefAllowed uint8) cell {
 		c.loose, c.marks = uint64(b.undef), c.marks|undef
 	}
 	return c
-}
-
-// states compares what two objects held, nil standing for what they started with.
-func (x *matcher) states(a, b *object, source, target []mbyte) {
-	x.here.object = a
-	switch {
-	case source == nil && target == nil:
-	case a.size != b.size:
-		x.cannotTell("an object has another size in the target")
-	case a.size > uint64(x.source.program.options.Memory):
-		x.cannotTell("the limit of memory was reached")
-	default:
-		x.bytes(x.source.orInitial(a, source), x.target.orInitial(b, target))
-	}
-	x.here.object = nil
-}
-
-func (m *machine) orInitial(o *object, bytes []mbyte) []mbyte {
-	if bytes == nil {
-		m.relied |= OnCallerMemory
-		bytes = m.scratch(int(o.size))
-		m.initialize(o, bytes)
-	}
-	return bytes
-}
-
-func (m *machine) ifWritten(o *object) []mbyte {
-	if !o.written {
-		return nil
-	}
-	return m.contents(o)
-}
-
-func (x *matcher) finalMemory() {
-	s, t := x.source, x.target
-	x.here.check = CheckMemory
-	s.eachVisible(func(a *object) {
-		if a.dead || a.constant {
-			return
-		}
-		switch b := t.find(s.identify(a)); {
-		case x.observed && (b == nil || !b.written):
-		case b == nil:
-			x.cannotTell("an object escapes only from the source")
-		case b.dead:
-			x.here.object = a
-			x.fail(0, "only the target frees it")
-		default:
-			x.states(a, b, s.ifWritten(a), t.ifWritten(b))
-		}
-	})
-	for ref := 1; ref <= len(s.places.places); ref++ {
-		a, b := s.object(uint16(ref)), t.object(uint16(ref))
-		switch {
-		case a.visible || !a.written && !b.written || x.observed && !b.written:
-		case x.shared || x.observed:
-			x.states(a, b, s.ifWritten(a), t.ifWritten(b))
-		default:
-			// Another function may read the global, or the pass may have seen that none does.
-			trial := *x
-			if trial.states(a, b, s.ifWritten(a), t.ifWritten(b)); trial.failed || trial.relies != x.relies {
-				x.weaken("the two leave different values in the internal global @" + a.symbol.name)
-			}
-		}
-	}
 }

@@ -26,7 +26,7 @@ func (c *compiler) alloca(in *ir.Instr, dst value) {
 			m.stop(OutOfFuel, "the address space is full")
 		}
 		o := m.allocate(stackObject, total, align)
-		o.dead = dead
+		o.dead, o.offSpace = dead, dst.ty.AddrSpace != 0
 		r[dst.at] = m.pointerTo(o.ref)
 	})
 }
@@ -60,13 +60,34 @@ func (c *compiler) alignOf(in *ir.Instr) uint64 {
 func (c *compiler) loadInstr(in *ir.Instr, dst value) {
 	c.ordered(in)
 	c.inMemory(in.Type())
-	c.finish(in, nil, dst, func(dst value) { c.load(dst, c.operand(in.Arg(0)), c.alignOf(in), in.Flags.Has(ir.Volatile)) })
+	p := c.operand(in.Arg(0))
+	c.finish(in, nil, dst, func(dst value) { c.load(dst, p, c.alignOf(in), in.Flags.Has(ir.Volatile)) })
+	c.grouped(in, p, dst)
 }
 
 func (c *compiler) storeInstr(in *ir.Instr, _ value) {
 	c.ordered(in)
 	c.inMemory(in.Arg(0).Type())
-	c.store(c.operand(in.Arg(0)), c.operand(in.Arg(1)), c.alignOf(in), in.Flags.Has(ir.Volatile))
+	v, p := c.operand(in.Arg(0)), c.operand(in.Arg(1))
+	if kept := in.Metadata.Find("captures"); kept != nil {
+		copied := c.temp(v.ty)
+		c.move(copied, v)
+		c.narrow(copied, keeping(capturedParts(kept)), nil)
+		v = copied
+	}
+	c.store(v, p, c.alignOf(in), in.Flags.Has(ir.Volatile))
+	c.grouped(in, p, v)
+}
+
+func capturedParts(n *ir.Node) (parts ir.Capture) {
+	for _, field := range n.Fields {
+		name, _ := field.Value.(ir.MetadataString)
+		parts |= map[ir.MetadataString]ir.Capture{
+			"address": ir.CaptureAddress, "address_is_null": ir.CaptureAddressIsNull,
+			"provenance": ir.CaptureProvenance, "read_provenance": ir.CaptureReadProvenance,
+		}[name]
+	}
+	return parts
 }
 
 func (c *compiler) load(dst, p value, align uint64, volatile bool) {
@@ -173,10 +194,12 @@ func (c *compiler) memoryFunction(id ir.Intrinsic, args []value, volatile bool) 
 			m.transfer(&r[to.at], &r[from.at], size, id == ir.MemMove)
 		}
 		if volatile {
-			m.unfamiliar = "a volatile " + id.String()
-			m.relied |= OnWorld
+			m.volatileTransfer(id, r, size, to)
 		}
 	})
+	if !sets {
+		c.typedCopy(to, from, n)
+	}
 }
 
 // ownStack reports whether p points to an alloca or a byval argument of the running function.
@@ -204,7 +227,7 @@ func (c *compiler) lifetime(starts bool, p value, size ir.Value) {
 		if starts && o.bytes != nil {
 			fillBytes(o.bytes, undefByte)
 		}
-		o.dead = !starts || o.popped
+		o.dead, o.stored, o.records = !starts || o.popped, o.stored[:0], o.records[:0]
 		m.effects++
 	})
 }

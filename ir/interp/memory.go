@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 type objectKind uint8
@@ -25,6 +27,9 @@ type object struct {
 	buffer []mbyte
 	// guards are the views through which noalias parameters point here.
 	guards []*origin
+	// stored has the bytes that have been written, and read, in a program with claims, those that have been read.
+	stored, read bitmap
+	records      []record
 }
 
 type objectState struct {
@@ -39,13 +44,15 @@ type objectState struct {
 	bytes []mbyte
 
 	constant, dead, written bool
-	// visible is set if the outside can reach the object at any time.
-	visible bool
+	// visible is set if the outside can reach the object at any time, and sealed if it can then only read it.
+	visible, sealed bool
 	// placed is set if the address is an input rather than a choice, and exposed once it has been an integer.
 	placed, exposed bool
 	holdsPointers   bool
 	// popped is set for an alloca whose frame is gone, and copied for a byval argument.
 	zeroed, popped, copied bool
+	// offSpace is set for an alloca outside address space 0.
+	offSpace bool
 }
 
 func (o *object) local() bool { return o.kind >= stackObject }
@@ -89,7 +96,7 @@ func placeSymbols(programs ...*Program) *placement {
 			}
 			// A pass may raise the alignment of what the module defines.
 			pl.places[i].size = max(pl.places[i].size, s.size)
-			if !s.IsDeclaration() {
+			if !s.IsDeclaration() && !meaning.Replaceable(s.Symbol) {
 				pl.places[i].align = max(pl.places[i].align, s.align)
 			}
 		}
@@ -122,11 +129,13 @@ type memory struct {
 	spare          []mbyte
 	// accessed is the object of the latest access.
 	accessed *object
+	// groups has the value that was last accessed at each address with !invariant.group.
+	groups map[uint64]cell
 }
 
 func (m *machine) resetMemory() {
 	m.used, m.touched, m.fixed = 0, 0, m.fixed[:0]
-	m.top = 1 << (min(m.places.addressBits, 32)/2 - 2)
+	m.top, m.groups = 1<<(min(m.places.addressBits, 32)/2-2), nil
 	m.newObject(noObject, 0, 1)
 	for _, p := range m.places.places {
 		m.newObject(symbolObject, 0, 1).symbol = p.symbol
@@ -137,13 +146,16 @@ func (m *machine) resetMemory() {
 	for i := range m.in.Globals {
 		if at, ok := m.places.byName[m.in.Globals[i].Name]; ok {
 			o := m.origins[1+at].object
-			o.start, o.base = &m.in.Globals[i].Contents, m.in.Globals[i].Address
+			o.start, o.base, o.placed = &m.in.Globals[i].Contents, m.in.Globals[i].Address, m.in.Globals[i].Null
 		}
 	}
 	for i := range m.places.places {
 		o := m.origins[1+i].object
 		o.size, o.align, o.visible = o.symbol.size, o.symbol.align, !o.symbol.internal
 		o.constant = o.symbol.variable == nil || o.symbol.variable.Constant
+		if o.absent() {
+			o.size = 0
+		}
 	}
 	for i := range m.in.Objects {
 		given := &m.in.Objects[i]
@@ -151,6 +163,11 @@ func (m *machine) resetMemory() {
 		o.index, o.start, o.base, o.visible = i, &given.Contents, given.Address, true
 	}
 	m.placeOutside()
+}
+
+// absent reports whether the object is an extern_weak symbol that was not linked in.
+func (o *object) absent() bool {
+	return o.placed && o.base == 0 && o.kind == symbolObject && o.symbol.Info().Linkage == ir.ExternWeak
 }
 
 func (m *machine) placeOutside() {
@@ -209,7 +226,7 @@ func (m *machine) newObject(kind objectKind, size, align uint64) *object {
 	origin, ref := m.newOrigin()
 	o := &origin.own
 	o.objectState = objectState{kind: kind, ref: ref, index: -1, size: size, align: align}
-	o.guards, origin.object = o.guards[:0], o
+	o.guards, o.stored, o.read, o.records, origin.object = o.guards[:0], o.stored[:0], o.read[:0], o.records[:0], o
 	return o
 }
 

@@ -3,10 +3,8 @@ package interp
 import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
-
-// undefMaskIsPoison is the first release in which an undef lane of a shuffle mask gives poison.
-const undefMaskIsPoison ir.Release = 17
 
 // registers lists the registers of the values, one after another.
 func registers(values ...value) []int {
@@ -41,7 +39,7 @@ func runMove(_ *machine, s *step, r []cell) {
 func (c *compiler) shuffle(in *ir.Instr, dst value) {
 	x, y := c.operand(in.Arg(0)), c.operand(in.Arg(1))
 	missing := ir.Poison(x.ty.Elem)
-	if c.options.Release < undefMaskIsPoison {
+	if c.options.Release < meaning.UndefMaskIsPoison {
 		missing = ir.Undef(x.ty.Elem)
 	}
 	lanes := make([]value, len(dst.lanes))

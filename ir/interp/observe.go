@@ -26,7 +26,7 @@ func (p *Program) Admits(in *Input, seen *Outcome) Result {
 	}
 	r := pair.searchSource(in)
 	r.Informative, r.Relied = informative && r.Verdict != SourceUndefined, pair.relied
-	if r.Verdict == Differs {
+	if r.Verdict >= Differs {
 		r.Difference = pair.explain(in)
 		r.Difference.Target = seen
 	}
@@ -54,7 +54,7 @@ func (m *machine) replay(in *Input, seen *Outcome, model *machine) {
 		expected = expected[next+1:]
 		for j := range call.Memory {
 			if o, bytes := m.replayState(&call.Memory[j]); o != nil {
-				c.memory = append(c.memory, snapshot{o, m.keep(bytes)})
+				c.memory = append(c.memory, snapshot{o, m.keep(bytes), -1})
 			}
 		}
 		m.contacts = append(m.contacts, c)

@@ -1,6 +1,9 @@
 package interp
 
-import "github.com/irrefute/irrefute/ir"
+import (
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
+)
 
 // Ending is how a run or a call ended.
 type Ending uint8
@@ -123,10 +126,14 @@ const (
 	SourceUndefined
 	// Differs means that no choice of the source gives what the target gave.
 	Differs
+	// Suspect is Differs, but for a caveat that could have caused the difference.
+	Suspect
+	// Unmatched is Differs as far as the source's choices were tried. Only an Insistent pair says so.
+	Unmatched
 )
 
 func (v Verdict) String() string {
-	return [...]string{"inconclusive", "agrees", "agrees on the choices tried", "source undefined", "differs"}[v]
+	return [...]string{"inconclusive", "agrees", "agrees on the choices tried", "source undefined", "differs", "suspect", "unmatched"}[v]
 }
 
 // Check names one part of refinement.
@@ -140,10 +147,12 @@ const (
 	CheckPoison
 	CheckValue
 	CheckMemory
+	// CheckInterface is of what callers and other modules count on.
+	CheckInterface
 )
 
 func (c Check) String() string {
-	return [...]string{"", "undefined behaviour", "calls", "poison", "value", "memory"}[c]
+	return [...]string{"", "undefined behaviour", "calls", "poison", "value", "memory", "interface"}[c]
 }
 
 // Result is the answer to a comparison on one input.
@@ -156,8 +165,9 @@ type Result struct {
 	// Relied is what either side depended on. If it is empty, Agrees and
 	// SourceUndefined hold for these arguments whatever the memory and the world are.
 	Relied Reliance
-	// Difference is set if the verdict is Differs.
+	// Difference is set if the verdict is Differs, Suspect or Unmatched, and Caveat if it is Suspect.
 	Difference *Difference
+	Caveat     meaning.Caveat
 }
 
 // Difference is a counterexample.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 const (
@@ -19,6 +20,8 @@ const (
 type Pair struct {
 	// Budget is the most choices of the target that one comparison tries. The source gets several times as many.
 	Budget int
+	// Insistent asks for Unmatched in the place of Inconclusive, where that is all that is wrong.
+	Insistent bool
 
 	matcher
 	journal journal
@@ -42,7 +45,9 @@ func NewPair(source, target *Program) (*Pair, error) {
 	}
 	p := newPair(source, target)
 	p.source.sharesAddresses, p.target.sharesAddresses = true, true
-	p.shared, p.unequal = a.source.Module() == b.source.Module(), uncheckedClaim(a.source, b.source)
+	p.shared, p.target.follows = a.source.Module() == b.source.Module(), true
+	p.source.watchesReads = target.claims
+	p.compareInterfaces(source, target)
 	return p, nil
 }
 
@@ -55,22 +60,6 @@ func newPair(source, target *Program) *Pair {
 
 // Steps returns the fuel that all comparisons so far have used.
 func (p *Pair) Steps() int { return p.source.work + p.target.work }
-
-// uncheckedClaim names a difference between two functions that no run shows.
-func uncheckedClaim(source, target *ir.Function) string {
-	if target.Attrs.Has(ir.AttrSpeculatable) && !source.Attrs.Has(ir.AttrSpeculatable) {
-		return "speculatable is not checked"
-	}
-	differ := func(a, b ir.Attrs) bool {
-		return slices.ContainsFunc([]ir.AttrKind{ir.AttrZeroExt, ir.AttrSignExt, ir.AttrInReg, ir.AttrByVal, ir.AttrSRet},
-			func(kind ir.AttrKind) bool { return a.Has(kind) != b.Has(kind) })
-	}
-	if source.Conv != target.Conv || differ(source.RetAttrs, target.RetAttrs) ||
-		!slices.EqualFunc(source.Params, target.Params, func(a, b *ir.Param) bool { return !differ(a.Attrs, b.Attrs) }) {
-		return "the two are called in different ways"
-	}
-	return ""
-}
 
 // search walks the tree of a program's choices depth first, and skips those that do not matter.
 type search struct {
@@ -114,12 +103,12 @@ func (s *search) advance(m *machine, matter depSet) bool {
 // target's first run makes the given choices.
 func (p *Pair) Compare(in *Input, choices ...Choice) Result {
 	r := p.compare(in, choices)
-	if r.Verdict == Differs || r.Verdict == Inconclusive {
+	if r.Difference != nil || r.Verdict == Inconclusive {
 		return r
 	}
 	if cut := p.cutShort(in, r.Verdict); cut != nil {
 		switch early := p.compare(cut, choices); {
-		case early.Verdict == Differs:
+		case early.Difference != nil:
 			return early
 		case early.Verdict != Agrees && early.Verdict != SourceUndefined || r.Verdict != SourceUndefined:
 			r.Relied |= OnWorld
@@ -160,15 +149,7 @@ func (p *Pair) cutShort(in *Input, v Verdict) *Input {
 		return nil
 	}
 	cut := *in
-	cut.World.Replies = make([]Reply, at+1)
-	for k := range cut.World.Replies {
-		cut.World.Replies[k] = p.journal.replies[k].Reply
-		// Drawing the result again makes its object again.
-		if slices.ContainsFunc(cut.World.Replies[k].Result, func(l Lane) bool { return l.Object.Kind == WorldObject }) {
-			cut.World.Replies[k].Result = nil
-		}
-	}
-	cut.World.Replies[at].Ending = ending
+	cut.World.Cut, cut.World.CutAt = ending, at
 	return &cut
 }
 
@@ -186,10 +167,18 @@ func (p *Pair) compare(in *Input, choices []Choice) Result {
 		r = p.tryTarget(in, policy{pinned: choices})
 	}
 	if r.Verdict != Differs && r.Verdict != SourceUndefined {
-		r = p.searchTarget(in)
+		r = graver(r, p.searchTarget(in))
 	}
 	r.Informative, r.Relied = informative && r.Verdict != SourceUndefined, p.relied
 	return r
+}
+
+// graver returns the earlier result if it has a difference that the later one does not outweigh.
+func graver(earlier, later Result) Result {
+	if earlier.Difference == nil || later.Verdict == Differs || later.Verdict == SourceUndefined {
+		return later
+	}
+	return earlier
 }
 
 func (p *Pair) runSource(in *Input, pol policy) {
@@ -201,7 +190,7 @@ func (p *Pair) runSource(in *Input, pol policy) {
 // sourceEnded reports whether the source's run leaves nothing to compare, and the result if so.
 func (p *Pair) sourceEnded() (Result, bool) {
 	switch s := p.source; {
-	case s.ending == Undefined && s.risk&unknown == 0:
+	case s.ending == Undefined && s.risk&uncounted == 0:
 		return Result{Verdict: SourceUndefined, Reason: s.reason, Relied: p.relied}, true
 	case s.ending == Undefined:
 		return Result{Reason: unknownReason, Relied: p.relied}, true
@@ -233,11 +222,13 @@ func (p *Pair) searchTarget(in *Input) Result {
 		switch {
 		case r.Verdict == Differs || r.Verdict == SourceUndefined || r.Verdict == Inconclusive && runs == 1:
 			return r
+		case r.Difference != nil:
+			result = graver(result, r)
 		case r.Verdict != Agrees:
-			result = Result{Verdict: AgreesOnTried, Reason: r.Reason}
+			result = graver(result, Result{Verdict: AgreesOnTried, Reason: r.Reason})
 		}
 		if exhausted || !p.targets.advance(p.target, p.relies|p.target.risk) {
-			if exhausted || p.targets.incomplete {
+			if (exhausted || p.targets.incomplete) && result.Difference == nil {
 				reason := "the target has too many choices to try"
 				if (p.relies|p.target.risk)&unknown != 0 {
 					reason = unknownReason
@@ -259,7 +250,7 @@ func (p *Pair) tryTarget(in *Input, pol policy) Result {
 		return Result{Reason: t.reason + " in the target"}
 	}
 	r := p.searchSource(in)
-	if r.Verdict == Differs {
+	if r.Verdict >= Differs {
 		t.run(in, pol, tracing)
 		r.Difference = p.explain(in)
 	}
@@ -274,7 +265,7 @@ func (p *Pair) matches() bool {
 
 func (p *Pair) agreement() Result {
 	s, t := p.source, p.target
-	reason := cmp.Or(p.inexact, t.doubt, s.rough, t.rough, p.unequal)
+	reason := cmp.Or(p.inexact, t.doubt.What, s.weakness(), t.weakness(), p.unequal)
 	switch {
 	case s.risk&unknown != 0:
 		reason = cmp.Or(reason, unknownReason)
@@ -311,7 +302,8 @@ func (p *Pair) searchSource(in *Input) Result {
 		return p.agreement()
 	}
 	p.sources.reset()
-	unsure, first := "", site{}
+	var caveat meaning.Caveat
+	open, first := false, site{}
 	for runs := 0; ; runs++ {
 		if runs > 0 || !p.sourceIsAtDefaults {
 			p.runSource(in, policy{trail: p.sources.trail, few: limit})
@@ -326,31 +318,49 @@ func (p *Pair) searchSource(in *Input) Result {
 		if runs == 0 {
 			first = p.where
 		}
-		if p.where != first && slices.ContainsFunc(s.made, func(c choice) bool { return c.kind != anyBits }) {
+		if p.where != first && p.blamesFloats() {
 			// Passes copy float operations freely, so two results need not have made the same choice.
-			unsure = cmp.Or(unsure, "the source can give each float result of the target, but not all together")
+			caveat = caveat.Or(meaning.Caveat{What: "the source can give each float result of the target, but not all together", Causes: meaning.Values})
 		}
-		unsure = cmp.Or(unsure, p.unsure, s.doubt, p.target.contested, p.unfamiliar())
-		if (p.blame|s.risk|p.target.risk)&unknown != 0 {
-			unsure = cmp.Or(unsure, unknownReason)
-		}
+		caveat, open = caveat.Or(p.excuse()), open || (p.blame|s.risk|p.target.risk)&unknown != 0
 		more := p.sources.advance(s, p.blame|s.risk)
-		switch hopeless := unsure != "" || p.sources.incomplete; {
-		case !more && !hopeless:
+		hopeless := open || p.sources.incomplete
+		switch {
+		case more && runs < limit && (!hopeless || runs < hopelessRuns):
+		case open:
+			return Result{Reason: unknownReason}
+		case (more || hopeless) && p.Insistent && !caveat.IsSet():
+			return Result{Verdict: Unmatched, Reason: tooManyChoices}
+		case (more || hopeless) && !caveat.Opaque:
+			return Result{Reason: tooManyChoices}
+		case caveat.IsSet():
+			return Result{Verdict: Suspect, Reason: caveat.What, Caveat: caveat}
+		default:
 			return Result{Verdict: Differs}
-		case !more || runs >= limit || hopeless && runs >= hopelessRuns:
-			return Result{Reason: cmp.Or(unsure, "the source has too many choices to try")}
 		}
 	}
 }
 
-func (p *Pair) unfamiliar() string {
-	what := cmp.Or(p.source.unfamiliar, p.target.unfamiliar)
-	if p.observed {
-		what = p.source.library
+const tooManyChoices = "the source has too many choices to try"
+
+func (p *Pair) blamesFloats() bool {
+	for i := range p.source.made {
+		if kind := p.source.made[i].kind; kind != anyBits && kind != whichOrder && p.blame&dep(i) != 0 {
+			return true
+		}
 	}
-	if what != "" {
-		return "a difference involves " + what
+	return false
+}
+
+// excuse returns the caveat, if any, that could have caused the difference between the latest runs.
+func (p *Pair) excuse() meaning.Caveat {
+	s, t := p.source, p.target
+	caveat := p.unsure
+	if (p.blame|s.risk|t.risk)&doubted != 0 {
+		caveat = caveat.Or(s.guess).Or(t.guess)
 	}
-	return ""
+	if s.shadowed != t.shadowed && !p.observed {
+		caveat = caveat.Or(meaning.Caveat{What: "the module defines a library function, whose usual meaning LLVM may have used", Causes: meaning.Everything})
+	}
+	return caveat.Or(s.doubt).Or(t.contested)
 }

@@ -3,14 +3,51 @@ package interp
 import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
-const (
-	// zeroOffsetIsInBounds is the first release in which a getelementptr with all-zero indices is never poison.
-	zeroOffsetIsInBounds ir.Release = 17
-	// comparesAddresses is the first release in which icmp ignores the bits of a pointer above its index width.
-	comparesAddresses ir.Release = 22
-)
+// addressBits returns how many bits of a pointer of type t are its address.
+func (c *compiler) addressBits(t *ir.Type) int {
+	if c.options.Release >= meaning.ComparesAddresses {
+		return c.layout.IndexBits(t.Scalar().AddrSpace)
+	}
+	return c.layout.PointerBits(t.Scalar().AddrSpace)
+}
+
+// narrow emits the replacement of each pointer in v by one that allows only
+// what rules do, and unless within is nil, only at those offsets from it.
+func (c *compiler) narrow(v value, rules *param, within *num.Range) {
+	c.do(v, func(m *machine, _ *step, r []cell) {
+		for i, p := range v.in(r) {
+			if !p.is(pointer) {
+				continue
+			}
+			view, ref := m.newOrigin()
+			view.object, view.parent, view.rules, view.lasting = m.object(p.ref), m.origins[p.ref], rules, true
+			if view.denied = ir.ReadWrite &^ rules.access; within != nil {
+				view.address, view.room = p.bits+uint64(within.Lo.Int64()), within.Hi.Sub(within.Lo).Uint64()
+			}
+			r[v.at+i].ref = ref
+		}
+	})
+}
+
+// keeping returns the rules for a copy of a pointer of which only some parts are kept.
+func keeping(parts ir.Capture) *param {
+	return &param{access: accessOf(parts), captures: ir.Captures{Other: parts, Ret: parts}}
+}
+
+// accessOf returns what may be done through a pointer of which the given parts have been kept.
+func accessOf(parts ir.Capture) ir.Access {
+	switch parts & ir.CaptureProvenance {
+	case ir.CaptureProvenance:
+		return ir.ReadWrite
+	case ir.CaptureReadProvenance:
+		return ir.Read
+	}
+	return ir.NoAccess
+}
 
 // asNumber returns a pointer's address as an integer, and any other cell as it is.
 func (m *machine) asNumber(c cell) cell {
@@ -69,13 +106,16 @@ func (c *compiler) pointerCast(in *ir.Instr, dst value) {
 				r[marked.at+i] = p
 			}
 		})
-		from = marked
+		if from = marked; in.Op == ir.PtrToAddr {
+			c.narrow(from, keeping(ir.CaptureAddress), nil)
+		}
 	}
 	c.move(dst, c.resize(from, dst.width(), ir.ZExt, 0))
 }
 
 // addrSpaceCast keeps the address, which is one of the mappings that a target may have.
 func (c *compiler) addrSpaceCast(dst, from value) {
+	c.program.castsSpaces = true
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		m.relied |= OnAddress
 		mask := scalar.Mask(dst.width())
@@ -114,12 +154,8 @@ func (c *compiler) equate(pred ir.Predicate, flags ir.Flags, dst, x, y value) {
 			r[a.at+i], r[b.at+i] = p, q
 		}
 	})
-	left, right := a, b
-	if c.options.Release >= comparesAddresses {
-		width := c.layout.IndexBits(t.Scalar().AddrSpace)
-		left, right = c.resize(a, width, ir.ZExt, 0), c.resize(b, width, ir.ZExt, 0)
-	}
-	c.apply(op, dst, left, right)
+	width := c.addressBits(t)
+	c.apply(op, dst, c.resize(a, width, ir.ZExt, 0), c.resize(b, width, ir.ZExt, 0))
 }
 
 // comparable reports whether two pointers compare in the same way wherever their objects lie.
@@ -135,7 +171,7 @@ func (m *machine) comparable(p, q *cell, equality bool) bool {
 	}
 	a := m.object(p.ref)
 	if !q.is(pointer) {
-		if a.kind == symbolObject && a.symbol.Info().Linkage == ir.ExternWeak {
+		if a.mayBeNull() {
 			m.relied |= OnAddress
 		}
 		return q.bits == 0 && a.holds(p.bits, 0)
@@ -150,6 +186,11 @@ func (m *machine) comparable(p, q *cell, equality bool) bool {
 	return equality && a.occupies(p.bits) && b.occupies(q.bits) && (!a.mergeable() && !b.mergeable() || a.kind != b.kind)
 }
 
+// mayBeNull reports whether on some input the object's address is null.
+func (o *object) mayBeNull() bool {
+	return o.offSpace || o.kind == symbolObject && (o.symbol.Info().Linkage == ir.ExternWeak || o.symbol.Type().AddrSpace != 0)
+}
+
 // occupies reports whether no other object can have a byte at this address now.
 func (o *object) occupies(address uint64) bool {
 	return !o.dead && (o.holds(address, 1) || o.kind == symbolObject && o.symbol.function != nil && address == o.base)
@@ -157,5 +198,5 @@ func (o *object) occupies(address uint64) bool {
 
 // mergeable reports whether the object may share its address with an equal one.
 func (o *object) mergeable() bool {
-	return o.kind == symbolObject && o.constant && (o.symbol.internal || o.symbol.Info().Unnamed != "")
+	return o.kind == symbolObject && o.constant && (o.symbol.internal || o.symbol.Info().Unnamed != "" && o.symbol.variable != nil && !isInput(o.symbol.variable))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Options are the parameters of the semantics and the limits of a run. Zero means the default.
@@ -15,6 +16,9 @@ type Options struct {
 	VScale int
 	// Fuel is the number of steps, Depth that of nested calls, and Memory that of bytes touched.
 	Fuel, Depth, Memory int
+	// Linked is set for a program whose machine code is to be run beside it. Every
+	// call of the outside is then just what an executor can see and answer.
+	Linked bool
 }
 
 const (
@@ -60,7 +64,9 @@ type Program struct {
 	addressBits int
 	// anyNaN is set if the target has NaN payloads of its own.
 	anyNaN bool
-	steps  int
+	// claims is set if some access has a claim, and castsSpaces if some pointer changes its address space.
+	claims, castsSpaces bool
+	steps               int
 
 	alone    *machine
 	observer *Pair
@@ -75,6 +81,8 @@ type Needs struct {
 	Globals, Inputs []*ir.Global
 	// Functions are the definitions reached, the entry first; Externals are the declarations that the World plays.
 	Functions, Externals []*ir.Function
+	// Nullable names the symbols whose address may be null.
+	Nullable []string
 	// LoadsPointers is set if the caller's objects should hold pointers.
 	LoadsPointers bool
 	// Scalable is set if the meaning depends on Options.VScale.
@@ -139,6 +147,7 @@ type symbol struct {
 type function struct {
 	source *ir.Function
 	name   string
+	slot   int // of its symbol
 	params []value
 	result *shape
 	steps  []step
@@ -146,8 +155,11 @@ type function struct {
 	registers []cell
 	addresses []address
 	contract  *contract
-	// library is set for a declaration whose meaning LLVM may know.
-	library bool
+	forest    *analysis.Loops // once it has been asked for
+	// scoped is set if some claim of its instructions ends with the call.
+	scoped bool
+	// computes is set if it calls a library function that is modelled.
+	computes bool
 }
 
 // address says that a register holds the address of a symbol.

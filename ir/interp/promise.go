@@ -3,15 +3,14 @@ package interp
 import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
-
-// metadataMakesPoison is the first release in which a broken !range, !nonnull or !align is not undefined behaviour.
-const metadataMakesPoison ir.Release = 16
 
 // promised emits the checks that attributes make of a value, and returns the value after them.
 // If fatal is set, what would give poison is undefined behaviour.
 func (c *compiler) promised(v value, attrs ir.Attrs, fatal bool) value {
+	c.refuseAttrs(attrs)
 	for i := range attrs {
 		switch a := &attrs[i]; a.Kind {
 		case ir.AttrRange:
@@ -24,8 +23,6 @@ func (c *compiler) promised(v value, attrs ir.Attrs, fatal bool) value {
 			if a.Ints[0] > 1 {
 				v = c.screen(v, a.Ints[0], fatal)
 			}
-		case ir.AttrInAlloca, ir.AttrPreallocated, "swifterror":
-			refuse("the attribute %s", a.Kind)
 		}
 	}
 	for i := range attrs {
@@ -61,12 +58,13 @@ func runDefined(m *machine, s *step, r []cell) {
 
 // screen emits the promise that a pointer has an alignment, or if that is 0, that it is not null.
 func (c *compiler) screen(v value, align uint64, fatal bool) value {
-	dst := c.temp(v.ty)
+	dst, address := c.temp(v.ty), scalar.Mask(c.addressBits(v.ty))
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		for i, p := range v.in(r) {
 			m.lane = i
 			p = m.settle(p, 0, 0, v.width())
 			broken, deps := m.breaks(p, align)
+			broken = broken || align == 0 && p.bits&address == 0
 			switch {
 			case p.is(poison) && fatal:
 				m.mayBeUndefined("a poison pointer is promised to be aligned, or not null")
@@ -91,7 +89,7 @@ func (m *machine) breaks(p cell, align uint64) (bool, depSet) {
 	deps := p.depends()
 	if p.is(pointer) {
 		o := m.object(p.ref)
-		settled := o.holds(p.bits, 0)
+		settled := o.holds(p.bits, 0) && !o.mayBeNull()
 		if align != 0 {
 			settled = align <= o.align
 		}
@@ -142,7 +140,7 @@ func metadataAttrs(in *ir.Instr) ir.Attrs {
 			attrs = append(attrs, ir.Attr{Kind: kind})
 		case ir.MetaAlign, ir.MetaDereferenceable, ir.MetaDereferenceableOrNull:
 			attrs = append(attrs, ir.IntAttr(kind, bits(0).Uint64()))
-		case "nofpclass":
+		case ir.MetaNoFPClass:
 			attrs = append(attrs, ir.Attr{Kind: kind, Classes: ir.FPClass(bits(0).Uint64())})
 		case ir.MetaRange:
 			a := ir.Attr{Kind: kind}
@@ -164,23 +162,5 @@ func (c *compiler) finish(in *ir.Instr, attrs ir.Attrs, dst value, compute func(
 	}
 	raw := c.temp(dst.ty)
 	compute(raw)
-	c.move(dst, c.promised(c.promised(raw, metadata, c.options.Release < metadataMakesPoison), attrs, false))
-}
-
-// checkMetadata emits a doubt for each promise in metadata that is not checked.
-func (c *compiler) checkMetadata(in *ir.Instr) {
-	for _, md := range in.Metadata {
-		switch md.Kind {
-		case "tbaa":
-			// Accesses that all have one tag cannot contradict each other.
-			if c.typeTag == nil {
-				c.typeTag = md.Node
-			}
-			if c.typeTag != md.Node {
-				c.doubt("!tbaa is not checked")
-			}
-		case "tbaa.struct", "noalias", "noalias.addrspace", "invariant.load", "invariant.group", "callees", "captures":
-			c.doubt("!" + string(md.Kind) + " is not checked")
-		}
-	}
+	c.move(dst, c.promised(c.promised(raw, metadata, c.options.Release < meaning.MetadataMakesPoison), attrs, false))
 }

@@ -139,7 +139,7 @@ func TestColumnsAgreeWithTheMachine(t *testing.T) {
 		if _, fast := pair.columnCost(); !fast {
 			t.Fatalf("columns do not take\n%s", asm.Print(source.Module()))
 		}
-		fast, slow := pair.Exhaust(t.Context(), false), pair.newSweeper(false)
+		fast, slow := pair.Exhaust(t.Context()), pair.newSweeper()
 		pair.Budget = thoroughBudget
 		slow.oneByOne(t.Context())
 		// A sweep that cannot be a proof stops early, at a place that depends on the order.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // view is the part of an origin that tracks the pointers based on one argument of one call.
@@ -13,12 +14,19 @@ type view struct {
 	// frame is nil once the call is over.
 	frame *frame
 	rules *param
-	// address is the argument's.
+	// param is the argument's position, and address its value.
+	param   int
 	address uint64
+	// lasting is set for a view that belongs to no call. If room is not zero, it allows only that many bytes from address.
+	lasting bool
+	room    uint64
+	// denied is what cannot be done through the view while it has no frame.
+	denied ir.Access
 	// shadow says how each byte of the object has been accessed during the call, if that matters.
 	shadow []uint8
-	// stored is set once such a pointer has been in memory, and escaped once the outside has kept one.
-	stored, escaped bool
+	// stored is set once such a pointer has been in memory; escaped is what the outside may do through one that it has kept.
+	stored  bool
+	escaped ir.Access
 }
 
 // The bits of a shadow: the accesses through the view, those that went around it, and bytes still to be initialized.
@@ -28,6 +36,7 @@ const (
 	readAround
 	writtenAround
 	uninitialized
+	storedOnEntry
 )
 
 func (v *origin) basedOn(ancestor *origin) bool {
@@ -60,11 +69,16 @@ func (m *machine) enterContract(f *frame) {
 	if c.has(noRecurse) && slices.ContainsFunc(m.frames[:m.depth-1], func(g *frame) bool { return g.fn == f.fn }) {
 		m.undefined("a norecurse function is called within itself")
 	}
+	m.bind(f, f.fn.params, f.regs)
+}
+
+func (m *machine) bind(f *frame, params []value, r []cell) {
+	c := f.contract
 	if !c.binds {
 		return
 	}
-	for i, param := range f.fn.params {
-		rules, cells := &c.params[i], param.in(f.regs)
+	for i, param := range params {
+		rules, cells := &c.params[i], param.in(r)
 		for j := range cells {
 			p := &cells[j]
 			if rules.copyAlign != 0 {
@@ -74,7 +88,7 @@ func (m *machine) enterContract(f *frame) {
 				m.depth++
 			}
 			if rules.pointer && p.is(pointer) && (rules.limited() || c.arg != c.other) {
-				p.ref = m.newView(f, rules, p)
+				p.ref = m.newView(f, i, p)
 			}
 		}
 	}
@@ -89,11 +103,16 @@ func (m *machine) copyArgument(p *cell, rules *param) cell {
 	return m.pointerTo(o.ref)
 }
 
-func (m *machine) newView(f *frame, rules *param, p *cell) uint16 {
-	parent := m.origins[p.ref]
+func (m *machine) newView(f *frame, param int, p *cell) uint16 {
+	parent, rules := m.origins[p.ref], &f.contract.params[param]
 	v, ref := m.newOrigin()
 	o := parent.object
-	v.object, v.parent, v.frame, v.rules, v.address = o, parent, f, rules, p.bits
+	v.object, v.parent, v.frame, v.rules, v.param, v.address = o, parent, f, rules, param, p.bits
+	if rules.writable != 0 {
+		if o.stored.add(o.clip(p.bits, 0, int64(rules.writable))); o.constant {
+			m.undefined("a writable argument points to a constant")
+		}
+	}
 	if !rules.noAlias && !rules.deadOnUnwind && rules.initializes == nil || m.contents(o) == nil {
 		return ref
 	}
@@ -106,6 +125,9 @@ func (m *machine) newView(f *frame, rules *param, p *cell) uint16 {
 		for i := from; i < to; i++ {
 			v.shadow[i] = uninitialized
 		}
+	}
+	for from, to := o.clip(p.bits, 0, int64(rules.writable)); from < to && rules.deadOnUnwind; from++ {
+		v.shadow[from] |= storedOnEntry
 	}
 	return ref
 }
@@ -120,7 +142,7 @@ func (o *object) clip(address uint64, lo, hi int64) (from, to int) {
 func (m *machine) allowed(through *origin) ir.Access {
 	o, access := through.object, ir.ReadWrite
 	for v := through; v.parent != nil; v = v.parent {
-		if v.frame != nil {
+		if access &^= v.denied; v.frame != nil {
 			access &= v.rules.access
 		}
 	}
@@ -138,8 +160,17 @@ func (m *machine) allowed(through *origin) ir.Access {
 			access &= c.other
 		}
 	}
-	if o.constant {
+	if o.constant && through.provenance() != ir.NoAccess {
 		return ir.Read
+	}
+	return access
+}
+
+// provenance returns what can be done through an origin, whichever calls are under way.
+func (v *origin) provenance() ir.Access {
+	access := ir.ReadWrite
+	for ; v.parent != nil; v = v.parent {
+		access &^= v.denied
 	}
 	return access
 }
@@ -159,7 +190,7 @@ func (m *machine) keepPromises(through *origin, bytes []mbyte, at int, mode ir.A
 	switch allowed := m.allowed(through); {
 	case allowed&mode != 0:
 	case allowed == ir.Write:
-		m.mayBeUndefined("memory that is only to be written is read")
+		bytes = m.readWriteOnly(through.object, bytes, at)
 	case mode == ir.Read:
 		m.undefined("a read that an attribute or a tail marker rules out")
 	default:
@@ -167,6 +198,9 @@ func (m *machine) keepPromises(through *origin, bytes []mbyte, at int, mode ir.A
 	}
 	if mode == ir.Write && through.object.copied && m.frame.contract.arg&ir.Write == 0 {
 		m.mayBeUndefined("a function that does not write through its arguments writes a byval copy")
+	}
+	if m.program.claims || m.watchesReads {
+		m.keepClaims(through.object, at, at+len(bytes), mode)
 	}
 	for _, guard := range through.object.guards {
 		if !through.basedOn(guard) {
@@ -181,6 +215,20 @@ func (m *machine) keepPromises(through *origin, bytes []mbyte, at int, mode ir.A
 		m.track(shadow, uint8(mode))
 		if v.rules.initializes != nil && mode == ir.Read {
 			bytes = poisonUninitialized(slices.Clone(bytes), shadow)
+		}
+	}
+	return bytes
+}
+
+// readWriteOnly gives poison for the bytes that have not been written, in memory that is only to be written.
+func (m *machine) readWriteOnly(o *object, bytes []mbyte, at int) []mbyte {
+	if m.depth > 1 && o.stored.meets(at, at+len(bytes)) || m.program.options.Release < meaning.MetadataMakesPoison {
+		m.mayBeUndefined("memory that is only to be written is read")
+	}
+	bytes = slices.Clone(bytes)
+	for i := range bytes {
+		if !o.stored.has(at + i) {
+			bytes[i] = poisonByte
 		}
 	}
 	return bytes
@@ -219,15 +267,46 @@ func (m *machine) leaveContract(f *frame) {
 		m.undefined("a noreturn function returns")
 	case c.returned >= 0 && c.returned < len(f.fn.params):
 		m.checkReturned(f.fn.params[c.returned].in(f.regs), f.result)
-	case c.has(freshResult) && len(f.result) == 1 && f.result[0].is(pointer):
-		if o := m.object(f.result[0].ref); !o.local() || int(o.ref) < f.base || o.visible {
-			m.mayBeUndefined("a noalias result is not a new object")
-		}
 	}
-	for ref := f.base; c.binds && ref < m.used; ref++ {
-		if v := m.origins[ref]; v.frame == f {
-			m.closeView(v, f.result)
-		}
+	if c.has(freshResult) && len(f.result) == 1 && f.result[0].is(pointer) {
+		m.checkFresh(f, m.object(f.result[0].ref))
+	}
+	if c.has(noNewPoison) && !m.unwinding && len(f.fn.params) > 0 {
+		last := f.fn.params[len(f.fn.params)-1]
+		m.checkNoNewPoison(f.regs[:last.at+len(last.parts)], f.result)
+	} else if c.has(noNewPoison) && !m.unwinding {
+		m.checkNoNewPoison(nil, f.result)
+	}
+	if m.unwinding {
+		m.closeViews(f, nil, m.exception)
+	} else {
+		m.closeViews(f, f.result, nil)
+	}
+	if f.fn.scoped && m.depth > 1 {
+		m.endScopes(f, nil)
+	}
+}
+
+// checkFresh holds a function to the promise that its result is a new object.
+func (m *machine) checkFresh(f *frame, o *object) {
+	const what = "a noalias result is not a new object"
+	isNew := int(o.ref) >= f.base && (o.local() || o.kind == worldObject && m.journal.objects[o.index].fresh)
+	switch {
+	case isNew && !o.visible && (o.kind == stackObject || !m.outlives(m.origins[o.ref], f, o)):
+	case m.depth > 1:
+		// It may be a new part of a pool, and then no more than a noalias argument of all that follows.
+		m.mayBeUndefined(what)
+	default:
+		m.breakPromise(freshResult, what)
+	}
+}
+
+func (m *machine) checkNoNewPoison(args, result []cell) {
+	if slices.ContainsFunc(args, func(a cell) bool { return a.is(poison | undef | unstable) }) {
+		return
+	}
+	for i := range result {
+		m.defined(&result[i], "a nocreateundeforpoison function gives poison or undef")
 	}
 }
 
@@ -247,38 +326,84 @@ func (m *machine) checkReturned(arg, result []cell) {
 	}
 }
 
-func (m *machine) closeView(v *origin, result []cell) {
-	o, rules := v.object, v.rules
-	v.frame = nil
+// closeViews ends the views of a call, which has returned or thrown the given cells.
+func (m *machine) closeViews(f *frame, returned, thrown []cell) {
+	for ref := f.base; f.contract.binds && ref < m.used; ref++ {
+		if v := m.origins[ref]; v.frame == f {
+			m.closeView(v, returned, thrown)
+		}
+	}
+}
+
+func (m *machine) closeView(v *origin, returned, thrown []cell) {
+	o, rules, f := v.object, v.rules, v.frame
 	o.guards = slices.DeleteFunc(o.guards, func(g *origin) bool { return g == v })
 	dies := rules.deadOnReturn || rules.deadOnUnwind && m.unwinding
 	for i, s := range v.shadow {
 		switch {
-		case dies && s&writtenThrough != 0:
-			o.bytes[i] = poisonByte
+		case dies && s&(writtenThrough|storedOnEntry) != 0:
+			o.bytes[i], o.written = poisonByte, true
 		case s&uninitialized != 0 && !m.unwinding:
 			o.bytes[i], o.written = undefByte, true
+			o.stored.add(i, i+1)
 		}
 	}
-	returned := slices.ContainsFunc(result, func(c cell) bool { return c.is(pointer) && m.origins[c.ref].basedOn(v) })
-	if returned && rules.captures.Ret|rules.captures.Other == ir.CaptureNone ||
-		rules.captures.Other == ir.CaptureNone && v.stored && m.outlives(v) {
-		m.undefined("a pointer is captured although its attribute rules that out")
+	var left ir.Captures
+	for _, c := range returned {
+		left.Ret |= m.partsOf(c.marks, c.ref, v)
+	}
+	for _, c := range thrown {
+		left.Other |= m.partsOf(c.marks, c.ref, v)
+	}
+	if v.stored && !rules.captured() {
+		m.eachLasting(f, nil, func(b mbyte) { left.Other |= m.partsOf(b.marks, b.ref, v) })
+	}
+	m.capture(v, left)
+	v.frame, v.denied = nil, ir.ReadWrite&^accessOf(rules.captures.Other|rules.captures.Ret)
+}
+
+// capture checks that parts of a view may be kept.
+func (m *machine) capture(v *origin, parts ir.Captures) {
+	const what = "a pointer is captured although its attribute rules that out"
+	if allowed := v.rules.captures; parts.Ret != 0 && allowed.Ret|allowed.Other == 0 || parts.Other != 0 && allowed.Other == 0 {
+		m.undefined(what)
+	}
+	m.misuse(v, uses(parts.Other)<<capturing|uses(parts.Ret)<<returning, what)
+}
+
+// partsOf returns which parts of the view v are in a cell or a byte.
+func (m *machine) partsOf(has marks, ref uint16, v *origin) ir.Capture {
+	parts := ir.CaptureAll
+	for at := m.origins[ref]; has&pointer != 0 && at.parent != nil; at = at.parent {
+		if at == v {
+			return parts
+		}
+		if at.frame == nil {
+			parts &= at.rules.captures.Other | at.rules.captures.Ret
+		}
+	}
+	return ir.CaptureNone
+}
+
+// eachLasting visits the bytes of pointers in the memory, other than except, that lasts beyond a frame.
+func (m *machine) eachLasting(f *frame, except *object, visit func(mbyte)) {
+	for ref, holder := range m.origins[:m.used] {
+		o := holder.object
+		if holder.parent != nil || !o.holdsPointers || o.dead || o == except || o.local() && ref >= f.base && !o.visible {
+			continue
+		}
+		for _, b := range o.bytes {
+			if b.marks&pointer != 0 {
+				visit(b)
+			}
+		}
 	}
 }
 
-// outlives reports whether a pointer based on v is in memory that lasts beyond the frame that is ending.
-func (m *machine) outlives(v *origin) bool {
-	for ref, holder := range m.origins[:m.used] {
-		o := holder.object
-		if holder.parent != nil || !o.holdsPointers || o.dead || o.local() && ref >= m.frame.base {
-			continue
-		}
-		if slices.ContainsFunc(o.bytes, func(b mbyte) bool { return b.marks&pointer != 0 && m.origins[b.ref].basedOn(v) }) {
-			return true
-		}
-	}
-	return false
+// outlives reports whether a pointer based on v is in memory, other than except, that lasts beyond a frame.
+func (m *machine) outlives(v *origin, f *frame, except *object) (found bool) {
+	m.eachLasting(f, except, func(b mbyte) { found = found || m.origins[b.ref].basedOn(v) })
+	return found
 }
 
 // observeAddress notes that the address of a pointer has been looked at.
@@ -287,6 +412,9 @@ func (m *machine) observeAddress(ref uint16) {
 		if v.frame != nil && v.rules.captures.Other&ir.CaptureAddress != ir.CaptureAddress {
 			m.mayBeUndefined(addressUsed)
 		}
+	}
+	if o := m.object(ref); o.kind == symbolObject && o.symbol.Info().Metadata.Find("absolute_symbol") != nil {
+		m.mayBeUndefined("!absolute_symbol is not checked")
 	}
 }
 

@@ -12,36 +12,49 @@ const spinFuel = 2048
 // exhausted ends a run that has used up its fuel at step pc of f. If the frame
 // comes back to the very same state with nothing done meanwhile, it loops for ever.
 func (m *machine) exhausted(f *frame, pc int) {
-	if m.sharesAddresses && !m.spinning && !hasLoopMetadata(f.fn.source) {
+	if m.sharesAddresses && !m.spinning {
 		m.spinning, m.fuel = true, spinFuel
-		forever := m.repeats(f, pc) && m.relied&OnWorld == 0
+		cycle := m.cycle(f, pc)
 		m.spinning = false
 		switch {
-		case !forever:
-		case m.promisedByCallers()&mustProgress != 0:
-			m.undefined("a mustprogress function loops for ever")
+		case cycle == nil:
+		// The promise is about a function's own loops, so that of a caller or of a call does not count.
+		case f.fn.contract.has(mustProgress) || f.fn.mustLeave(cycle):
+			m.undefined("a loop that must make progress goes on for ever")
 		default:
+			if f.contract.has(mustProgress) {
+				m.mayBeUndefined("mustprogress is on a call, and not on its callee")
+			}
 			m.hang(0, "it loops for ever")
 		}
 	}
 	m.stop(OutOfFuel, "the limit of steps was reached")
 }
 
-func (m *machine) repeats(f *frame, start int) bool {
+// cycle returns the blocks that the frame goes round for ever, or nil if that is not seen.
+func (m *machine) cycle(f *frame, start int) (blocks []*ir.Block) {
 	progress := func() [4]int { return [...]int{m.effects, len(m.contacts), len(m.made), m.used} }
 	registers, before := slices.Clone(f.regs), progress()
 	for pc := start; pc != leave && m.fuel > 0 && !m.stopped && progress() == before; pc = m.next {
 		if m.fuel--; pc == start && m.fuel < spinFuel-1 && slices.Equal(f.regs, registers) {
-			return true
+			return blocks
 		}
 		s := &f.fn.steps[pc]
+		if s.at != nil && !slices.Contains(blocks, s.at.Parent()) {
+			blocks = append(blocks, s.at.Parent())
+		}
 		m.step, m.next = s, pc+1
 		s.run(m, s, f.regs)
 	}
-	return false
+	return nil
 }
 
-// hasLoopMetadata reports whether some loop of f may promise to end.
-func hasLoopMetadata(f *ir.Function) bool {
-	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Last().Metadata.Find(ir.MetaLoop) != nil })
+// mustLeave reports whether a loop around all the blocks promises to make progress.
+func (fn *function) mustLeave(blocks []*ir.Block) bool {
+	for l := fn.loops().Of(blocks[0]); l != nil; l = l.Parent {
+		if hasProperty(l, "llvm.loop.mustprogress") && !slices.ContainsFunc(blocks, func(b *ir.Block) bool { return !l.Contains(b) }) {
+			return true
+		}
+	}
+	return false
 }

@@ -23,6 +23,8 @@ func (id ObjectID) String() string {
 		return "local" + strconv.Itoa(id.Index)
 	case WorldObject:
 		return "foreign" + strconv.Itoa(id.Index)
+	case ArgumentObject:
+		return "argument" + strconv.Itoa(id.Index+1)
 	default:
 		return "no object"
 	}
@@ -83,6 +85,8 @@ func formatLane(t *ir.Type, l Lane) string {
 	switch bits := l.Bits; {
 	case l.State == Poison:
 		return "poison"
+	case l.State == Undef && l.Fixed.Width() != 0:
+		return fmt.Sprintf("%s(undef 0x%x)", bits.And(l.Fixed), l.Fixed.Not().Big())
 	case l.State == Undef:
 		return "undef"
 	case l.Object.Kind != NoObject && bits.IsZero():
@@ -190,6 +194,9 @@ func (p *Program) Describe(in *Input) []string {
 	}
 	for _, g := range in.Globals {
 		line := ObjectID{Kind: GlobalObject, Name: g.Name}.String() + at(g.Address)
+		if g.Null {
+			line += " at null"
+		}
 		if len(g.Bytes) > 0 {
 			line += " = " + g.String()
 		}
@@ -198,9 +205,15 @@ func (p *Program) Describe(in *Input) []string {
 	for k, r := range in.World.Replies {
 		line := fmt.Sprintf("external call %d %s", k+1, r.Ending)
 		for _, w := range r.Writes {
-			line += fmt.Sprintf(", and wrote %s at %s+%d", w.Contents, w.Object, w.At)
+			line += fmt.Sprintf(", and wrote %s at %s%+d", w.Contents, w.Object, w.At)
+		}
+		for _, id := range r.Frees {
+			line += ", and freed " + id.String()
 		}
 		lines = append(lines, line)
+	}
+	if in.World.Cut != Returned {
+		lines = append(lines, fmt.Sprintf("external call %d %s", in.World.CutAt+1, in.World.Cut))
 	}
 	return lines
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 // reached is an object that an external call can get at.
@@ -12,6 +13,10 @@ type reached struct {
 	access  ir.Access
 	// address is where the callee's pointer into the object points.
 	address uint64
+	// arg and number are the cell and number of an argument, or -1.
+	arg, number int
+	// unread has the offsets from address that the callee writes before it reads them.
+	unread []num.Range
 }
 
 // see gives a local object the next number, when the outside first meets it.
@@ -22,12 +27,16 @@ func (m *machine) see(o *object) {
 	}
 }
 
-// escape lets the outside keep a pointer.
-func (m *machine) escape(v *origin) {
-	m.see(v.object)
-	v.object.visible = true
+// escape lets the outside keep a pointer, and do as much through it.
+func (m *machine) escape(v *origin, access ir.Access) {
+	o := v.object
+	if access &= v.provenance(); access == ir.NoAccess {
+		return
+	}
+	m.see(o)
+	o.sealed, o.visible = access == ir.Read && (o.sealed || !o.visible), true
 	for ; v.parent != nil; v = v.parent {
-		v.escaped = true
+		v.escaped |= access
 	}
 }
 
@@ -50,8 +59,10 @@ func (m *machine) pointersIn(o *object, visit func(*origin)) {
 func (m *machine) publish(cells []cell) {
 	grew := true
 	keep := func(v *origin) {
-		grew = grew || !v.object.visible
-		m.escape(v)
+		was := v.object.visible
+		m.see(v.object)
+		m.escape(v, ir.ReadWrite)
+		grew = grew || v.object.visible != was
 	}
 	for i := range cells {
 		if cells[i].is(pointer) {
@@ -86,31 +97,62 @@ func (m *machine) eachVisible(visit func(*object)) {
 // outsideEnd returns the first origin after the symbols and the caller's objects.
 func (m *machine) outsideEnd() int { return 1 + len(m.places.places) + len(m.in.Objects) }
 
-// reach lists what an external call can get at, given its arguments.
-func (m *machine) reach(site *callSite, c *contract, args []cell) []reached {
-	m.reached = m.reached[:0]
-	tail := isTail(site.in)
-	add := func(v *origin, access ir.Access, address uint64, byValue bool) {
-		o := v.object
-		if o.dead || tail && !byValue && m.ownStack(&cell{marks: pointer, ref: o.ref}) {
-			return
+// argument is a pointer among the arguments of an external call.
+type argument struct {
+	p     *cell
+	rules *param
+	// cell is its place in the contact, and number that of its argument if it is all of that, else -1.
+	cell, number int
+}
+
+// eachPointer visits the pointers to objects among a call's arguments: in machine
+// code those of pointer type, and otherwise also those in integers and aggregates.
+func (m *machine) eachPointer(site *callSite, call *contact, visit func(argument)) {
+	at := len(call.args) - cellCount(site.args)
+	for i, arg := range site.args {
+		rules, number := &call.contract.params[i], i
+		if len(arg.parts) > 1 {
+			number = -1
 		}
-		if slices.ContainsFunc(o.guards, func(g *origin) bool { return !v.basedOn(g) }) {
-			m.concealed = m.concealed || o.written
-			return
+		for range arg.parts {
+			if call.args[at].is(pointer) && (rules.pointer || !m.program.options.Linked) {
+				visit(argument{&call.args[at], rules, at, number})
+			}
+			at++
 		}
-		m.reached = append(m.reached, reached{v, access & m.allowed(v), address})
 	}
-	eachPointer(site, c, args, func(p *cell, rules *param) {
-		m.see(m.object(p.ref))
-		access := c.arg & rules.access
-		if rules.initializes != nil {
-			access &^= ir.Read
+}
+
+// accessThrough returns what an external call may do through one of its arguments.
+func (m *machine) accessThrough(site *callSite, c *contract, p *cell, rules *param) ir.Access {
+	access := c.arg & rules.access
+	switch {
+	case rules.copyAlign != 0:
+		return ir.Read
+	case isTail(site.in) && m.ownStack(p):
+		return ir.NoAccess
+	case !rules.pointer:
+		access = c.other
+	}
+	return access & m.allowed(m.origins[p.ref])
+}
+
+// reach lists what an external call can get at.
+func (m *machine) reach(site *callSite, call *contact) []reached {
+	m.reached, m.concealed = m.reached[:0], false
+	c, linked := call.contract, m.program.options.Linked
+	add := func(r reached) {
+		if slices.ContainsFunc(r.through.object.guards, func(g *origin) bool { return !r.through.basedOn(g) }) {
+			m.concealed = true
+		} else if !r.through.object.dead {
+			m.reached = append(m.reached, r)
 		}
-		if rules.copyAlign != 0 {
-			access = ir.Read
+	}
+	m.eachPointer(site, call, func(a argument) {
+		if kept := call.handling[a.cell].kept(); linked || m.isEvent(site, call) && kept&m.keptBySource(call, a.cell)&^ir.CaptureAddressIsNull != 0 {
+			m.see(m.object(a.p.ref))
 		}
-		add(m.origins[p.ref], access, p.bits, rules.copyAlign != 0)
+		add(reached{m.origins[a.p.ref], m.accessThrough(site, c, a.p, a.rules), a.p.bits, a.cell, a.number, a.rules.initializes})
 	})
 	direct := len(m.reached)
 	if c.other == ir.NoAccess {
@@ -119,37 +161,37 @@ func (m *machine) reach(site *callSite, c *contract, args []cell) []reached {
 	if c.other == ir.ReadWrite {
 		for _, r := range m.reached {
 			if r.access&ir.Read != 0 {
-				m.pointersIn(r.through.object, m.escape)
+				m.pointersIn(r.through.object, func(v *origin) { m.escape(v, ir.ReadWrite) })
 			}
 		}
 		m.publish(nil)
 	}
 	m.eachVisible(func(o *object) {
-		if !slices.ContainsFunc(m.reached[:direct], func(r reached) bool { return r.through.object == o }) {
-			add(m.keptOrigin(o), c.other, o.base, false)
+		through := m.keptOrigin(o)
+		access := c.other & m.allowed(through)
+		if o.sealed {
+			access &= ir.Read
+		}
+		if !slices.ContainsFunc(m.reached[:direct], func(r reached) bool { return r.through.object == o && (linked || access&^r.access == 0) }) &&
+			(!isTail(site.in) || !m.ownStack(&cell{marks: pointer, ref: o.ref})) {
+			add(reached{through: through, access: access, address: o.base, arg: -1, number: -1})
 		}
 	})
 	return m.reached
 }
 
+// isEvent reports whether a call keeps its place, even if it is the repeat of one that writes nothing.
+func (m *machine) isEvent(site *callSite, call *contact) bool {
+	c := call.contract
+	return c.writes() && !m.movable(site, c) || call.may&(mayUnwind|mayHang) != 0
+}
+
 // keptOrigin returns what the outside's pointers to an object are based on.
 func (m *machine) keptOrigin(o *object) *origin {
-	if n := len(o.guards); n > 0 && o.guards[n-1].escaped {
+	if n := len(o.guards); n > 0 && o.guards[n-1].escaped != ir.NoAccess {
 		return o.guards[n-1]
 	}
 	return m.origins[o.ref]
-}
-
-// eachPointer visits the pointers to objects among the cells of a call's arguments.
-func eachPointer(site *callSite, c *contract, args []cell, visit func(*cell, *param)) {
-	for i, arg := range site.args {
-		for j := range arg.parts {
-			if args[j].is(pointer) && c.params[i].pointer {
-				visit(&args[j], &c.params[i])
-			}
-		}
-		args = args[len(arg.parts):]
-	}
 }
 
 // snapshot is an object as an event's callee could read it.
@@ -157,6 +199,8 @@ type snapshot struct {
 	object *object
 	// bytes is nil if the object had not been written.
 	bytes []mbyte
+	// cell is the argument's through which the callee reaches it, or -1.
+	cell int
 }
 
 func (m *machine) takeSnapshots(list []reached) []snapshot {
@@ -164,12 +208,16 @@ func (m *machine) takeSnapshots(list []reached) []snapshot {
 	m.fuel -= len(list) / 4 // each call may add an object, which every later one then sees
 	for _, r := range list {
 		o := r.through.object
-		if r.access&ir.Read == 0 || o.constant {
+		if r.access&ir.Read == 0 || o.constant && (r.arg < 0 || m.program.options.Linked) || r.unread != nil && m.program.options.Linked {
 			continue
 		}
-		s := snapshot{object: o}
-		if o.written {
-			s.bytes = m.keep(m.contents(o))
+		s := snapshot{object: o, cell: r.arg}
+		if (o.written || r.unread != nil) && m.contents(o) != nil {
+			s.bytes = m.keep(o.bytes)
+			for _, span := range r.unread {
+				from, to := o.clip(r.address, span.Lo.Int64(), span.Hi.Int64())
+				fillBytes(s.bytes[from:to], poisonByte)
+			}
 			m.pointersIn(o, func(v *origin) { m.see(v.object) })
 		}
 		m.snapshots = append(m.snapshots, s)
@@ -185,69 +233,4 @@ func (m *machine) keep(bytes []mbyte) []mbyte {
 	}
 	m.kept = append(slices.Grow(m.kept, 1), bytes...)
 	return m.kept[from:]
-}
-
-// fingerprint hashes what a call that writes nothing may depend on. It reports
-// false if a run that refines this one might give another hash.
-func (m *machine) fingerprint(site *callSite, c *contract, callee string, args []cell, list []reached) (uint64, bool) {
-	key, firm := mixText(0, callee), !m.concealed
-	for i := range args {
-		a := &args[i]
-		switch {
-		case a.is(pointer) && m.object(a.ref).private():
-			key = mix(key, a.bits-m.object(a.ref).base)
-		case a.is(nanSet):
-			key = mix(key, a.bits&^a.loose)
-		default:
-			key = mix(key, a.bits)
-		}
-		firm = firm && a.loose == 0 && !a.is(shaky)
-	}
-	eachPointer(site, c, args, func(p *cell, rules *param) {
-		// A pass may hand such a call the original in place of a copy.
-		firm = firm && (rules.captured() || rules.copyAlign != 0 || !m.object(p.ref).private())
-	})
-	var sum uint64
-	for i, r := range list {
-		o := r.through.object
-		isArgument := slices.ContainsFunc(args, func(a cell) bool { return a.is(pointer) && m.object(a.ref) == o })
-		repeated := slices.ContainsFunc(list[:i], func(q reached) bool { return q.through.object == o })
-		if r.access&ir.Read != 0 && o.written && !repeated && (isArgument || !o.private()) {
-			hash, ok := m.hashChanges(o)
-			sum, firm = sum+hash, firm && ok
-		}
-	}
-	if c.hidden&ir.Read != 0 {
-		key = mix(key, uint64(m.hiddenWrites))
-	}
-	return mix(key, sum), firm
-}
-
-// private reports whether a pass is free to replace the object by another.
-func (o *object) private() bool {
-	return o.local() || o.kind == symbolObject && (o.symbol.internal || o.mergeable())
-}
-
-// hashChanges hashes the bytes of an object that are no longer as they started.
-func (m *machine) hashChanges(o *object) (sum uint64, firm bool) {
-	bytes := m.contents(o)
-	start := m.scratch(len(bytes))
-	m.initialize(o, start)
-	var identity uint64
-	if !o.private() {
-		identity = o.base
-	}
-	firm = true
-	for i := range bytes {
-		b := &bytes[i]
-		// Only other bits count as a change. A pointer's byte that was loaded
-		// and stored again is marked differently, and a pass may drop that store.
-		if b.bits != start[i].bits || o.private() {
-			sum += mix(identity+uint64(i), uint64(b.bits))
-		}
-		if *b != start[i] || o.private() {
-			firm = firm && b.plain()
-		}
-	}
-	return sum, firm
 }

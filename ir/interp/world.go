@@ -1,13 +1,16 @@
 package interp
 
 import (
+	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // freedoms is a set of things that an event may do, as far as all attributes allow.
-type freedoms uint8
+type freedoms uint16
 
 const (
 	mayReadHidden freedoms = 1 << iota
@@ -15,9 +18,19 @@ const (
 	mayReadOther
 	mayWriteOther
 	mayFree
+	maySynchronize
+	mayCallBack
+	mayRecurse
 	mayUnwind
 	mayHang
 )
+
+func (f freedoms) String() string {
+	return [...]string{
+		"reads memory", "writes memory", "reads memory", "writes memory", "frees memory", "synchronizes with another thread",
+		"calls back into the module", "calls its caller again", "unwinds", "does not return",
+	}[bits.TrailingZeros16(uint16(f))]
+}
 
 // contact is an external call or a volatile access.
 type contact struct {
@@ -26,10 +39,20 @@ type contact struct {
 	callee string
 	args   []cell
 	types  []value
-	may    freedoms
-	// movable is set for an event that is no more than its writes through its arguments.
-	movable bool
-	// memory is what an event could read; bytes and size are those of a volatile access.
+	// contract is nil unless the call is one that the world plays; handling then has an entry for each of args.
+	contract *contract
+	handling []handling
+	may      freedoms
+	claims   []*claim
+	// question is the index in the journal of a call that is a function of what it is given, or -1.
+	question int
+	// event counts the calls that are events from 1, once this one has had its reply.
+	event int
+	// caveat is set if LLVM may rewrite the contact in ways that are not modelled.
+	caveat meaning.Caveat
+	// unbuilt is set for a library function that attributes make an ordinary one.
+	unbuilt bool
+	// memory is what an event could read. bytes are what it stored or printed, and size is that of a volatile access.
 	memory []snapshot
 	bytes  []mbyte
 	size   int
@@ -43,28 +66,32 @@ type outside struct {
 	events   int
 	// hiddenWrites counts the events that may have changed what the module cannot reach.
 	hiddenWrites int
-	// asked has the fingerprints of the events that write nothing, whose repeats are not events.
-	asked []uint64
+	// asked has the questions of the events that write nothing, whose repeats are not events.
+	asked []int
 	// seen has the local objects that the outside has met, and world those that it made.
 	seen, world []*object
-	// unfamiliar names something that was done and that LLVM may rewrite in ways that are not modelled.
-	unfamiliar string
-	// library is the like for a backend, which rewrites only library calls.
-	library string
-	// concealed is set if written memory was kept from a callee because of noalias.
+	// concealed is set if the latest callee was kept from memory because of noalias.
 	concealed bool
-	lists     []vaList
+	// computed is set once a function with a modelled library call has run, and shadowed counts the calls of definitions with the name of one.
+	computed bool
+	shadowed int
+	lists    []vaList
+	orders   []order
 
+	// passed has the first cell of each argument of the latest call.
+	passed    []cell
 	reached   []reached
 	arguments []cell
+	handlings []handling
 	snapshots []snapshot
 	kept      []mbyte
 }
 
 func (o *outside) reset() {
 	o.contacts, o.asked, o.seen, o.world, o.lists = o.contacts[:0], o.asked[:0], o.seen[:0], o.world[:0], o.lists[:0]
-	o.arguments, o.snapshots, o.kept = o.arguments[:0], o.snapshots[:0], o.kept[:0]
-	o.events, o.hiddenWrites, o.unfamiliar, o.library, o.concealed = 0, 0, "", "", false
+	o.arguments, o.snapshots, o.kept, o.handlings = o.arguments[:0], o.snapshots[:0], o.kept[:0], o.handlings[:0]
+	o.orders, o.passed = o.orders[:0], o.passed[:0]
+	o.events, o.hiddenWrites, o.shadowed, o.concealed, o.computed = 0, 0, 0, false, false
 }
 
 // record starts a contact, with copies of its arguments.
@@ -75,184 +102,260 @@ func (m *machine) record(kind CallKind, r []cell, args ...value) contact {
 	}
 	m.leaks++
 	m.fuel -= 8
-	return contact{kind: kind, at: m.step.at, args: m.arguments[from:], types: args}
-}
-
-// volatile records the access that was just made, to the address in args[0].
-func (m *machine) volatile(kind CallKind, r []cell, size int, args ...value) {
-	m.relied |= OnWorld
-	p := &r[args[0].at]
-	if m.stopped {
-		if m.ending == Undefined && !p.is(pointer|poison|undef) {
-			m.ending, m.reason = Unmodelled, "a volatile access to an address outside every object"
-		}
-		return
-	}
-	c := m.record(kind, r, slices.Clone(args)...)
-	if c.size = size; kind == VolatileStore && size > 0 {
-		at := int(p.bits - m.accessed.base)
-		c.bytes = m.keep(m.accessed.bytes[at : at+size])
-		m.pointersIn(m.accessed, func(v *origin) { m.see(v.object) })
-	}
-	m.contacts = append(m.contacts, c)
+	return contact{kind: kind, at: m.step.at, args: m.arguments[from:], types: args, question: -1}
 }
 
 // callOutside makes a call of a declaration, or of unknown code if fn is nil.
 func (m *machine) callOutside(site *callSite, fn *function, c *contract, r []cell) {
+	printed := site.builtin && site.library.Treatment == meaning.Printed && !m.program.options.Linked
+	if printed && m.print(site, c, r) {
+		return
+	}
 	var call contact
 	if fn == nil {
 		call = m.record(EventCall, r, append([]value{site.target}, site.args...)...)
+	} else if call = m.record(EventCall, r, site.args...); printed {
+		call.callee = site.library.Name
 	} else {
-		call = m.record(EventCall, r, site.args...)
 		call.callee = fn.name
 	}
-	args := call.args
-	if fn == nil {
-		args = args[1:]
-	}
-	m.noteCallee(site, fn, c)
-	m.passByValue(site, c, args)
-	list := m.reach(site, c, args)
-	call.may = m.freedoms(site, c)
-	writes := (c.arg|c.other|c.hidden)&ir.Write != 0
-	call.movable = writes && (c.other|c.hidden)&ir.Write == 0 && call.may&(mayUnwind|mayHang) == 0
-	if !writes {
-		m.answer(site, c, &call, args, list)
+	call.contract, call.claims, call.may = c, site.claims, m.freedoms(c)
+	m.noteCallee(site, fn, &call)
+	m.passArguments(site, &call)
+	list := m.reach(site, &call)
+	if !c.writes() || m.movable(site, c) {
+		m.answer(site, &call, list)
 	}
 	if call.kind == EventCall {
+		m.offerKept(call.may)
 		call.memory = m.takeSnapshots(list)
-		m.reply(site, c, &call, list, writes)
+		m.reply(site, &call, list)
 	}
-	if c.returned >= 0 && len(call.reply.Result) > 0 && sameLanes(site.args[c.returned].shape, site.dst.shape) {
-		copy(site.dst.in(r), site.args[c.returned].in(r))
+	if !m.stopped && !m.unwinding {
+		m.finishResult(site, &call, r)
 	}
-	eachPointer(site, c, args, func(p *cell, rules *param) {
-		switch o := m.object(p.ref); {
-		case rules.copyAlign != 0:
-			o.dead = true
-		case writes && rules.captured():
-			m.escape(m.origins[p.ref])
-		}
-	})
+	m.retain(site, &call)
 	m.contacts = append(m.contacts, call)
 }
 
-// noteCallee records what a call of the outside makes the run rely on.
-func (m *machine) noteCallee(site *callSite, fn *function, c *contract) {
-	if fn != nil && (fn.library || c.has(allocator)) {
-		m.library = "the library function " + fn.name
-		m.unfamiliar = m.library
-		m.relied |= OnWorld
+// movable reports whether a call is no more than its writes through its arguments, which a pass may treat like stores.
+func (m *machine) movable(site *callSite, c *contract) bool {
+	return (c.other|c.hidden)&ir.Write == 0 && c.has(noUnwind) && c.has(willReturn) && !c.has(noReturn) &&
+		!m.program.options.Linked && !site.opaque
+}
+
+// noteCallee records what a call of the outside makes the run rely on, and what is not modelled of it.
+func (m *machine) noteCallee(site *callSite, fn *function, call *contact) {
+	c := call.contract
+	if site.opaque {
+		call.caveat = meaning.Caveat{What: strings.TrimPrefix(fn.name, meaning.OpaquePrefix), Causes: meaning.Events, Opaque: true}
+		// It may promise something of its arguments, as a guard does.
+		if (c.writes() || c.arg|c.other != ir.NoAccess) && slices.ContainsFunc(site.in.CallArgs(), isVariable) {
+			m.mayBeUndefined("what " + call.caveat.What + " promises is not modelled")
+		}
+	} else if fn != nil {
+		m.noteLibrary(site, fn, call)
 	}
 	if fn != nil && fn.source.Conv != site.in.Call.Conv {
 		m.mayBeUndefined("a call has another convention than its callee")
 	}
-	if slices.ContainsFunc(c.params, func(p param) bool { return p.deadOnUnwind || p.noAlias && p.copyAlign == 0 }) {
-		m.mayBeUndefined("noalias and dead_on_unwind are not checked on external calls")
-	}
-	pointers := slices.ContainsFunc(c.params, func(p param) bool { return p.pointer })
+	pointers := slices.ContainsFunc(call.args, func(a cell) bool { return a.is(pointer) })
 	caught := slices.ContainsFunc(m.active(), func(f *frame) bool { return f.site.unwind != nil })
-	unchecked := m.promisedByCallers()&^c.promises&(noRecurse|noSync) != 0
 	// The callee may call back into the module, which no world here does.
 	exposed := slices.ContainsFunc(m.origins[1:1+len(m.places.places)], func(v *origin) bool { return v.object.written })
-	if len(site.in.Uses()) > 0 || exposed || pointers || caught || unchecked || m.restricted() || site.callee == nil {
+	if len(site.dst.parts) > 0 || exposed || pointers || caught || m.restricted() || m.depth > 1 || site.callee == nil || call.caveat.IsSet() {
 		m.relied |= OnWorld
 	}
 }
 
-func (m *machine) passByValue(site *callSite, c *contract, args []cell) {
-	for i, arg := range site.args {
-		if c.params[i].copyAlign != 0 {
-			args[0] = m.copyArgument(&args[0], &c.params[i])
-		}
-		args = args[len(arg.parts):]
+func isVariable(v ir.Value) bool {
+	k, ok := v.(*ir.Const)
+	return !ok || k.Kind == ir.ExprConst
+}
+
+func (m *machine) noteLibrary(site *callSite, fn *function, call *contact) {
+	l, known := site.library, site.known
+	if site.callee == nil {
+		l, known = meaning.LibraryOf(fn.source)
 	}
+	switch {
+	case call.contract.has(allocator):
+	case !known || l.Treatment == meaning.Described || l.Treatment == meaning.Printed && site.callee != nil:
+		call.unbuilt = known && !site.builtin
+		return
+	case !site.builtin && site.callee != nil:
+		call.unbuilt = true
+		return
+	}
+	call.caveat = meaning.Caveat{What: "what the library function " + fn.name + " does is not modelled", Causes: meaning.Events}
+}
+
+// passArguments copies the byval arguments, and works out how the callee may use each pointer.
+func (m *machine) passArguments(site *callSite, call *contact) {
+	c, from := call.contract, len(m.handlings)
+	m.handlings, m.passed = append(m.handlings, make([]handling, len(call.args))...), m.passed[:0]
+	call.handling = m.handlings[from:]
+	at := len(call.args) - cellCount(site.args)
+	for i, arg := range site.args {
+		if m.passed = append(m.passed, cell{}); len(arg.parts) == 0 {
+			continue
+		}
+		if c.params[i].copyAlign != 0 {
+			call.args[at] = m.copyArgument(&call.args[at], &c.params[i])
+		}
+		m.passed[i], at = call.args[at], at+len(arg.parts)
+	}
+	m.eachPointer(site, call, func(a argument) {
+		if a.rules.copyAlign == 0 {
+			call.handling[a.cell] = m.handle(site, c, call.may, a.p, a.rules, call.args)
+		}
+	})
 }
 
 // freedoms returns what a call may do without breaking its own attributes or those of the calls under way.
-func (m *machine) freedoms(site *callSite, c *contract) freedoms {
+func (m *machine) freedoms(c *contract) freedoms {
 	hidden, other := c.hidden, c.other
-	unwinds, settled := !c.has(noUnwind), site.unwind != nil
-	for i := m.depth - 1; i >= 0; i-- {
-		f := m.frames[i]
+	for _, f := range m.active() {
 		hidden, other = hidden&f.contract.hidden, other&f.contract.other
-		settled = settled || f.site.unwind != nil
-		unwinds = unwinds && (settled || !f.contract.has(noUnwind))
 	}
 	may := freedoms(hidden) | freedoms(other)<<2
-	promised := c.promises | m.promisedByCallers()
-	idle := (c.arg|c.other|c.hidden)&ir.Write == 0
-	if unwinds {
+	promised, acts := c.promises|m.promisedByCallers(), (other|hidden)&ir.Write != 0
+	if !c.has(noUnwind) && m.mayThrow() {
 		may |= mayUnwind
 	}
-	if promised&willReturn == 0 && (!idle || promised&mustProgress == 0) {
+	if promised&willReturn == 0 && (c.writes() || promised&mustProgress == 0) {
 		may |= mayHang
 	}
-	if promised&noFree == 0 && (other|hidden)&ir.Write != 0 {
+	if promised&noFree == 0 && acts {
 		may |= mayFree
+	}
+	if promised&noSync == 0 && (acts || c.has(convergent)) {
+		may |= maySynchronize
+	}
+	if !c.has(noCallBack) {
+		may |= mayCallBack
+	}
+	if !c.has(noCallBack) && promised&noRecurse == 0 {
+		may |= mayRecurse
 	}
 	return may
 }
 
-// answer gives the result of a call that writes nothing, and decides whether it is an event.
-func (m *machine) answer(site *callSite, c *contract, call *contact, args []cell, list []reached) {
-	key, firm := m.fingerprint(site, c, call.callee, args, list)
-	if call.callee == "" {
-		key = mix(key, call.args[0].bits)
+// answer plays a call that is a function of what it is given, and decides whether it is an event.
+func (m *machine) answer(site *callSite, call *contact, list []reached) {
+	c, dst := call.contract, site.dst.in(m.frame.regs)
+	call.question = m.ask(site, c, call, list)
+	if call.question < 0 {
+		m.stop(OutOfFuel, "the limit of different calls was reached")
+		return
 	}
-	poisoned := slices.ContainsFunc(args, func(a cell) bool { return a.is(poison) })
-	if call.may&(mayUnwind|mayHang) == 0 && !c.has(noReturn) || slices.Contains(m.asked, key) {
+	q := &m.journal.questions[call.question]
+	if call.may&(mayUnwind|mayHang) == 0 && !c.has(noReturn) || slices.Contains(m.asked, q.origin) {
 		call.kind = PureCall
-	} else {
-		m.asked = append(m.asked, key)
-		if !firm || poisoned {
-			m.unfamiliar = "a call of " + call.callee + " that may be merged with another"
-		}
+		m.relied |= OnWorld
+	} else if m.asked = append(m.asked, q.origin); q.partial {
+		call.caveat = call.caveat.Or(meaning.Caveat{What: "calls of @" + call.callee + " may have been merged", Causes: meaning.Events})
 	}
-	dst := site.dst.in(m.frame.regs)
-	if poisoned && !c.has(noReturn) {
-		fill(dst, cell{marks: poison})
-	} else {
-		m.importLanes(dst, site.dst.shape, m.answerFor(key, site, c, call))
+	call.reply = q.reply
+	if c.writes() {
+		m.writeAll(site, call, list)
 	}
-	for i := 0; !firm && i < len(dst); i++ {
+	m.importLanes(dst, site.dst.shape, q.reply.Result)
+	if q.murky && c.writes() {
+		m.risk |= unknown
+	}
+	for i := 0; q.murky && i < len(dst); i++ {
 		dst[i] = unknownCell(dst[i].bits, int(site.dst.parts[i].width))
 	}
-	call.reply.Result = m.journal.answers[key]
 }
 
 // reply plays the world's part in an event.
-func (m *machine) reply(site *callSite, c *contract, call *contact, list []reached, writes bool) {
-	answered := call.reply.Result
-	call.reply = m.replyFor(site, c, call, list)
-	m.events++
+func (m *machine) reply(site *callSite, call *contact, list []reached) {
+	c, answered := call.contract, call.reply.Result
+	call.reply = m.replyFor(site, call, list)
 	if call.may&mayWriteHidden != 0 || c.hidden&ir.Write != 0 {
 		m.hiddenWrites++
 	}
-	for i := range call.reply.Writes {
-		m.write(&call.reply.Writes[i], list)
-	}
+	m.writeAll(site, call, list)
 	for _, id := range call.reply.Frees {
-		if o := m.lookup(id); o != nil && (c.promises|m.promisedByCallers())&noFree == 0 {
-			o.dead = true
-		} else if o != nil {
-			m.undefined("the call frees memory, which an attribute rules out")
-		}
+		m.freeFromOutside(m.lookup(id), site, call)
 	}
 	switch ending := call.reply.Ending; {
 	case ending == DidNotReturn:
+		if !c.writes() && !c.has(mustProgress) && m.promisedByCallers()&mustProgress != 0 {
+			m.mayBeUndefined("LLVM takes it that a mustprogress function which writes nothing returns, whatever it calls")
+		}
+		if !c.writes() && c.has(mustProgress) {
+			m.undefined("a mustprogress function that writes nothing does not return")
+		}
 		m.hang(c.promises, "the call of "+call.callee+" does not return")
 	case ending == Unwound && c.has(noUnwind):
 		m.undefined("a nounwind call unwinds")
 	case ending == Unwound:
-		m.unwinding, m.exception = true, m.exception[:0]
+		m.throw(call.reply.Misses)
 	case c.has(noReturn):
 		m.undefined("a noreturn call returns")
-	case writes:
+	case c.writes():
 		m.importLanes(site.dst.in(m.frame.regs), site.dst.shape, call.reply.Result)
 	default:
 		call.reply.Result = answered
 	}
+}
+
+// finishResult holds a result to what the attributes of the call as a whole say of it.
+func (m *machine) finishResult(site *callSite, call *contact, r []cell) {
+	c, dst := call.contract, site.dst.in(r)
+	if len(dst) == 0 {
+		return
+	}
+	if c.returned >= 0 && sameLanes(site.args[c.returned].shape, site.dst.shape) {
+		copy(dst, site.args[c.returned].in(r))
+	}
+	if c.has(noNewPoison) {
+		m.checkNoNewPoison(call.args, dst)
+	}
+	if p := &dst[0]; p.is(pointer) && site.dst.ty.IsPointer() {
+		o := m.object(p.ref)
+		size, align := m.allocation(c)
+		switch {
+		case c.has(freshResult) && c.returned < 0 && (o.kind != worldObject || !m.journal.objects[o.index].fresh):
+			m.undefined("a noalias result is not a new object")
+		case size != 0 && !o.holds(p.bits, size) || p.bits%align != 0:
+			m.undefined("a result lacks the size or the alignment that was asked for")
+		}
+	}
+	if site.opaque || m.program.options.Linked && call.kind == PureCall && call.caveat.IsSet() {
+		m.guessed(dst, site.dst.shape, call.caveat)
+	}
+}
+
+// allocation returns the least size and alignment of the result of the latest call.
+func (m *machine) allocation(c *contract) (size, align uint64) {
+	size, align = min(uint64(len(c.size)), 1), 1
+	for _, i := range c.size {
+		if i >= uint64(len(m.passed)) || !m.passed[i].plain() {
+			return 0, 1
+		}
+		high, low := bits.Mul64(size, m.passed[i].bits)
+		size = low | -min(high, 1)
+	}
+	if c.alignedBy >= 0 && bits.OnesCount64(m.passed[c.alignedBy].bits) == 1 {
+		align = m.passed[c.alignedBy].bits
+	}
+	return size, align
+}
+
+// retain lets the callee keep what it may of its arguments.
+func (m *machine) retain(site *callSite, call *contact) {
+	m.eachPointer(site, call, func(a argument) {
+		switch {
+		case a.rules.copyAlign != 0:
+			m.object(a.p.ref).dead = true
+		case call.contract.writes():
+			parts := ir.Capture(call.handling[a.cell].possible >> capturing & 15)
+			m.escape(m.origins[a.p.ref], accessOf(parts&m.keptBySource(call, a.cell)))
+		}
+	})
 }
 
 // hang ends the run in a call that never comes back.
@@ -261,26 +364,4 @@ func (m *machine) hang(own promises, reason string) {
 		m.undefined("a willreturn function does not return")
 	}
 	m.stop(DidNotReturn, reason)
-}
-
-// write makes a store of the world's.
-func (m *machine) write(w *Write, list []reached) {
-	o := m.lookup(w.Object)
-	if o == nil {
-		return
-	}
-	i := slices.IndexFunc(list, func(r reached) bool { return r.through.object == o && r.access&ir.Write != 0 })
-	switch {
-	case w.At < 0 || !o.holds(o.base+uint64(w.At), uint64(len(w.Bytes))):
-		m.stop(Unmodelled, "an external call writes outside an object")
-	case i < 0 && (len(o.guards) > 0 || o.private() && !o.visible):
-		m.stop(Unmodelled, "an external call writes an object that it cannot reach")
-	case i < 0:
-		m.undefined("the call writes memory, which an attribute or a tail marker rules out")
-	case m.contents(o) != nil:
-		bytes := o.bytes[w.At : w.At+len(w.Bytes)]
-		m.keepPromises(list[i].through, bytes, w.At, ir.Write)
-		m.importContents(o, bytes, &w.Contents)
-		o.written = true
-	}
 }

@@ -247,7 +247,7 @@ caught:
   ret i8 2
 }
 
-; compare library() => inconclusive: a difference involves the library function printf
+; compare library() => agrees
 define void @src_library() {
   call i32 (ptr, ...) @printf(ptr @line)
   ret void
@@ -307,7 +307,7 @@ define void @byval_misaligned(ptr %p) {
 }
 
 declare void @fill(ptr captures(none)) memory(argmem: write) nounwind willreturn
-; compare dead_write() => inconclusive
+; compare dead_write() => agrees
 define void @src_dead_write() {
   %p = alloca i8
   call void @fill(ptr %p)

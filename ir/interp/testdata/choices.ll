@@ -84,7 +84,7 @@ define i8 @tgt_freeze_is_not_undef() {
 }
 
 ; exhaust undef_twice() => agrees
-; exhaust undef_twice(undef) => differs: value
+; compare undef_twice(undef) => differs: value
 define i4 @src_undef_twice(i4 %x) {
   %r = shl i4 %x, 1
   ret i4 %r

@@ -4,12 +4,11 @@ import (
 	"math"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
-// orderedMinNum is the first release in which minnum and maxnum tell the zeros
 // apart, and may give a NaN for a signaling operand.
-const orderedMinNum ir.Release = 21
 
 func withFastMath(o *Op, x, y, z uint64) (uint64, Status) { return o.fastMath(o.word, x, y, z) }
 
@@ -106,9 +105,9 @@ func otherNumber(side num.Order) WordKernel {
 	return func(o *Op, x, y, z uint64) (uint64, Status) {
 		classes := o.From.Class(x) | o.From.Class(y)
 		switch {
-		case o.Release >= orderedMinNum && classes&num.SignalingNaN != 0:
+		case o.Release >= meaning.OrderedMinNum && classes&num.SignalingNaN != 0:
 			return o.To.NaN(), NaN
-		case o.Release < orderedMinNum && classes == num.NegZero|num.PosZero:
+		case o.Release < meaning.OrderedMinNum && classes == num.NegZero|num.PosZero:
 			return o.pick(side, x, y) ^ o.sign, OK
 		}
 		return usual(o, x, y, z)
@@ -132,7 +131,7 @@ func (o *Op) SeesNaNBits(i int) bool {
 
 // SeesSignaling reports whether a Math operation treats signaling NaNs specially.
 func (o *Op) SeesSignaling() bool {
-	return o.other != nil && o.Arity == 2 && o.Release >= orderedMinNum
+	return o.other != nil && o.Arity == 2 && o.Release >= meaning.OrderedMinNum
 }
 
 func ldexp(o *Op, x, y, _ uint64) (uint64, Status) {

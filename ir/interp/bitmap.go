@@ -1,0 +1,36 @@
+package interp
+
+// bitmap is a set of the offsets in an object. It grows as they are added.
+type bitmap []uint64
+
+func (b bitmap) has(i int) bool { return i/64 < len(b) && b[i/64]>>(i%64)&1 != 0 }
+
+func (b *bitmap) add(from, to int) {
+	for len(*b)*64 < to {
+		*b = append(*b, 0)
+	}
+	for from < to {
+		n := min(to-from, 64-from%64)
+		(*b)[from/64] |= ^uint64(0) >> (64 - n) << (from % 64)
+		from += n
+	}
+}
+
+// meets reports whether some offset of the stretch is in the set.
+func (b bitmap) meets(from, to int) bool {
+	for to = min(to, 64*len(b)); from < to; {
+		n := min(to-from, 64-from%64)
+		if b[from/64]>>(from%64)<<(64-n) != 0 {
+			return true
+		}
+		from += n
+	}
+	return false
+}
+
+func (b bitmap) word(i int) uint64 {
+	if i < len(b) {
+		return b[i]
+	}
+	return 0
+}

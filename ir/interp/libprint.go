@@ -1,0 +1,142 @@
+package interp
+
+import (
+	"bytes"
+
+	"github.com/irrefute/irrefute/ir"
+)
+
+// output is the callee of the event that every way of printing a text comes to. No symbol can have this name.
+const output = "\x00output"
+
+// print plays a function that writes a text, and reports whether it could work that text out.
+func (m *machine) print(site *callSite, terms *contract, r []cell) bool {
+	c := routine{m, r, site.args, site.dst, unlimitedLength}
+	var text []byte
+	stream, ok := -1, true
+	switch site.library.Name {
+	case "printf":
+		text, ok = c.format(0)
+	case "fprintf":
+		text, ok = c.format(1)
+		stream = 0
+	case "puts":
+		text = append(c.text(0), '\n')
+	case "fputs":
+		text, stream = c.text(0), 1
+	case "putchar":
+		text = []byte{byte(c.number(0))}
+	case "fputc":
+		text, stream = []byte{byte(c.number(0))}, 1
+	case "fwrite":
+		text, ok = c.items()
+		stream = 3
+	default:
+		return c.printToMemory(site.library.Name == "snprintf")
+	}
+	m.relied |= OnWorld
+	if !ok || m.stopped {
+		return m.stopped
+	}
+	if c.giveNumber(0); len(text) > 0 {
+		m.emitOutput(site, terms, c, text, site.args[max(stream, 0):stream+1])
+	}
+	return true
+}
+
+func (m *machine) emitOutput(site *callSite, terms *contract, c routine, text []byte, stream []value) {
+	call := m.record(EventCall, c.r, stream...)
+	call.callee, call.may = output, m.freedoms(terms)&(mayWriteHidden|mayHang)
+	from := len(m.kept)
+	for _, b := range text {
+		m.kept = append(m.kept, mbyte{bits: b})
+	}
+	call.bytes, m.passed = m.kept[from:], m.passed[:0]
+	m.hiddenWrites++
+	if call.reply = m.replyFor(site, &call, nil); call.reply.Ending == DidNotReturn {
+		m.hang(terms.promises, "the output does not end")
+	}
+	m.importLanes(site.dst.in(c.r), site.dst.shape, call.reply.Result)
+	m.contacts = append(m.contacts, call)
+}
+
+func plainText(text []mbyte) string {
+	plain := make([]byte, len(text))
+	for i, b := range text {
+		plain[i] = b.bits
+	}
+	return string(plain)
+}
+
+// items reads what fwrite is given, unless some of it is not plain bytes.
+func (c routine) items() ([]byte, bool) {
+	size, count := c.number(1), c.number(2)
+	if size == 0 || count == 0 {
+		return nil, true
+	}
+	if max(size, count) > 1<<24 {
+		return nil, false
+	}
+	read := c.access(new(c.arg(0)), size*count, 1, ir.Read)
+	for i := range read {
+		if !read[i].plain() {
+			return nil, false
+		}
+	}
+	return []byte(plainText(read)), true
+}
+
+// format returns the text that the format in argument i gives, if it has no conversions but %s, %c and %%.
+func (c routine) format(i int) (text []byte, ok bool) {
+	rest := c.text(i)
+	for {
+		plain, conversion, found := bytes.Cut(rest, []byte("%"))
+		if text = append(text, plain...); !found {
+			return text, true
+		}
+		switch {
+		case bytes.HasPrefix(conversion, []byte("%")):
+			text = append(text, '%')
+		case i+1 == len(c.args):
+			return nil, false
+		case bytes.HasPrefix(conversion, []byte("s")) && c.args[i+1].ty.IsPointer():
+			i++
+			text = append(text, c.text(i)...)
+		case bytes.HasPrefix(conversion, []byte("c")) && c.args[i+1].ty.IsInt():
+			i++
+			text = append(text, byte(c.number(i)))
+		default:
+			return nil, false
+		}
+		rest = conversion[1:]
+	}
+}
+
+// printToMemory is sprintf, or snprintf.
+func (c routine) printToMemory(bounded bool) bool {
+	format, room := 1, unlimitedLength
+	if bounded {
+		format, room = 2, c.number(1)
+	}
+	text, ok := c.format(format)
+	if c.relied |= OnCallerMemory; !ok && room != 0 {
+		c.dereferenceable(new(c.arg(0)), 1)
+	}
+	if !ok || c.stopped {
+		return c.stopped
+	}
+	if c.giveNumber(uint64(len(text))); room == 0 {
+		return true
+	}
+	text = append(text[:min(uint64(len(text)), room-1)], 0)
+	to := c.access(new(c.arg(0)), uint64(len(text)), 1, ir.Write)
+	for i := range to {
+		to[i] = mbyte{bits: text[i]}
+	}
+	for i := format; i < len(c.args); i++ {
+		if p, q := c.arg(0), c.arg(i); p.is(pointer) && q.is(pointer) && c.object(p.ref) == c.object(q.ref) {
+			c.mayBeUndefined("a text is printed into the object that it is read from")
+		}
+	}
+	return true
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // batch is a module that a subject is given, and the functions in it that are checked.
@@ -18,9 +19,9 @@ type batch struct {
 
 // only returns a copy of the batch with just some of its units.
 func (b batch) only(units ...*ir.Function) batch {
-	roots := make([]ir.Symbol, len(units))
-	for i, f := range units {
-		roots[i] = f
+	var roots []ir.Symbol
+	for _, f := range units {
+		roots = append(roots, meaning.Roots(f)...)
 	}
 	part := batch{module: b.module.Extract(roots...)}
 	for _, f := range units {
@@ -32,7 +33,7 @@ func (b batch) only(units ...*ir.Function) batch {
 // isAlone reports whether the batch is one unit and nothing that it does not reach.
 func (b batch) isAlone() bool {
 	m := b.module
-	return len(b.units) == 1 && len(ir.Reach(b.units[0])) == len(m.Functions)+len(m.Globals)+len(m.Aliases)
+	return len(b.units) == 1 && len(ir.Reach(meaning.Roots(b.units[0])...)) == len(m.Functions)+len(m.Globals)+len(m.Aliases)
 }
 
 // subjectLimit is how long a subject may take over a module before it has

@@ -10,6 +10,7 @@ import (
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt"
 )
 
@@ -30,7 +31,7 @@ type Options struct {
 	// Inputs is the number of chosen inputs, and Seed is what chooses them.
 	Inputs int
 	Seed   uint64
-	// Undef lets arguments be undef.
+	// Undef lets arguments, memory and the results of external calls be undef.
 	Undef bool
 	// Unroll is how often the solver lets a loop go round, or a function call itself.
 	Unroll int
@@ -160,11 +161,17 @@ func (c *Checker) Refines(ctx context.Context, source, target *ir.Function) Resu
 	return c.perform(ctx, c.acquire(), counterpart(source, target, "the target has no body"))
 }
 
-// units returns the functions of m that are to be checked: the externally
-// visible definitions, since a compiler may change what any other means.
+// units returns the definitions of m that code outside it can call, since a
+// compiler may change what any other means.
 func (c *Checker) units(m *ir.Module) []*ir.Function {
+	escaping := meaning.Escaping(m)
 	return slices.DeleteFunc(slices.Clone(m.Functions), func(f *ir.Function) bool {
-		return f.IsDeclaration() || f.Linkage.IsLocal() || f.Name == "" ||
+		return f.IsDeclaration() || f.Linkage.IsLocal() && escaping[f] == nil || f.Name == "" ||
 			c.options.Function != "" && f.Name != c.options.Function
 	})
+}
+
+// visible returns those of the units that other modules can name.
+func visible(units []*ir.Function) []*ir.Function {
+	return slices.DeleteFunc(units, func(f *ir.Function) bool { return f.Linkage.IsLocal() })
 }

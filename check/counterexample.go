@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/interp"
@@ -15,14 +16,16 @@ type Check string
 
 // Counterexample is an input on which two sides differ, written for a person.
 type Counterexample struct {
-	// Check is "undefined behaviour", "calls", "poison", "value" or "memory".
+	// Check is "undefined behaviour", "calls", "poison", "value", "memory" or "interface".
 	Check  Check  `json:"check"`
 	Detail string `json:"detail"`
 	// Inputs has a line for each argument, and for the memory and external calls that were set up.
 	Inputs []string `json:"inputs"`
 	VScale int      `json:"vscale,omitempty"`
-	Source Run      `json:"source"`
-	Target Run      `json:"target"`
+	// Undef is set if the input has undef in it.
+	Undef  bool `json:"undef,omitempty"`
+	Source Run  `json:"source"`
+	Target Run  `json:"target"`
 	// Difference is the same in the interpreter's terms. It is not stored.
 	Difference *interp.Difference `json:"-"`
 }
@@ -51,6 +54,7 @@ func explain(source, target *interp.Program, d *interp.Difference) *Counterexamp
 		Check:  Check(d.Check.String()),
 		Detail: d.Detail,
 		Inputs: append([]string{}, source.Describe(d.Input)...),
+		Undef:  inputs.HasUndef(d.Input),
 		Source: NewRun(source, d.Source),
 		Target: NewRun(target, d.Target),
 

@@ -6,10 +6,8 @@ import (
 	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
-
-// scalesTried is how many values of vscale are tried, from the least allowed.
-const scalesTried = 3
 
 // instance is a pair of functions compiled at one vscale.
 type instance struct {
@@ -31,8 +29,9 @@ func (w *worker) newTrial(source, target *ir.Function) (*trial, error) {
 		t.instances = []*instance{first}
 		return t, nil
 	}
-	scale, greatest := vscaleRange(source)
-	for ; len(t.instances) < scalesTried && (greatest == 0 || scale <= greatest); scale *= 2 {
+	var scales []int
+	scales, t.allScales = meaning.Scales(source)
+	for _, scale := range scales {
 		in, err := t.instantiate(scale)
 		if err != nil {
 			return nil, err
@@ -42,17 +41,7 @@ func (w *worker) newTrial(source, target *ir.Function) (*trial, error) {
 	if t.instances == nil {
 		return nil, errors.New("an empty vscale_range")
 	}
-	t.allScales = greatest != 0 && scale > greatest
 	return t, nil
-}
-
-// vscaleRange returns the bounds of vscale in f; greatest is 0 if there is none.
-func vscaleRange(f *ir.Function) (least, greatest int) {
-	attr := f.Attrs.Find(ir.AttrVScaleRange)
-	if attr == nil {
-		return 1, 0
-	}
-	return max(int(attr.Ints[0]), 1), int(attr.Ints[len(attr.Ints)-1])
 }
 
 func (t *trial) instantiate(vscale int) (*instance, error) {
@@ -73,7 +62,8 @@ func (t *trial) instantiate(vscale int) (*instance, error) {
 	}
 	// LLVM knowingly spreads a poison byte when it turns a memcpy into a load and a
 	// store. A campaign would meet that all the time, so a quick check has no such bytes.
-	in.inputs = inputs.New(inputs.Options{Seed: t.Seed, Poison: true, PoisonMemory: !t.Quick, Undef: t.Undef, Active: true, Hint: t.Hint}, in.source.Needs(), in.target.Needs())
+	kinds := inputs.Options{Seed: t.Seed, Poison: true, PoisonMemory: !t.Quick, Undef: t.Undef, Null: true, Active: true, Hint: t.Hint}
+	in.inputs = inputs.New(kinds, in.source.Needs(), in.target.Needs())
 	return in, nil
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/irrefute/irrefute/check/internal/standin"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
+	"github.com/irrefute/irrefute/smt"
 )
 
 // A sweep of every input that is expected to take less than this runs before
@@ -27,7 +29,7 @@ const longSample = 100
 // refines is the oracle: it tries each tier in turn until one decides.
 func (w *worker) refines(ctx context.Context, source, target *ir.Function) Result {
 	if identical.Functions(source, target) {
-		return Result{Verdict: Proved, Method: Identical}
+		return Result{Verdict: Proved, Method: Identical}.despite(meaning.Objection(w.release, source, target, true))
 	}
 	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
@@ -36,25 +38,36 @@ func (w *worker) refines(ctx context.Context, source, target *ir.Function) Resul
 	if t, err := w.newTrial(pair.Source, pair.Target); err != nil {
 		r.Reason = unsupportedReason(err)
 	} else {
-		r = despite(pair.Opaque, t.judge(ctx))
+		r = t.judge(ctx).despiteOpaque(pair.Opaque)
+	}
+	if r.Verdict == Proved || r.Verdict == Vacuous || r.Verdict == Bounded {
+		r = r.despite(meaning.Objection(w.release, source, target, false)).despite(pair.Trusted)
 	}
 	r.Changed = true
 	return r
 }
 
-// despite weakens a result that took the named intrinsic, if any, for unknown code.
-func despite(intrinsic string, r Result) Result {
-	if intrinsic == "" {
+// despite weakens an agreement by something that it leaves out, which may be "".
+func (r Result) despite(omission string) Result {
+	if omission == "" || strings.Contains(r.Reason, omission) {
 		return r
 	}
-	if r.Verdict == Proved {
+	if r.Verdict == Proved || r.Verdict == Vacuous {
 		r.Verdict = Bounded
 	}
-	if r.Verdict != Bounded && r.Verdict != Tested {
-		return Result{Verdict: Unsupported, Reason: intrinsic}
-	}
-	r.Reason = strings.TrimSuffix(intrinsic+" is taken for an unknown function; "+r.Reason, "; ")
+	r.Reason = strings.TrimSuffix(omission+"; "+r.Reason, "; ")
 	return r
+}
+
+// despiteOpaque weakens a result that took the named intrinsic, if any, for unknown code.
+func (r Result) despiteOpaque(intrinsic string) Result {
+	switch {
+	case intrinsic == "" || r.Verdict == Wrong || r.Verdict == Suspect || r.Verdict == Unsupported || strings.HasPrefix(r.Reason, InternalError):
+		return r
+	case r.Verdict == Proved || r.Verdict == Bounded || r.Verdict == Tested:
+		return r.despite(intrinsic + " is taken for an unknown function")
+	}
+	return Result{Verdict: Unsupported, Reason: intrinsic}
 }
 
 // trial is the evidence so far about one pair of functions.
@@ -69,10 +82,24 @@ type trial struct {
 	informative bool
 	doubt       string // why some input showed nothing
 	undefined   string // where the source was first undefined
+	// suspect reports the first difference that a caveat could have caused.
+	suspect func() Result
+	// opaque names an intrinsic on whose unknown meaning a difference hung.
+	opaque string
 }
 
 func (t *trial) judge(ctx context.Context) Result {
 	r := t.decide(ctx)
+	switch {
+	case r.Verdict == Wrong || r.Verdict == Suspect || strings.HasPrefix(r.Reason, InternalError):
+	case r.Verdict == Proved && t.instances[0].pair.Mismatch() == "":
+	case t.suspect != nil:
+		r = t.suspect()
+	case t.opaque != "":
+		r = Result{Verdict: Unsupported, Reason: t.opaque}
+	case r.Verdict == Proved || r.Verdict == Bounded:
+		r = r.despite(t.instances[0].pair.Mismatch())
+	}
 	r.Informative, r.Undefined = t.informative, t.undefined
 	if r.Verdict == Vacuous && t.undefined != "" {
 		r.Reason += ", as in: " + t.undefined
@@ -93,14 +120,15 @@ func (t *trial) decide(ctx context.Context) Result {
 	}
 	cheap = cmp.Or(t.Sweep, cheap)
 	cost, sweepable := t.sweepCost()
+	var swept Result
 	if sweepable && cost <= cheap {
-		if r, ok := t.sweep(ctx); ok {
-			return r
+		if swept = t.sweep(ctx); swept.isFinal() {
+			return swept
 		}
 		sweepable = false
 	}
 	if t.Quick {
-		return t.unproved("")
+		return stronger(swept, t.unproved(swept.Reason))
 	}
 
 	// Where a long sweep fits in the budget, it is sure to end and the solver
@@ -111,23 +139,44 @@ func (t *trial) decide(ctx context.Context) Result {
 	if sweepable = sweepable && cost < left/2; sweepable {
 		budget = min(cost, left/4)
 	}
+	if sweepable && t.hasUndef() {
+		budget = left * 2 / 5 // the sweep leaves undef out
+	}
 	solved := t.solve(ctx, budget)
-	if solved.Verdict == Proved || solved.Verdict == Wrong || solved.Verdict == Vacuous {
+	if solved.isFinal() {
 		return solved
 	}
 	if sweepable {
-		if r, ok := t.sweep(ctx); ok {
-			return r
+		if swept = t.sweep(ctx); swept.isFinal() {
+			return swept
 		}
 	}
-	if solved.Verdict == Bounded {
-		return solved
+	// A difference that a caveat covers may hide one that none does.
+	best := stronger(solved, swept)
+	if best.Verdict == Bounded && t.suspect == nil {
+		return best
 	}
 	if r, ok := t.sample(ctx, longSample*t.Inputs); ok {
 		return r
 	}
-	return t.unproved(solved.Reason)
+	return stronger(best, t.unproved(solved.Reason))
 }
+
+// isFinal reports whether no later tier can add to the result.
+func (r Result) isFinal() bool {
+	return r.Verdict == Proved || r.Verdict == Wrong || r.Verdict == Vacuous || strings.HasPrefix(r.Reason, InternalError)
+}
+
+// stronger returns the first result if it is a bounded proof, and else the second.
+func stronger(first, second Result) Result {
+	if first.Verdict == Bounded {
+		return first
+	}
+	return second
+}
+
+// hasUndef reports whether inputs with undef could show what the others do not.
+func (t *trial) hasUndef() bool { return t.Undef && !meaning.UndefIsImmaterial(t.source, t.target) }
 
 // unproved is the result when no tier has decided; why is what kept the solver from a proof.
 func (t *trial) unproved(why string) Result {
@@ -155,27 +204,35 @@ func (t *trial) sweepCost() (cost time.Duration, ok bool) {
 	return cost, true
 }
 
-// sweep is the third tier: it compares the functions on every input.
-func (t *trial) sweep(ctx context.Context) (Result, bool) {
+// sweep is the third tier: it compares the functions on every input that has
+// no undef. The result has no verdict if that shows nothing.
+func (t *trial) sweep(ctx context.Context) Result {
 	var defined uint64
 	for _, in := range t.instances {
-		swept := in.pair.Exhaust(ctx, t.Undef)
+		swept := in.pair.Exhaust(ctx)
 		defined += swept.Defined
 		t.agreed, t.informative = max(t.agreed, defined), t.informative || swept.Informative
 		switch swept.Verdict {
 		case interp.Differs:
-			return in.wrong(swept.Difference, Exhaustive), true
+			return in.report(swept.Difference, interp.Differs, Exhaustive)
+		case interp.Suspect:
+			t.noteSuspect(in, swept.Result, Exhaustive)
+			return Result{}
 		case interp.Inconclusive, interp.AgreesOnTried:
-			return Result{}, false
+			return Result{}
 		}
 	}
+	r := Result{Verdict: Proved, Method: Exhaustive}
 	switch {
 	case defined == 0 && t.allScales:
-		return Result{Verdict: Vacuous, Method: Exhaustive, Reason: "the source is undefined on every input"}, true
+		return Result{Verdict: Vacuous, Method: Exhaustive, Reason: "the source is undefined on every input"}
 	case defined == 0:
-		return Result{}, false
+		return Result{}
 	case !t.allScales:
-		return Result{Verdict: Bounded, Method: Exhaustive, Reason: fmt.Sprintf("vscale up to %d", t.instances[len(t.instances)-1].vscale)}, true
+		r = r.despite(fmt.Sprintf("vscale up to %d", t.instances[len(t.instances)-1].vscale))
 	}
-	return Result{Verdict: Proved, Method: Exhaustive}, true
+	if t.hasUndef() {
+		r = r.despite(smt.WithoutUndef)
+	}
+	return r
 }

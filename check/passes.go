@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/check/internal/identical"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/convert"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // Passes runs the subject's optimizer on m, and judges each function.
@@ -30,7 +33,7 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 			if optimized != nil {
 				optimized(part, out)
 			}
-			for _, f := range part.units {
+			for _, f := range stillUnits(part.units, out) {
 				byName[f.Name] = task{f.Name, func(ctx context.Context, w *worker) Result {
 					return c.judgeOptimized(ctx, w, part, f, out, p)
 				}}
@@ -48,11 +51,22 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 	for _, f := range c.units(m) {
 		if r, ok := failed[f.Name]; ok {
 			tasks = append(tasks, decided(r))
-		} else {
-			tasks = append(tasks, byName[f.Name])
+		} else if t, ok := byName[f.Name]; ok {
+			tasks = append(tasks, t)
 		}
 	}
 	return c.run(ctx, tasks), nil
+}
+
+// stillUnits leaves out the internal functions whose address no longer escapes in after.
+func stillUnits(units []*ir.Function, after *ir.Module) []*ir.Function {
+	if !slices.ContainsFunc(units, func(f *ir.Function) bool { return f.Linkage.IsLocal() }) {
+		return units
+	}
+	escaping := meaning.Escaping(after)
+	return slices.DeleteFunc(slices.Clone(units), func(f *ir.Function) bool {
+		return f.Linkage.IsLocal() && escaping[after.Function(f.Name)] == nil
+	})
 }
 
 // prepare returns a copy of m in the form of the subject's release, and the
@@ -98,15 +112,13 @@ func mayRemove(f *ir.Function, p Pipeline) bool {
 // judgeOptimized judges one unit of a batch, and confirms a miscompile with that unit alone.
 func (c *Checker) judgeOptimized(ctx context.Context, w *worker, b batch, f *ir.Function, out *ir.Module, p Pipeline) Result {
 	target := out.Function(f.Name)
-	if target == nil || target.IsDeclaration() || target.Linkage.IsLocal() {
+	if target == nil || target.IsDeclaration() || target.Linkage.IsLocal() && len(stillUnits([]*ir.Function{target}, out)) == 0 ||
+		target.Linkage.IsLocal() != f.Linkage.IsLocal() {
 		return Result{Verdict: Unknown, Reason: "the optimizer removed or hid the definition, as it may"}
 	}
 	r := w.refines(ctx, f, target)
 	r.Source, r.Output = b.module, out
-	if r.Verdict != Wrong {
-		return r
-	}
-	if !c.options.Unconfirmed && !b.isAlone() {
+	if r.Verdict == Wrong && !c.options.Unconfirmed && !b.isAlone() {
 		alone := b.only(f)
 		out, err := c.optimize(ctx, alone, p)
 		if err == nil {
@@ -120,7 +132,7 @@ func (c *Checker) judgeOptimized(ctx context.Context, w *worker, b batch, f *ir.
 }
 
 func (c *Checker) blameOptimizer(r Result, p Pipeline) Result {
-	if r.Verdict.IsFinding() {
+	if r.Verdict.IsFinding() || r.Verdict == Suspect {
 		r.Stage, r.Command = Optimizer, c.subject.OptimizeCommand(p)
 	}
 	return r
@@ -150,13 +162,33 @@ func (c *Checker) Pairs(ctx context.Context, m *ir.Module) (iter.Seq[Result], er
 	return c.run(ctx, tasks), nil
 }
 
-// Against judges whether each function of before refines to the one of the same name in after.
+// Against judges whether each function of before refines to the one of the same
+// name in after. A visible variable that none of them reaches gets a result of its own if it has changed.
 func (c *Checker) Against(ctx context.Context, before, after *ir.Module) iter.Seq[Result] {
 	var tasks []task
-	for _, source := range c.units(before) {
-		tasks = append(tasks, counterpart(source, after.Function(source.Name), "the other module does not define it"))
+	var roots []ir.Symbol
+	for _, source := range stillUnits(c.units(before), after) {
+		tasks, roots = append(tasks, counterpart(source, after.Function(source.Name), "the other module does not define it")), append(roots, source)
+	}
+	reached := ir.Reach(roots...)
+	for _, g := range before.Globals {
+		other := after.Global(g.Name)
+		if c.options.Function != "" || other == nil || g.Linkage.IsLocal() || g.Linkage == ir.Appending || slices.Contains(reached, ir.Symbol(g)) {
+			continue
+		}
+		if source, target := accessor(g), accessor(other); !identical.Functions(source, target) {
+			tasks = append(tasks, task{g.Name, counterpart(source, target, "").judge})
+		}
 	}
 	return c.run(ctx, tasks)
+}
+
+// accessor returns a function, in a module of its own, that gives the address of g.
+func accessor(g *ir.Global) *ir.Function {
+	m := g.Module().Extract(g)
+	f := m.AddFunction("address of "+g.Name, ir.Func(g.Type()))
+	ir.AtEnd(f.AddBlock("")).Ret(m.Global(g.Name))
+	return f
 }
 
 func counterpart(source, target *ir.Function, absent string) task {

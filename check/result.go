@@ -1,9 +1,10 @@
 // Package check answers whether a compiler changed what a function means.
 //
-// A Checker runs a Subject and judges each externally visible function with
-// the cheapest test that decides it: unchanged, chosen inputs, every input,
+// A Checker runs a Subject and judges each function that outside code can call
+// with the cheapest test that decides it: unchanged, chosen inputs, every input,
 // then a solver. Wrong is said only of a counterexample that the interpreter
-// has run, and Proved only when no input, choice or bound is left out.
+// has run, and Proved only when no input, choice, bound or construct is left
+// out. A difference that a caveat could have caused is Suspect, never agreement.
 package check
 
 import (
@@ -21,6 +22,7 @@ const (
 	Bounded     Verdict = "bounded"     // proved up to the bound or approximation in Reason
 	Vacuous     Verdict = "vacuous"     // the source is undefined on every input
 	Tested      Verdict = "tested"      // agreed on Inputs defined inputs, with no proof
+	Suspect     Verdict = "suspect"     // the two differ, but the caveat in Reason may allow that
 	Wrong       Verdict = "wrong"       // there is a counterexample
 	Crash       Verdict = "crash"       // the subject died, hung or wrote invalid output
 	Unknown     Verdict = "unknown"     // neither a proof nor a defined run
@@ -29,7 +31,7 @@ const (
 
 // Verdicts returns every verdict: those that show agreement, strongest first, then the rest.
 func Verdicts() []Verdict {
-	return []Verdict{Proved, Bounded, Tested, Vacuous, Wrong, Crash, Unknown, Unsupported}
+	return []Verdict{Proved, Bounded, Tested, Vacuous, Suspect, Wrong, Crash, Unknown, Unsupported}
 }
 
 // IsFinding reports whether the verdict blames the subject.
@@ -67,7 +69,7 @@ type Result struct {
 	Inputs  uint64  `json:"inputs,omitempty"`
 	Seconds float64 `json:"seconds"`
 
-	// Stage and Command say, of a finding, which run of the subject went wrong.
+	// Stage and Command say, of a finding or a suspect, which run of the subject it came from.
 	Stage   Stage    `json:"stage,omitempty"`
 	Command []string `json:"command,omitempty"`
 	// Batched is set if a finding shows only beside the module's other functions.

@@ -2,13 +2,14 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // sample is the second tier: it compares the functions on n more chosen
-// inputs, and decides only by finding a counterexample.
+// inputs, and decides only by finding a counterexample. It keeps the first suspect.
 func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 	for _, in := range t.instances {
 		var worst *interp.Difference
@@ -26,6 +27,8 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 				if worst == nil || gravity(compared.Difference) > gravity(worst) {
 					worst = keep(compared.Difference)
 				}
+			case interp.Suspect:
+				t.noteSuspect(in, compared, Sampled)
 			case interp.Inconclusive:
 				t.doubt = compared.Reason
 			case interp.SourceUndefined:
@@ -41,7 +44,7 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 			}
 		}
 		if worst != nil {
-			return in.wrong(worst, Sampled), true
+			return in.report(worst, interp.Differs, Sampled), true
 		}
 	}
 	return Result{}, false
@@ -70,26 +73,41 @@ func gravity(d *interp.Difference) int {
 	if d.Check == interp.CheckPoison || d.Check == interp.CheckUndefined {
 		rank--
 	}
-	for _, lane := range d.Input.Args {
-		if lane.State != interp.Defined {
-			return rank - 2
-		}
+	if slices.ContainsFunc(d.Input.Args, func(l interp.Lane) bool { return l.State != interp.Defined }) || inputs.HasUndef(d.Input) {
+		return rank - 2
 	}
 	return rank
 }
 
-// wrong returns the verdict for a difference, with the simplest input that shows one as grave.
-func (in *instance) wrong(d *interp.Difference, method Method) Result {
-	choices := d.Target.Choices
-	input := inputs.Simplify(d.Input, in.patience, func(candidate *interp.Input) bool {
+// noteSuspect keeps a difference that a caveat could have caused, unless there is one already.
+func (t *trial) noteSuspect(in *instance, compared interp.Result, method Method) {
+	switch {
+	case compared.Caveat.Opaque:
+		t.opaque = compared.Caveat.What
+	case t.suspect == nil:
+		d := keep(compared.Difference)
+		t.suspect = func() Result { return in.report(d, interp.Suspect, method) }
+	}
+}
+
+// report returns the result for a difference on which the interpreter gives
+// the verdict, with the simplest input that shows one as grave.
+func (in *instance) report(d *interp.Difference, verdict interp.Verdict, method Method) Result {
+	choices, tries := d.Target.Choices, in.patience
+	if verdict == interp.Unmatched {
+		tries = 0 // The solver vouches for this input alone.
+	}
+	input := inputs.Simplify(d.Input, tries, func(candidate *interp.Input) bool {
 		again := in.pair.Compare(candidate, choices...)
-		return again.Verdict == interp.Differs && gravity(again.Difference) >= gravity(d)
+		return again.Verdict == verdict && !again.Caveat.Opaque && gravity(again.Difference) >= gravity(d)
 	})
 	replayed := in.pair.Compare(input, choices...)
-	if replayed.Verdict != interp.Differs {
+	if replayed.Difference == nil || replayed.Verdict != verdict && replayed.Verdict != interp.Differs {
 		return Result{Verdict: Unknown, Reason: InternalError + "a counterexample did not replay: " + d.Detail}
 	}
 	example := explain(in.source, in.target, replayed.Difference)
-	example.VScale = in.vscale
+	if example.VScale = in.vscale; replayed.Verdict == interp.Suspect {
+		return Result{Verdict: Suspect, Method: method, Reason: replayed.Reason, Counterexample: example}
+	}
 	return Result{Verdict: Wrong, Method: method, Reason: example.Detail, Counterexample: example}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/irrefute/irrefute/check/internal/standin"
 	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/smt"
 )
@@ -41,14 +42,38 @@ func (t *trial) solve(ctx context.Context, budget time.Duration) Result {
 	case smt.Vacuous:
 		return Result{Verdict: Vacuous, Method: SMT, Reason: r.Reason}
 	case smt.Refuted:
-		return t.replay(r.Counterexample)
+		return t.confirm(ctx, r.Counterexample, budget)
 	case smt.Unsupported:
 		r.Reason = "not encoded for the solver: " + r.Reason
 	}
 	return Result{Verdict: Unknown, Reason: r.Reason}
 }
 
-// replay runs a model in the interpreter, whose word alone makes it a verdict.
+// confirm has the interpreter show the difference that the solver has found.
+// A run reads each value once, so a difference between two readings of one that
+// comes from undef takes a copy of the target with a value for each.
+func (t *trial) confirm(ctx context.Context, c *smt.Counterexample, budget time.Duration) Result {
+	r := t.replay(c)
+	if r.Verdict == Wrong || !c.Rereads {
+		return r
+	}
+	target := standin.Unshare(t.target)
+	if target == t.target {
+		return r
+	}
+	copied, err := t.newTrial(t.source, target)
+	if err != nil {
+		return r
+	}
+	if again := copied.prove(ctx, smt.Pair{Source: t.source, Target: target}, budget); again.Status == smt.Refuted {
+		if shown := copied.replay(again.Counterexample); shown.Verdict == Wrong {
+			return shown
+		}
+	}
+	return r
+}
+
+// replay runs a model in the interpreter, without whose word it is no finding.
 func (t *trial) replay(c *smt.Counterexample) Result {
 	in := t.instances[0]
 	if in.vscale != 0 {
@@ -60,14 +85,20 @@ func (t *trial) replay(c *smt.Counterexample) Result {
 	}
 	got := in.pair.Compare(c.Input, c.Choices...)
 	if got.Verdict == interp.Inconclusive || got.Verdict == interp.AgreesOnTried {
-		defer func(usual int) { in.pair.Budget = usual }(in.pair.Budget)
-		in.pair.Budget = replayBudget
+		defer func(usual int) { in.pair.Budget, in.pair.Insistent = usual, false }(in.pair.Budget)
+		in.pair.Budget, in.pair.Insistent = replayBudget, true
 		got = in.pair.Compare(c.Input, c.Choices...)
 	}
 	found := fmt.Sprintf("the solver found an input that fails the check of %v", c.Check)
 	switch {
-	case got.Verdict == interp.Differs:
-		return in.wrong(got.Difference, SMT)
+	case got.Verdict == interp.Differs || got.Verdict == interp.Unmatched && c.Certain:
+		return in.report(got.Difference, got.Verdict, SMT)
+	case got.Verdict == interp.Suspect:
+		t.noteSuspect(in, got, SMT)
+	case got.Verdict == interp.Unmatched && t.suspect == nil:
+		r := in.report(got.Difference, got.Verdict, SMT)
+		r.Verdict, r.Reason = Suspect, "the source has too many choices to try, and only the solver says that none matches"
+		t.suspect = func() Result { return r }
 	case c.Exact && (got.Verdict == interp.Agrees || got.Verdict == interp.SourceUndefined):
 		return Result{Verdict: Unknown, Reason: fmt.Sprintf("%s%s, but the interpreter says %q on %q",
 			InternalError, found, got.Verdict, in.source.Describe(c.Input))}

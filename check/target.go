@@ -12,6 +12,7 @@ import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/convert"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // objectUnits is the most functions that go into one object file: enough to
@@ -26,6 +27,7 @@ func (c *Checker) Target(ctx context.Context, m *ir.Module, g Codegen) (iter.Seq
 		return nil, err
 	}
 	b, results := backend.prepare(m)
+	b.units = visible(b.units)
 	judged, err := backend.judge(ctx, b)
 	maps.Copy(results, judged)
 	return c.inOrder(m, results), err
@@ -41,7 +43,7 @@ func (c *Checker) Chain(ctx context.Context, m *ir.Module, p Pipeline, g Codegen
 	b, results := backend.prepare(m)
 	var outputs []batch
 	optimized, err := c.passes(ctx, b.module, p, func(part batch, out *ir.Module) {
-		outputs = append(outputs, batch{out, slices.DeleteFunc(c.units(out), func(f *ir.Function) bool { return part.module.Function(f.Name) == nil })})
+		outputs = append(outputs, batch{out, slices.DeleteFunc(visible(c.units(out)), func(f *ir.Function) bool { return part.module.Function(f.Name) == nil })})
 	})
 	if err != nil {
 		return nil, err
@@ -65,7 +67,8 @@ func (c *Checker) Chain(ctx context.Context, m *ir.Module, p Pipeline, g Codegen
 // chained gives the verdict of the weaker stage, unless the backend is to blame.
 func chained(optimized, compiled Result) Result {
 	r := compiled
-	if shown := []Verdict{Proved, Bounded, Tested}; !compiled.Verdict.IsFinding() && !slices.Contains(shown, optimized.Verdict) {
+	blamed := compiled.Verdict.IsFinding() || compiled.Verdict == Suspect && optimized.Verdict != Suspect
+	if !blamed && !slices.Contains([]Verdict{Proved, Bounded, Tested}, optimized.Verdict) {
 		r = optimized
 	}
 	r.Changed, r.Seconds = optimized.Changed, optimized.Seconds+compiled.Seconds
@@ -114,9 +117,12 @@ func (k *backend) prepare(m *ir.Module) (batch, map[string]Result) {
 
 // program returns the interpreter's form of f, or why f cannot be checked.
 func (k *backend) program(f *ir.Function) (*interp.Program, error) {
-	p, err := interp.Compile(f, interp.Options{Release: k.subject.Release()})
+	p, err := interp.Compile(f, interp.Options{Release: k.subject.Release(), Linked: true})
 	if err != nil {
 		return nil, err
+	}
+	if row, found := meaning.First(k.subject.Release(), f, func(r meaning.Row) bool { return r.Inexecutable }); found {
+		return nil, errors.New(row.Construct.String())
 	}
 	return p, k.executor.Screen(f)
 }
@@ -191,6 +197,9 @@ func (k *backend) try(ctx context.Context, b batch, programs map[*ir.Function]*i
 		}
 		if r.Verdict == Wrong {
 			r = k.confirm(ctx, b, f, r)
+		} else if r.Verdict == Suspect {
+			r.Source = b.module
+			r = k.blame(r)
 		}
 		results[f.Name] = r
 	}
@@ -216,7 +225,7 @@ func (k *backend) confirm(ctx context.Context, b batch, f *ir.Function, r Result
 }
 
 func (k *backend) blame(r Result) Result {
-	if r.Verdict.IsFinding() {
+	if r.Verdict.IsFinding() || r.Verdict == Suspect {
 		r.Stage, r.Command = Backend, k.subject.CompileCommand(k.codegen)
 	}
 	return r

@@ -41,6 +41,8 @@ type execution struct {
 	steps       int    // interpreted so far
 	doubt       string // why some input showed nothing
 	unable      string // why some defined input could not be executed
+	// suspect is the first difference that a caveat could have caused.
+	suspect *Result
 }
 
 func (e *execution) judge(ctx context.Context) (Result, error) {
@@ -76,6 +78,8 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 		}
 	}
 	switch {
+	case e.suspect != nil:
+		return *e.suspect, nil
 	case e.agreed > 0:
 		return Result{Verdict: Tested, Method: Executed, Inputs: e.agreed, Informative: e.informative}, nil
 	case e.unable != "":
@@ -168,6 +172,9 @@ func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*int
 			e.informative = e.informative || compared.Informative
 		case compared.Verdict == interp.Differs && t.Doubt == "":
 			return compared.Difference, nil
+		case compared.Difference != nil && e.suspect == nil:
+			example := explain(e.program, e.program, compared.Difference)
+			e.suspect = &Result{Verdict: Suspect, Method: Executed, Reason: cmp.Or(t.Doubt, compared.Reason), Counterexample: example}
 		default:
 			e.doubt = cmp.Or(t.Doubt, compared.Reason)
 		}

@@ -80,6 +80,8 @@ type Summary struct {
 	New    int `json:"new"`
 	// Repeats counts the findings that were too like earlier ones to keep.
 	Repeats int `json:"repeats"`
+	// Suspect counts the functions with a difference that something not modelled may allow.
+	Suspect int `json:"suspect"`
 	// Generators has the totals of each source of programs.
 	Generators map[string]*reports.Totals `json:"generators"`
 	// TriageSeconds and SolverSeconds are summed over the jobs.

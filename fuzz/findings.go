@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/reports"
 )
 
@@ -58,7 +59,7 @@ func (r *run) consider(s *suspect, e check.Experiment, unlike *int) bool {
 
 // confirm looks for a miscompile again, with its function alone. If no checker sees it so, it needs its batch.
 func confirm(ctx context.Context, e check.Experiment, r check.Result, checkers ...*check.Checker) check.Result {
-	alone := r.Source.Extract(r.Source.Function(r.Function))
+	alone := r.Source.Extract(meaning.Roots(r.Source.Function(r.Function))...)
 	for _, c := range checkers {
 		results, err := c.Run(ctx, alone, e)
 		if err != nil {

@@ -112,7 +112,7 @@ func (j *job) lose(ctx context.Context, n uint64, b *batch, err error) error {
 }
 
 // prove gives the solver, while its share of the time lasts, the functions
-// that were changed and only tested: first those that were rewritten in a new
+// that were changed and only tested or suspect: first those that were rewritten in a new
 // way, and the smallest first.
 func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel map[string]bool) {
 	if b.Target != "" {
@@ -121,7 +121,7 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 	var open []*check.Result
 	sizes := map[*check.Result]int{}
 	for i := range results {
-		if r := &results[i]; r.Verdict == check.Tested {
+		if r := &results[i]; r.Verdict == check.Tested || r.Verdict == check.Suspect {
 			open, sizes[r] = append(open, r), r.Source.Function(r.Function).Size()
 			if !novel[r.Function] {
 				sizes[r] += seed.MaxSize
@@ -136,8 +136,10 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 		start := time.Now()
 		source := r.Source.Function(r.Function)
 		switch proof := j.prover.Refines(ctx, source, r.Output.Function(r.Function)); proof.Verdict {
-		case check.Proved, check.Bounded:
-			r.Verdict, r.Method = proof.Verdict, proof.Method
+		case check.Proved, check.Bounded, check.Suspect:
+			if r.Verdict == check.Tested {
+				r.Verdict, r.Method = proof.Verdict, proof.Method
+			}
 		case check.Wrong:
 			if startsWithPoison(proof.Counterexample.Difference.Input) {
 				break

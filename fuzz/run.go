@@ -240,7 +240,7 @@ func (r *run) summary() *Summary {
 		TriageSeconds: r.triageTime.Round(time.Millisecond).Seconds(), SolverSeconds: r.solverTime.Round(time.Millisecond).Seconds(),
 	}
 	report := (&reports.Contents{Findings: r.findings()}).Report(r.Known)
-	s.Groups, s.New = len(report.Groups), report.New()
+	s.Groups, s.New, s.Suspect = len(report.Groups), report.New(), s.Verdicts[check.Suspect]
 	for _, n := range r.record.Unstored {
 		s.Repeats += n
 	}

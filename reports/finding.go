@@ -17,6 +17,7 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // findingFormat is the version of finding.json that is written.
@@ -187,8 +188,8 @@ func (f *Finding) reduced() (check.Experiment, string) {
 
 // pair returns a module in which the source of a result is @src, and what the optimizer made of it @tgt.
 func pair(r check.Result) *ir.Module {
-	m := r.Source.Extract(r.Source.Function(r.Function))
-	after := r.Output.Extract(r.Output.Function(r.Function))
+	m := r.Source.Extract(meaning.Roots(r.Source.Function(r.Function))...)
+	after := r.Output.Extract(meaning.Roots(r.Output.Function(r.Function))...)
 	name := func(m *ir.Module, to string) {
 		f := m.Function(r.Function)
 		for _, reserved := range []string{"src", "tgt"} {

@@ -40,6 +40,7 @@ func (f *Finding) OwnSubject(ctx context.Context) (check.Subject, error) {
 
 // Replay runs a finding again. It is fixed only if the reduced case and the original both pass.
 func (f *Finding) Replay(ctx context.Context, subject check.Subject, options check.Options) (State, check.Result, error) {
+	options.Undef = options.Undef || f.needsUndef()
 	if f.Passes+f.Target == "" {
 		if f.Test != "" {
 			return Undecided, check.Result{Verdict: check.Unknown, Reason: "only its test script can tell"}, nil

@@ -48,6 +48,19 @@ func (t *Triager) log(message string) {
 // Triage finds the pass at fault, reduces the finding, and tries the other
 // releases. If ctx ends on the way, the finding has the best result so far.
 func (t *Triager) Triage(ctx context.Context, f *Finding) error {
+	// A fault that needs no undef must not be reduced to one that does.
+	own := *t
+	own.Options.Undef = f.needsUndef()
+	err := own.triage(ctx, f)
+	if errors.Is(err, ErrGone) && t.Options.Undef && !own.Options.Undef {
+		return t.triage(ctx, f)
+	}
+	return err
+}
+
+func (f *Finding) needsUndef() bool { return f.Counterexample != nil && f.Counterexample.Undef }
+
+func (t *Triager) triage(ctx context.Context, f *Finding) error {
 	f.load()
 	if f.Passes+f.Target == "" {
 		return t.triagePair(ctx, f)

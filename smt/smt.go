@@ -73,7 +73,14 @@ type Counterexample struct {
 	// Exact is set if the encoder allowed no more than the interpreter does, so
 	// that one of the two is at fault if the interpreter sees no failure.
 	Exact bool
+	// Certain is set if the failure is real even where the interpreter cannot try all of the source's choices.
+	Certain bool
+	// Rereads is set if the failure may take two readings of one value that comes from undef.
+	Rereads bool
 }
+
+// WithoutUndef is the reason of a proof that leaves out the inputs with undef.
+const WithoutUndef = "no input has undef"
 
 // Solver is an outside program that a Prover can use.
 type Solver struct {

@@ -30,6 +30,8 @@ type Options struct {
 	// Long tries every input of an instance that is declared bounded, where
 	// that takes no more than a few minutes, as for two operands of 16 bits.
 	Long bool
+	// NoUndef leaves out the values that are undef.
+	NoUndef bool
 	// Timeout is the budget for one instance, and Jobs how many are tried at once.
 	Timeout time.Duration
 	Jobs    int
@@ -66,10 +68,10 @@ func New(o Options) *Prover {
 	}
 	// The subject only says which release's semantics hold. With no options it cannot fail.
 	subject, _ := check.Builtin(check.BuiltinOptions{})
-	proving := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsBeforeProof, Sweep: briefSweep}
+	proving := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsBeforeProof, Sweep: briefSweep, Undef: !o.NoUndef}
 	hasty := proving
 	hasty.Timeout = min(glance, o.Timeout)
-	sampling := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsForNoProof, Quick: true}
+	sampling := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsForNoProof, Quick: true, Undef: !o.NoUndef}
 	if o.Long {
 		sampling.Timeout, sampling.Sweep = 4*longSweep, longSweep
 	}

@@ -51,7 +51,7 @@ func exhaust(ctx context.Context, in rules.Instance) check.Result {
 	}
 	result := check.Result{Verdict: check.Unknown}
 	if inputs, _, ok := pair.Space(); ok && inputs <= mostSmallInputs {
-		switch swept := pair.Exhaust(ctx, false); swept.Verdict {
+		switch swept := pair.Exhaust(ctx); swept.Verdict {
 		case interp.Agrees:
 			result.Verdict = check.Proved
 		case interp.Differs:

@@ -141,7 +141,7 @@ func (cmd *checkCmd) exit(out *resultPrinter) error {
 	switch {
 	case cmd.Bisect && findings > 0:
 		return statusFinding
-	case cmd.Bisect && (out.checked == 0 || out.unreadable > 0):
+	case cmd.Bisect && (out.checked == 0 || out.unreadable > 0 || out.verdicts[check.Suspect] > 0):
 		return statusSkip
 	case out.unreadable > 0:
 		return statusUsage
@@ -149,6 +149,8 @@ func (cmd *checkCmd) exit(out *resultPrinter) error {
 		return fmt.Errorf("no externally visible definition of %s to check", symbol(strings.TrimPrefix(cmd.Function, "@")))
 	case findings > 0, cmd.Require != "" && out.verdicts[check.Proved] < max(out.total, 1):
 		return statusFinding
+	case out.verdicts[check.Suspect] > 0:
+		return statusSuspect
 	}
 	return nil
 }

@@ -66,15 +66,29 @@ type jobsFlag struct {
 type oracleFlags struct {
 	Timeout budget `default:"${timeout}" placeholder:"D" help:"Budget for one function. Default: ${timeout}."`
 	Inputs  uint16 `placeholder:"N" help:"Chosen inputs to try before any proof. Default: ${inputs}; fewer in a campaign."`
-	Undef   bool   `help:"Let arguments be undef."`
 	Unroll  uint16 `placeholder:"N" help:"Prove loops and recursion up to N rounds. Default: ${unroll}, more for a fixed count."`
 	DumpSMT folder `name:"dump-smt" placeholder:"DIR" help:"Write the solver's queries to DIR as SMT-LIB."`
+	undefFlags
 }
 
+// undefFlags say whether undef is an input, where the command's own default does not suit.
+type undefFlags struct {
+	Undef   bool `xor:"undef" help:"Let arguments, memory and the results of calls be undef. This is the default of check, prove and triage."`
+	NoUndef bool `xor:"undef" help:"Leave undef out of the inputs. This is the default of fuzz."`
+}
+
+// oracle returns the options of a command that takes undef as an input unless it is told not to.
 func (f oracleFlags) oracle() check.Options {
 	return check.Options{
-		Timeout: time.Duration(f.Timeout), Inputs: int(f.Inputs), Undef: f.Undef, Unroll: int(f.Unroll), DumpSMT: string(f.DumpSMT),
+		Timeout: time.Duration(f.Timeout), Inputs: int(f.Inputs), Undef: !f.NoUndef, Unroll: int(f.Unroll), DumpSMT: string(f.DumpSMT),
 	}
+}
+
+// plainOracle returns the options of a command that leaves undef out unless it is asked for.
+func (f oracleFlags) plainOracle() check.Options {
+	o := f.oracle()
+	o.Undef = f.Undef
+	return o
 }
 
 // folder is a place to write to, which is made if it is missing.

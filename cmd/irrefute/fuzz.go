@@ -68,7 +68,7 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 		Subject: subject, Passes: cmd.Passes, Targets: cmd.Target, OptArgs: cmd.OptArg, LLCArgs: cmd.LLCArg,
 		Corpus: cmd.Corpus, Generators: cmd.Generator,
 		Time: time.Duration(cmd.Time), Batches: int(cmd.Batches), Jobs: int(cmd.Jobs), Seed: cmd.Seed, Shard: cmd.Shard, Out: cmd.Out,
-		Oracle: cmd.oracle(), TriageShare: float64(cmd.TriageShare), SolverShare: float64(cmd.SolverShare),
+		Oracle: cmd.plainOracle(), TriageShare: float64(cmd.TriageShare), SolverShare: float64(cmd.SolverShare),
 		Known: known, Observer: view,
 	}.Run(ctx)
 	if summary != nil {

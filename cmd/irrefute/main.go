@@ -42,6 +42,7 @@ const (
 	statusOK          status = 0
 	statusFinding     status = 1
 	statusUsage       status = 2
+	statusSuspect     status = 3
 	statusSkip        status = 125 // what git bisect takes for "cannot tell"
 	statusInterrupted status = 130
 )

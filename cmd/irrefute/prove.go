@@ -33,6 +33,7 @@ type proveCmd struct {
 	Timeout   budget   `default:"30s" placeholder:"D" help:"Budget for one instance. Default: ${default}."`
 	Verbose   bool     `short:"v" help:"List the instances."`
 	JSON      bool     `name:"json" help:"Print one JSON object a line."`
+	undefFlags
 	jobsFlag
 }
 
@@ -79,7 +80,7 @@ func (cmd *proveCmd) Run(ctx context.Context) error {
 	if cmd.Widths == nil {
 		cmd.Widths = rules.StandardWidths()
 	}
-	options := prove.Options{Widths: cmd.Widths, Long: cmd.Long, Timeout: time.Duration(cmd.Timeout), Jobs: int(cmd.Jobs)}
+	options := prove.Options{Widths: cmd.Widths, Long: cmd.Long, NoUndef: cmd.NoUndef, Timeout: time.Duration(cmd.Timeout), Jobs: int(cmd.Jobs)}
 	if !cmd.NoCache {
 		options.Cache = cmp.Or(cmd.Cache, prove.DefaultCache())
 	}

@@ -135,7 +135,7 @@ func (cmd *replayCmd) Run(ctx context.Context) error {
 	for r := range ordered.Map(contents.Findings, int(cmd.Jobs), func(f *reports.Finding) replayed {
 		subject := subjects[f.Subject]
 		r := replayed{ID: f.ID, Dir: f.Dir, Title: f.Title(), Known: known.Find(f.Signature) != nil, Subject: subject.Name()}
-		r.State, r.Result, r.err = f.Replay(ctx, subject, cmd.oracle())
+		r.State, r.Result, r.err = f.Replay(ctx, subject, cmd.plainOracle())
 		return r
 	}) {
 		if ctx.Err() != nil {

@@ -66,6 +66,8 @@ func verdictLine(r check.Result) string {
 	switch {
 	case r.Verdict == check.Tested:
 		line += " on " + text.Count(int(r.Inputs), "input")
+	case r.Verdict == check.Suspect && r.Counterexample != nil:
+		line += " (" + string(r.Counterexample.Check) + ")"
 	case r.Counterexample != nil:
 		return fmt.Sprintf("%s (%s)", line, r.Counterexample.Check)
 	case r.Method != "":

@@ -173,6 +173,9 @@ func (cmd *triageCmd) sift(ctx context.Context, subject check.Subject, pending i
 		}
 	}
 	fmt.Fprintf(os.Stderr, "no fault of %s was found, so there is nothing to reduce\n", subject.Name())
+	if out.verdicts[check.Suspect] > 0 {
+		return nil, statusSuspect
+	}
 	return nil, nil
 }
 

@@ -13,8 +13,9 @@ import (
 // MaxGlobal is the size of the largest global variable.
 const MaxGlobal = 8 << 20
 
-// Screen returns why f cannot be executed, or could differ from its IR through
-// no fault of the compiler; or nil.
+// Screen returns why f cannot be executed on this target, or could differ from
+// its IR through no fault of the compiler; or nil. What holds for every target
+// is in the table of package meaning.
 func (a ABI) Screen(f *ir.Function) error {
 	if f.Name == "" {
 		return errors.New("a function without a name")
@@ -32,19 +33,10 @@ func (a ABI) Screen(f *ir.Function) error {
 
 func (a ABI) screenSymbol(s ir.Symbol) error {
 	info := s.Info()
-	switch {
-	case strings.HasPrefix(info.Name, Prefix):
+	if strings.HasPrefix(info.Name, Prefix) {
 		return fmt.Errorf("a name that starts with %q", Prefix)
-	case info.ThreadLocal != "":
-		return errors.New("thread-local storage")
-	case info.Linkage == ir.Appending:
-		return errors.New("appending linkage")
 	}
 	switch s := s.(type) {
-	case *ir.Alias:
-		if s.IFunc {
-			return errors.New("an ifunc")
-		}
 	case *ir.Global:
 		if !s.ValueType.Sized() || s.IsDeclaration() && a.Layout.AllocSize(s.ValueType) == 0 {
 			return errors.New("an external global of unknown size")
@@ -64,17 +56,12 @@ func (a ABI) screenFunction(f *ir.Function) error {
 	if !slices.Contains([]ir.CallConv{ir.CConv, ir.FastConv, ir.ColdConv, "tailcc", "swiftcc", "preserve_mostcc", "preserve_allcc", "preserve_nonecc"}, f.Conv) {
 		return fmt.Errorf("the calling convention %s", f.Conv)
 	}
-	if f.Prologue != nil || f.GC != "" {
-		return errors.New("a prologue or a garbage collector")
-	}
 	if h, ok := a.Helpers[f.Name]; ok && f.IsDeclaration() && !a.declares(f, h.Signature) {
 		return fmt.Errorf("a declaration of %s with other types than it has on this target", f.Name)
 	}
 	inexact, features := a.InexactFloats, a.Features
 	for _, attr := range f.Attrs {
 		switch kind := string(attr.Kind); {
-		case slices.Contains([]string{"naked", "interrupt", "split-stack", "safestack", "mips16", "micromips", "nomicromips"}, kind), movesRegisters(attr):
-			return fmt.Errorf("the attribute %s", kind)
 		case kind == "target-features":
 			features += "," + attr.Text
 			// One object has one instruction set and one float ABI, which we read from its header.
@@ -83,17 +70,8 @@ func (a ABI) screenFunction(f *ir.Function) error {
 					return fmt.Errorf("the feature %s on a single function", feature)
 				}
 			}
-		case kind == "use-soft-float" && attr.Text == "true":
-			return fmt.Errorf("the attribute %s", kind)
 		case strings.HasSuffix(kind, "-fp-math") && attr.Text == "true", kind == "reciprocal-estimates":
 			inexact = kind
-		}
-	}
-	for _, p := range f.Params {
-		for _, kind := range []ir.AttrKind{ir.AttrInAlloca, ir.AttrPreallocated, "swifterror"} {
-			if p.Attrs.Has(kind) {
-				return fmt.Errorf("the attribute %s", kind)
-			}
 		}
 	}
 	for in := range f.Instrs() {
@@ -108,9 +86,6 @@ func screenCall(in *ir.Instr) error {
 	if in.Call == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(in.Call.Attrs, movesRegisters); i >= 0 {
-		return fmt.Errorf("the attribute %s", in.Call.Attrs[i].Kind)
-	}
 	switch callee, extensions := in.CalledFunction(), []ir.AttrKind{ir.AttrZeroExt, ir.AttrSignExt}; {
 	case in.Intrinsic() == ir.VScale:
 		return errors.New("scalable vectors")
@@ -119,11 +94,6 @@ func screenCall(in *ir.Instr) error {
 		return fmt.Errorf("a call that counts on an extension of its result which @%s does not promise", callee.Name)
 	}
 	return nil
-}
-
-// movesRegisters reports whether an attribute of a function or a call changes who saves which registers.
-func movesRegisters(attr ir.Attr) bool {
-	return slices.Contains([]ir.AttrKind{"no_callee_saved_registers", "no_caller_saved_registers", "bpf_fastcall"}, attr.Kind)
 }
 
 // declares reports whether f passes its values as a C function of that signature takes them.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -17,7 +18,7 @@ func Functions(a, b *ir.Function) bool {
 		return false
 	}
 	c := &comparison{root: [2]*ir.Function{a, b}, layout: am.Layout, same: map[ir.Value]ir.Value{}}
-	if !c.function(a, b) {
+	if !c.function(a, b) || am != bm && (meaning.Breach(a, b) != "" || !c.attachments(a.Metadata, b.Metadata)) {
 		return false
 	}
 	for i := 0; i < len(c.pending); i++ { //nolint:intrange // the list grows
@@ -39,7 +40,8 @@ type comparison struct {
 func (c *comparison) symbol(a, b ir.Symbol) bool {
 	ai, bi := a.Info(), b.Info()
 	if ai.Linkage != bi.Linkage || ai.Align != bi.Align || ai.Section != bi.Section ||
-		ai.ThreadLocal != bi.ThreadLocal || ai.Unnamed != bi.Unnamed || !c.attachments(ai.Metadata, bi.Metadata) {
+		ai.ThreadLocal != bi.ThreadLocal || ai.Unnamed != bi.Unnamed || !c.attachments(ai.Metadata, bi.Metadata) ||
+		meaning.Replaceable(a) != meaning.Replaceable(b) || meaning.Breach(a, b) != "" {
 		return false
 	}
 	switch a := a.(type) {

@@ -7,6 +7,7 @@ package inputs
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
@@ -16,10 +17,12 @@ import (
 // Options say which kinds of input are wanted.
 type Options struct {
 	Seed uint64
-	// Poison and Undef allow such argument lanes. Machine code can be given neither.
+	// Poison allows such argument lanes, and Undef those and bytes and results of calls. Machine code can be given neither.
 	Poison, Undef bool
 	// PoisonMemory allows poison bytes in the caller's memory.
 	PoisonMemory bool
+	// Null lets symbols that may lie at null do so.
+	Null bool
 	// Active lets external calls write memory and unwind.
 	Active bool
 	// Hint, if there is one, is tried first, and then in parts.
@@ -68,6 +71,9 @@ func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
 		options: o, rng: rand.New(rand.NewPCG(o.Seed, 0x1e4f)), needs: source,
 		layout: entry.Module().Layout,
 	}
+	for _, other := range others {
+		c.needs.Nullable = slices.Concat(c.needs.Nullable, other.Nullable)
+	}
 	c.survey = newSurvey(c.layout, append([]interp.Needs{source}, others...))
 	for i, lanes := range source.Params {
 		param := entry.Params[i]
@@ -94,7 +100,7 @@ func floatView(p *ir.Param) *ir.Type {
 
 // Worthwhile returns n, or less if there are far fewer different inputs than that.
 func (c *Chooser) Worthwhile(n int) int {
-	if len(c.needs.Inputs)+len(c.needs.Externals) > 0 {
+	if len(c.needs.Inputs)+len(c.needs.Externals)+len(c.needs.Nullable) > 0 {
 		return n
 	}
 	bits := 0
@@ -104,7 +110,10 @@ func (c *Chooser) Worthwhile(n int) int {
 		}
 		bits += s.typ.Bits
 	}
-	const repeats = 4
+	repeats := 4
+	if c.options.Undef && bits > 0 {
+		repeats = 32 // few inputs have undef
+	}
 	return min(n, repeats<<min(bits, 20))
 }
 
@@ -116,6 +125,7 @@ func (c *Chooser) Next() *interp.Input {
 	in := &c.input
 	*in = interp.Input{Args: in.Args[:0], Objects: in.Objects[:0], Globals: in.Globals[:0]}
 	in.World = interp.World{Seed: c.rng.Uint64(), Passive: !c.options.Active || c.count%2 == 0}
+	in.World.Undef = c.options.Undef && c.count%3 == 2
 	c.bytes = c.bytes[:0]
 	splat := c.chance(8)
 	for i := range c.slots {
@@ -130,7 +140,11 @@ func (c *Chooser) Next() *interp.Input {
 		}
 	}
 	c.fillMemory()
-	if c.count >= len(uniform) && len(c.slots) > 0 && c.chance(8) {
+	if c.options.Null && len(c.needs.Nullable) > 0 && c.count%4 == 1 {
+		name := c.needs.Nullable[c.rng.IntN(len(c.needs.Nullable))]
+		in.Globals = append(slices.DeleteFunc(in.Globals, func(g interp.GlobalInput) bool { return g.Name == name }), interp.GlobalInput{Name: name, Null: true})
+	}
+	if c.count >= len(uniform) && len(c.slots) > 0 && (c.chance(8) || c.options.Undef && c.chance(8)) {
 		c.spoil()
 	}
 	if c.options.Hint != nil && c.count%4 == 0 {

@@ -139,6 +139,9 @@ func (c *Chooser) contents(size int, pointee *interp.Lane) interp.Contents {
 		m.Poison = make([]bool, c.rng.IntN(min(size, 16))+1)
 		m.Poison[len(m.Poison)-1] = true
 	}
+	if c.options.Undef && c.count >= plainInputs && c.chance(12) {
+		m.Undef = slices.Repeat([]byte{0xff}, min(size, 1<<c.rng.IntN(6)))
+	}
 	return m
 }
 

@@ -20,11 +20,29 @@ func Clone(in *interp.Input) *interp.Input {
 	return &out
 }
 
+// HasUndef reports whether undef may come in through an argument, memory or a call.
+func HasUndef(in *interp.Input) bool {
+	lanes := func(all []interp.Lane) bool {
+		return slices.ContainsFunc(all, func(l interp.Lane) bool { return l.State == interp.Undef })
+	}
+	bytes := func(c interp.Contents) bool { return slices.ContainsFunc(c.Undef, func(b byte) bool { return b != 0 }) }
+	return in.World.Undef || lanes(in.Args) ||
+		slices.ContainsFunc(in.Objects, func(o interp.Object) bool { return bytes(o.Contents) }) ||
+		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return bytes(g.Contents) }) ||
+		slices.ContainsFunc(in.World.Answers, func(a interp.Answer) bool { return lanes(a.Result) }) ||
+		slices.ContainsFunc(in.World.Replies, func(r interp.Reply) bool {
+			return lanes(r.Result) || slices.ContainsFunc(r.Writes, func(w interp.Write) bool { return bytes(w.Contents) })
+		})
+}
+
 // Simplify returns an input for which fails still holds, with as few bits set
 // and as little memory and outside help as it can find in so many tries.
 func Simplify(in *interp.Input, tries int, fails func(*interp.Input) bool) *interp.Input {
 	s := &simplifier{best: Clone(in), fails: fails, tries: tries}
 	s.try(func(in *interp.Input) { in.World.Passive = true })
+	if in.World.Undef {
+		s.try(func(in *interp.Input) { in.World.Undef = false })
+	}
 	s.try(func(in *interp.Input) { in.World.Seed = 0 })
 	for i := range slices.Backward(s.best.Globals) {
 		if !s.try(func(in *interp.Input) { in.Globals = slices.Delete(in.Globals, i, i+1) }) {

@@ -1,14 +1,43 @@
 package standin
 
-import "github.com/irrefute/irrefute/ir"
+import (
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
+)
+
+// isLibrary reports whether s declares a function that LLVM knows.
+func isLibrary(s ir.Symbol) bool {
+	f, ok := s.(*ir.Function)
+	if !ok || !f.IsDeclaration() {
+		return false
+	}
+	_, known := meaning.LibraryOf(f)
+	return known
+}
+
+// notBuiltin returns the names of the library functions of which some use is not a call of the built-in.
+func notBuiltin(modules ...*ir.Module) map[string]bool {
+	names := map[string]bool{}
+	for _, m := range modules {
+		for _, caller := range m.Functions {
+			for in := range caller.Instrs() {
+				if f := in.CalledFunction(); f != nil && isLibrary(f) {
+					_, builtin := meaning.Builtin(in, f)
+					names[f.Name] = names[f.Name] || !builtin
+				}
+			}
+		}
+	}
+	return names
+}
 
 // libraryModel returns the model of a C function, if f is one that has it.
 func libraryModel(f *ir.Function) model {
 	var m model
-	switch f.Name {
-	case "ffs", "ffsl", "ffsll":
+	switch l, _ := meaning.LibraryOf(f); l.Name {
+	case "ffs":
 		m = model{"ii", firstSet}
-	case "abs", "labs", "llabs":
+	case "abs":
 		m = model{"ii", func(b body) ir.Value { return b.Intrinsic(ir.Abs, b.args[0].Type(), b.args[0], ir.ConstBool(true)) }}
 	case "strlen":
 		m = model{"pi", stringLength}

@@ -3,61 +3,77 @@
 //
 // Common x86 intrinsics and a few C functions get a body in plain IR, which
 // the interpreter and the encoder then both follow. Any other unknown intrinsic
-// becomes an ordinary external function. That is only an approximation: it can
-// show that a change left the calls alone, and never that a change is wrong.
+// becomes an opaque external function. That is only an approximation: it can
+// show that a change left the calls alone, or is wrong whatever they do. Code
+// that the linker may replace becomes a declaration, which is exact.
 package standin
 
 import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
 )
-
-// prefix keeps a stand-in from being taken for what it replaces.
-const prefix = "irrefute."
 
 // Pair is two functions with stand-ins for what they call.
 type Pair struct {
 	Source, Target *ir.Function
 	// Opaque names an intrinsic that became an external function, if any did.
 	Opaque string
+	// Trusted says what else was taken on trust, if anything.
+	Trusted string
 }
 
 // Replace returns copies of the functions, or the functions themselves if they
 // need no stand-in.
 func Replace(source, target *ir.Function) Pair {
 	p := Pair{Source: source, Target: target}
-	if !slices.ContainsFunc(ir.Reach(source, target), needsStandIn) {
+	shared := source.Module() == target.Module()
+	if !slices.ContainsFunc(ir.Reach(source, target), func(s ir.Symbol) bool {
+		return needsStandIn(s) || s != source && s != target && isReplaceable(s) || !shared && isLibrary(s)
+	}) {
 		return p
 	}
-	var from, to *ir.Module
-	if source.Module() == target.Module() {
-		from = source.Module().Extract(source, target)
-		to = from
-	} else {
-		from, to = source.Module().Extract(source), target.Module().Extract(target)
-	}
+	from, to := extract(source, target)
 	p.Source, p.Target = from.Function(source.Name), to.Function(target.Name)
+	forget(from, p.Source, p.Target)
+	forget(to, p.Source, p.Target)
 	for _, f := range from.Functions {
-		// LLVM knows an intrinsic's attributes, and writes them out.
-		if known := to.Function(f.Name); needsStandIn(f) && f.IsIntrinsic() && known != nil && len(known.Params) == len(f.Params) {
-			f.Attrs, f.RetAttrs = known.Attrs, known.RetAttrs
-			for i, param := range f.Params {
-				param.Attrs = known.Params[i].Attrs
-			}
+		switch declared := target.Module().Function(f.Name); {
+		case shared:
+		case f.IsIntrinsic() && needsStandIn(f):
+			lend(f, declared)
+		case isLibrary(f) && lend(f, declared):
+			p.Trusted = "the attributes that LLVM gives to the library function " + f.Name + " are taken on trust"
 		}
 	}
+	plain := notBuiltin(from, to)
 	for _, f := range slices.Concat(from.Functions, to.Functions) {
-		if !needsStandIn(f) {
-			continue
-		}
-		if !define(f) && f.IsIntrinsic() {
+		if needsStandIn(f) && !plain[f.Name] && !define(f) && f.IsIntrinsic() {
 			p.Opaque = f.Name
-			f.Module().Rename(f, prefix+f.Name)
+			f.Module().Rename(f, meaning.OpaquePrefix+f.Name)
 		}
 	}
 	return p
+}
+
+// extract copies what the two reach. Each copy also has its own form of the symbols that only the other side reaches.
+func extract(source, target *ir.Function) (from, to *ir.Module) {
+	if source.Module() == target.Module() {
+		from = source.Module().Extract(source, target)
+		return from, from
+	}
+	part := func(own, other *ir.Function) *ir.Module {
+		roots := []ir.Symbol{own}
+		for _, s := range ir.Reach(other) {
+			if same := own.Module().Lookup(s.Info().Name); same != nil && !same.Info().Linkage.IsLocal() {
+				roots = append(roots, same)
+			}
+		}
+		return own.Module().Extract(roots...)
+	}
+	return part(source, target), part(target, source)
 }
 
 func needsStandIn(s ir.Symbol) bool {
@@ -109,7 +125,7 @@ func define(f *ir.Function) bool {
 	}
 	b.Ret(m.build(b))
 	name, attrs := f.Name, f.Attrs
-	f.Module().Rename(f, prefix+name)
+	f.Module().Rename(f, meaning.OpaquePrefix+name)
 	f.Attrs, f.Linkage = nil, ir.Internal
 	for _, p := range f.Params {
 		p.Attrs = p.Attrs.Without(ir.AttrImmArg, ir.AttrCaptures, ir.AttrNoCapture, ir.AttrReadOnly)

@@ -14,6 +14,7 @@ import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // Predicate says which cases still show the fault.
@@ -39,7 +40,7 @@ const (
 // Label returns the case with only what its function reaches, and with a name
 // for every value. Reduce needs a case in this form.
 func Label(c Case) Case {
-	m := c.Module.Extract(c.Module.Function(c.Function))
+	m := c.Module.Extract(meaning.Roots(c.Module.Function(c.Function))...)
 	label(m)
 	return Case{m, c.Function}
 }

@@ -112,7 +112,7 @@ func (o observer) lanes(when expr, t *ir.Type, source, target lane) {
 		if !target.hasUndef() {
 			return
 		}
-		o.world.loose = true
+		o.Rereads = true
 	}
 }
 

@@ -70,6 +70,8 @@ type Query struct {
 	Caveats      []Caveat
 	// Loose is set if a model need not be a counterexample for the interpreter.
 	Loose bool
+	// Rereads is set if the outside looks twice at something of the target's that comes from undef.
+	Rereads bool
 
 	world          *world
 	source, target *run

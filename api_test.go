@@ -64,7 +64,7 @@ func exported(t *testing.T) (lines []string) {
 	}
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })
 	for path := range files {
-		if !strings.HasPrefix(path, module) || strings.Contains(path, "/internal") || strings.Contains(path, "/cmd/") {
+		if !strings.HasPrefix(path, module+"/") || strings.Contains(path, "/internal") || strings.Contains(path, "/cmd/") {
 			continue
 		}
 		p, err := packages.Import(path)

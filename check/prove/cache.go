@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
 
-	"github.com/irrefute/irrefute"
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/smt"
@@ -41,11 +41,34 @@ type entry struct {
 	Result Result `json:"result"`
 }
 
-func newCache(o Options) *cache { return &cache{options: o} }
+func newCache(o Options) *cache {
+	if o.Cache != "" && build() == "" {
+		o.Cache = ""
+	}
+	return &cache{options: o}
+}
+
+// build returns a hash of the running program, or "" if that cannot be read.
+// Any part of it may bear on a proof, so no part is left out.
+var build = sync.OnceValue(func() string {
+	// Unlike the program's path, this names what runs even after a rebuild.
+	program, err := os.Open("/proc/self/exe")
+	if err != nil {
+		return ""
+	}
+	hash := sha256.New()
+	if _, err := io.Copy(hash, program); errors.Join(err, program.Close()) != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+})
 
 func (c *cache) key(ctx context.Context, r *rules.Rule) string {
 	c.once.Do(func() {
-		c.context = fmt.Sprintln(irrefute.SemanticsDigest(), c.options.Widths, c.options.Long, c.options.Fired != nil)
+		// Every option is in the key, unless it is known here not to change what is proved.
+		asked := c.options
+		asked.Timeout, asked.Jobs, asked.Cache, asked.Fired = 0, 0, "", nil
+		c.context = fmt.Sprintf("%s %+v %t\n", build(), asked, c.options.Fired != nil)
 		for _, solver := range smt.Solvers() {
 			if solver.Path == "" {
 				continue

@@ -15,7 +15,6 @@ import (
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/ordered"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/asm"
 )
 
 // DefaultTimeout is the budget for one instance where Options.Timeout is zero.
@@ -44,6 +43,7 @@ type Options struct {
 const (
 	inputsBeforeProof = 8
 	inputsForNoProof  = 1000
+	inputsAtWideTypes = 100
 	briefSweep        = 100 * time.Microsecond
 	longSweep         = 10 * time.Minute
 	// After so many instances of one rule are left open, it cannot be proved,
@@ -54,10 +54,10 @@ const (
 
 // Prover proves rules. It may be used by many goroutines, and must be closed.
 type Prover struct {
-	options                   Options
-	thorough, hasty, sampling *check.Checker
-	cache                     *cache
-	turns                     chan struct{} // one for each job
+	options                            Options
+	thorough, hasty, sampling, probing *check.Checker
+	cache                              *cache
+	turns                              chan struct{} // one for each job
 }
 
 // New returns a Prover.
@@ -72,12 +72,15 @@ func New(o Options) *Prover {
 	hasty := proving
 	hasty.Timeout = min(glance, o.Timeout)
 	sampling := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsForNoProof, Quick: true, Undef: !o.NoUndef}
+	probing := sampling
+	probing.Inputs = inputsAtWideTypes
 	if o.Long {
 		sampling.Timeout, sampling.Sweep = 4*longSweep, longSweep
 	}
 	return &Prover{
 		options: o, cache: newCache(o), turns: make(chan struct{}, o.Jobs),
-		thorough: check.New(subject, proving), hasty: check.New(subject, hasty), sampling: check.New(subject, sampling),
+		thorough: check.New(subject, proving), hasty: check.New(subject, hasty),
+		sampling: check.New(subject, sampling), probing: check.New(subject, probing),
 	}
 }
 
@@ -86,6 +89,7 @@ func (p *Prover) Close() {
 	p.thorough.Close()
 	p.hasty.Close()
 	p.sampling.Close()
+	p.probing.Close()
 }
 
 // Instances returns those of a rule that the options ask for, smallest first.
@@ -137,6 +141,26 @@ func (p *Prover) prove(ctx context.Context, r *rules.Rule) Result {
 	if err != nil {
 		return Result{Verdict: check.Unknown, Reason: err.Error()}
 	}
+	wide, err := p.wideInstances(r, instances)
+	if err != nil {
+		return Result{Verdict: check.Unknown, Reason: err.Error()}
+	}
+	result := p.proveAt(ctx, instances)
+	switch {
+	case len(wide) == 0 || result.Verdict == check.Wrong:
+	case result.Verdict == check.Vacuous:
+		// The rule may be about wide types alone.
+		result = p.proveAt(ctx, wide)
+	default:
+		p.search(ctx, wide, &result)
+	}
+	if result.Declared && p.options.Fired == nil {
+		p.checkSmallFormats(ctx, r, &result)
+	}
+	return result
+}
+
+func (p *Prover) proveAt(ctx context.Context, instances []rules.Instance) Result {
 	if len(instances) == 0 {
 		return Result{Verdict: check.Vacuous, Reason: "no types that were tried make the instructions valid and meet the precondition"}
 	}
@@ -157,9 +181,6 @@ func (p *Prover) prove(ctx context.Context, r *rules.Rule) Result {
 	result := summarize(instances, outcomes)
 	if result.Passed() && p.options.Fired == nil {
 		p.checkPremise(ctx, instances, &result)
-	}
-	if result.Declared && p.options.Fired == nil {
-		p.checkSmallFormats(ctx, r, &result)
 	}
 	return result
 }
@@ -210,9 +231,7 @@ func summarize(instances []rules.Instance, outcomes []check.Result) Result {
 		result.Seconds += o.Seconds
 		switch {
 		case o.Verdict == check.Wrong:
-			result.Verdict, result.Method, result.Reason = o.Verdict, o.Method, ""
-			result.Instance, result.Counterexample = in.String(), o.Counterexample
-			result.Pair = fmt.Sprintf("; %s at %s\n%s", in.Rule().Name(), cmp.Or(in.String(), "its only types"), asm.Print(in.Obligation()))
+			result.refute(in, o)
 			return result
 		case isDecided(o.Verdict):
 		case in.Bounded() != "" && o.Verdict != check.Unsupported && !isInternalError(o):

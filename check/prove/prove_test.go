@@ -2,6 +2,7 @@ package prove_test
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -54,6 +55,34 @@ func TestWrongFoldsAreRefuted(t *testing.T) {
 				t.Errorf("%s: %s", r.Rule, r)
 			}
 		}
+	}
+}
+
+func TestRulesThatAreFalseOnlyAtWideTypes(t *testing.T) {
+	list, err := prove.Load("testdata/wide.rules")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]string{
+		"popcount-small": "A=128", "count-needs-nine-bits": "A=256", "count-needs-thirteen-bits": "A=4097", "count-fits-a-byte": "A=256",
+		"poison-until-wide": "A=3001", "only-a-wide-constant": "A=201", "also-a-wide-constant": "A=301", "width-as-a-value": "A=1025",
+		"any-wide-type": "T=i500", "many-lanes": "N=100",
+	}
+	got := map[string]string{}
+	for r := range newProver(t, options(t)).All(t.Context(), list) {
+		if r.Verdict == check.Wrong && !r.Passed() {
+			got[r.Rule] = r.Instance
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("refuted at %v, want %v", got, want)
+	}
+}
+
+func TestRuleThatOnlyWideTypesAdmitIsProvedThere(t *testing.T) {
+	r := parse(t, "%r = and iA %x, C // where A >= 8 && C == 200 && C u< A // => // %r = and iA %x, 200")
+	if got := newProver(t, options(t)).Rule(t.Context(), r); got.Verdict != check.Proved || !strings.Contains(fmt.Sprint(got.Groups[0].Instances), "A=256") {
+		t.Errorf("%s at %v", got, got.Groups)
 	}
 }
 

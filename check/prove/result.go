@@ -13,7 +13,9 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/text"
+	"github.com/irrefute/irrefute/ir/asm"
 )
 
 // Result is the judgement of one rule.
@@ -61,6 +63,13 @@ func (r *Result) add(instance string, verdict check.Verdict, method check.Method
 		i, r.Groups = len(r.Groups), append(r.Groups, Group{Verdict: verdict, Method: method})
 	}
 	r.Groups[i].Instances = append(r.Groups[i].Instances, instance)
+}
+
+// refute makes r wrong, by the outcome of one instance.
+func (r *Result) refute(in rules.Instance, o check.Result) {
+	r.Verdict, r.Method, r.Reason, r.Declared = check.Wrong, o.Method, "", false
+	r.Instance, r.Counterexample = in.String(), o.Counterexample
+	r.Pair = fmt.Sprintf("; %s at %s\n%s", in.Rule().Name(), cmp.Or(in.String(), "its only types"), asm.Print(in.Obligation()))
 }
 
 func (r *Result) sortGroups() {

@@ -21,7 +21,7 @@ type proveCmd struct {
 	Files     []string `arg:"" optional:"" name:"file" help:"Files of rules. Default: the built-in rules."`
 	Rule      []string `aliases:"function" placeholder:"NAME" help:"Only this rule, with its variants (repeatable)."`
 	Family    []string `placeholder:"NAME" help:"Only this family (repeatable)."`
-	Widths    widths   `xor:"instances" placeholder:"LIST" help:"Integer widths, such as 1-64,128; all is that list. Default: 23 chosen ones."`
+	Widths    widths   `xor:"instances" placeholder:"LIST" help:"Integer widths, such as 1-64,128; all is that list. Default: 24 chosen ones."`
 	Fired     []string `xor:"instances" sep:"none" placeholder:"DIR" help:"Prove the instances that fired in this campaign, and no others (repeatable)."`
 	Long      bool     `help:"Also try every input of bounded instances, where that takes only minutes."`
 	Mutate    bool     `xor:"report" help:"Prove small changes to each rule instead, and say which are refuted."`

@@ -14,6 +14,7 @@ const (
 	maxInstances = 1 << 20
 	maxSteps     = 1 << 26
 	maxFlips     = 3 // of one comparison, as one variable grows
+	maxReach     = 1 << 13
 )
 
 // proofLayout has a pointer of 64 bits, one of 32, and one whose index is
@@ -21,10 +22,10 @@ const (
 const proofLayout = "p1:32:32-p2:64:64:64:32"
 
 // StandardWidths returns the widths that rules are proved at by default: the
-// small ones, those at and past a word, and each float format's precision with
-// its two neighbours.
+// small ones, those at and past a word, two words, and each float format's
+// precision with its two neighbours.
 func StandardWidths() []int {
-	return []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 23, 24, 25, 32, 33, 52, 53, 54, 64, 65}
+	return []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 23, 24, 25, 32, 33, 52, 53, 54, 64, 65, 128}
 }
 
 // Instances returns the rule at every assignment of types that is valid and
@@ -51,7 +52,7 @@ func (r *Rule) SmallInstances() ([]Instance, error) {
 }
 
 func (r *Rule) enumerate(widths []int, formats []*ir.Type) ([]Instance, error) {
-	e := &enumerator{Rule: r, widths: widths, formats: formats, checks: r.constraints(), reach: min(max(1100, 2*r.widest), 1<<13)}
+	e := &enumerator{Rule: r, widths: widths, formats: formats, checks: r.constraints(), reach: r.reach(1100, maxReach)}
 	for i := range r.variables {
 		e.order = append(e.order, i)
 	}
@@ -76,6 +77,14 @@ func (r *Rule) enumerate(widths []int, formats []*ir.Type) ([]Instance, error) {
 	}
 	slices.SortStableFunc(e.found, Instance.Compare)
 	return e.found, nil
+}
+
+// reach returns twice the greatest number in the text, within bounds.
+func (r *Rule) reach(least, most int) int {
+	for _, n := range r.literals {
+		least = max(least, 2*n)
+	}
+	return min(least, most)
 }
 
 func (r *Rule) mayDependOnByteOrder() bool {
@@ -195,7 +204,7 @@ func (e *enumerator) flips(c static, i, reach int) []int {
 func (e *enumerator) candidates(i int, assigned uint, widths []int) []int {
 	list, reach, bit := slices.Clone(widths), e.reach, uint(1)<<i
 	if e.variables[i].sort == laneCount {
-		list, reach = []int{1, 2, 3, 4, 8}, 64
+		list, reach = []int{1, 2, 3, 4, 8}, e.Rule.reach(64, 1024)
 	}
 	for _, c := range e.comparisons {
 		if c.variables&^assigned == bit {

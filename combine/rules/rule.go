@@ -43,7 +43,7 @@ type Rule struct {
 	optional ir.Flags // written with a question mark
 	commuted int      // how many source instructions can be read either way round
 	needs    uint64   // what the root's operands must be; see shapeOf
-	widest   int      // the greatest number in the text
+	literals []int    // the numbers in the text, with the widths of its fixed types
 	mentions mention
 }
 

@@ -142,7 +142,7 @@ func (c *compiler) static(e *syntax.Expr) static {
 		c.fail("expected a number that follows from the types, found %s", e)
 	case e.Kind == syntax.Number:
 		n, _ := parseInt(e.Text)
-		c.widest = max(c.widest, int(min(n, maxSize)))
+		c.literals = append(c.literals, int(min(n, maxSize)))
 		return literal(n)
 	case e.Kind == syntax.Name:
 		return c.staticName(e.Text)

@@ -152,7 +152,7 @@ func (c *compiler) typ(e *syntax.Expr) *typ {
 		return fixedType(floatNamed(t.text))
 	case fixedInt.MatchString(t.text):
 		bits, _ := strconv.Atoi(t.text[1:])
-		c.widest = max(c.widest, bits)
+		c.literals = append(c.literals, bits)
 		return fixedType(ir.Int(bits))
 	case t.text != "ptr" && (!variableName.MatchString(t.text) || constantName.MatchString(t.text)):
 		c.fail("%s is not a type; expected one such as i8, iA, half, fF, ptr, T, vT or <N x T>", t.text)

@@ -12,7 +12,10 @@ require (
 
 require github.com/google/gofuzz v1.2.0
 
-require golang.org/x/arch v0.33.0
+require (
+	github.com/elastic/go-seccomp-bpf v1.6.0
+	golang.org/x/arch v0.33.0
+)
 
 require (
 	github.com/rogpeppe/go-internal v1.16.0

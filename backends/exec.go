@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/irrefute/irrefute/backends/internal/confine"
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/helper"
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -20,16 +21,23 @@ import (
 )
 
 // Ready returns nil if code for t can be executed here, and otherwise an error
-// that names each missing emulator, linker and library with its package.
+// that names each missing emulator, linker and library with its package, or
+// says that the code could not be confined.
 func (t Target) Ready() error {
+	var missing error
 	switch t.Arch {
+	case BPF:
+		return nil
 	case X86:
-		return x86.Ready()
+		missing = x86.Ready()
 	case MIPS:
-		return mips.Ready(t.mipsConvention(), t.cpu == "mips32r6")
+		missing = mips.Ready(t.mipsConvention(), t.cpu == "mips32r6")
 	}
-	return nil
+	return errors.Join(Confinable(), missing)
 }
+
+// Confinable returns nil if this host can confine machine code, without which only BPF is executed.
+func Confinable() error { return confine.Available() }
 
 func (t Target) mipsConvention() mips.Convention {
 	return mips.Convention{Word: t.PointerBits / 8, BigEndian: t.BigEndian, SoftFloat: strings.Contains(t.features, "+soft-float")}

@@ -1,8 +1,8 @@
 // Package backends names the targets, compiles for them with the built-in code
 // generators, and executes object files for them, whoever compiled those.
 //
-// Machine code never runs in this process: x86-64 and MIPS run in a child,
-// and BPF is interpreted with every access checked. Whatever the executor
+// Machine code never runs in this process: x86-64 and MIPS run in a confined
+// child, and BPF is interpreted with every access checked. Whatever the executor
 // itself cannot do is reported as such, never as a fault of the code.
 package backends
 

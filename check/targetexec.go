@@ -162,6 +162,9 @@ func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*int
 			e.unable = cmp.Or(e.unable, t.Unable)
 			continue
 		}
+		if t.Syscall {
+			return &interp.Difference{Check: interp.CheckUndefined, Detail: t.Seen.Reason, Input: t.Input, Source: t.Expected, Target: t.Seen}, nil
+		}
 		if t.Same && e.informative {
 			e.agreed++
 			continue

@@ -18,7 +18,8 @@ type Tool struct {
 	Name    string `json:"name"`
 	Found   bool   `json:"found"`
 	Enables string `json:"enables"`
-	// Detail says which one was found, and Package which Debian packages hold one that was not.
+	// Detail says which one was found, and Package which Debian packages hold one
+	// that was not. If no package would help, Detail says why.
 	Detail  string `json:"detail,omitempty"`
 	Package string `json:"package,omitempty"`
 }
@@ -31,11 +32,18 @@ func Tools(ctx context.Context) []Tool {
 }
 
 func targetTools() []Tool {
-	var tools []Tool
+	confinement := Tool{Name: "confinement", Found: true, Enables: "executing machine code", Detail: "seccomp"}
+	if err := backends.Confinable(); err != nil {
+		confinement.Found, confinement.Detail = false, err.Error()
+	}
+	tools := []Tool{confinement}
 	for _, t := range backends.Targets() {
 		tool := Tool{Name: "executor for " + t.Name, Enables: "--target " + t.Name}
 		err := t.Ready()
 		tool.Found, tool.Package = err == nil, strings.Join(missingPackages(err), " ")
+		if !tool.Found && tool.Package == "" {
+			tool.Detail = "needs confinement"
+		}
 		tools = append(tools, tool)
 	}
 	return tools

@@ -26,9 +26,12 @@ func (cmd *doctorCmd) Run(ctx context.Context) error {
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, tool := range tools {
-		if tool.Found {
+		switch {
+		case tool.Found:
 			fmt.Fprintf(table, "found\t%s\t%s\t%s\n", tool.Name, tool.Enables, tool.Detail)
-		} else {
+		case tool.Package == "":
+			fmt.Fprintf(table, "missing\t%s\t%s\t%s\n", tool.Name, tool.Enables, tool.Detail)
+		default:
 			fmt.Fprintf(table, "missing\t%s\t%s\tapt-get install %s\n", tool.Name, tool.Enables, tool.Package)
 		}
 	}

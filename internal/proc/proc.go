@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"sync/atomic"
 	"syscall"
@@ -28,6 +29,7 @@ type Command struct {
 	Env   []string // added to our own environment
 	Dir   string
 	Stdin []byte
+	Files []*os.File // open in the child, from descriptor 3 on
 
 	Time   time.Duration // not counting the wait for a core; Run only
 	Memory uint64        // bytes of private writable memory
@@ -103,18 +105,18 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	if state == nil {
 		return nil, err
 	}
-	r := &Result{
-		Stdout:   stdout.data,
-		Stderr:   stderr.data,
-		Exit:     state.ExitCode(),
-		TimedOut: late.Load() && !state.Success(),
-		Flooded:  stdout.full,
-		CPU:      state.UserTime() + state.SystemTime(),
-	}
+	r := ending(state)
+	r.Stdout, r.Stderr, r.Flooded = stdout.data, stderr.data, stdout.full
+	r.TimedOut = late.Load() && !state.Success()
+	return r, nil
+}
+
+func ending(state *os.ProcessState) *Result {
+	r := &Result{Exit: state.ExitCode(), CPU: state.UserTime() + state.SystemTime()}
 	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
 		r.Signal = status.Signal()
 	}
-	return r, nil
+	return r
 }
 
 // cappedBuffer keeps the first limit bytes and discards the rest.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -14,12 +15,12 @@ import (
 type Session struct {
 	cmd     *exec.Cmd
 	in, out *os.File
+	stderr  cappedBuffer
 	kill    context.CancelFunc
 	close   sync.Once
 }
 
-// Start starts c, with standard error discarded. The child lives until Close,
-// or until ctx ends.
+// Start starts c. The child lives until Close, or until ctx ends.
 func Start(ctx context.Context, c Command) (*Session, error) {
 	childIn, in, err := os.Pipe()
 	if err != nil {
@@ -30,8 +31,8 @@ func Start(ctx context.Context, c Command) (*Session, error) {
 		return nil, errors.Join(err, childIn.Close(), in.Close())
 	}
 	ctx, kill := context.WithCancel(ctx)
-	s := &Session{cmd: command(ctx, c), in: in, out: out, kill: kill}
-	s.cmd.Stdin, s.cmd.Stdout = childIn, childOut
+	s := &Session{cmd: command(ctx, c), in: in, out: out, stderr: cappedBuffer{limit: stderrLimit}, kill: kill}
+	s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = childIn, childOut, &s.stderr
 	err = errors.Join(start(s.cmd, c.Memory), childIn.Close(), childOut.Close(), s.SetDeadline(time.Now().Add(DefaultTime)))
 	if err != nil {
 		s.Close()
@@ -39,6 +40,9 @@ func Start(ctx context.Context, c Command) (*Session, error) {
 	}
 	return s, nil
 }
+
+// PID returns the child's process ID.
+func (s *Session) PID() int { return s.cmd.Process.Pid }
 
 // SetDeadline makes reads and writes fail with os.ErrDeadlineExceeded from t on.
 func (s *Session) SetDeadline(t time.Time) error {
@@ -59,4 +63,15 @@ func (s *Session) Close() {
 		// The child was killed, so these errors say nothing.
 		_, _, _ = s.in.Close(), s.out.Close(), s.cmd.Wait()
 	})
+}
+
+// End is Close, and says how the child ended: by SIGKILL, if it was still running.
+func (s *Session) End() *Result {
+	s.Close()
+	r := &Result{Exit: -1, Signal: syscall.SIGKILL}
+	if s.cmd.ProcessState != nil {
+		r = ending(s.cmd.ProcessState)
+	}
+	r.Stderr = s.stderr.data
+	return r
 }

@@ -17,7 +17,7 @@ import (
 // and so that its own children die with it.
 func command(ctx context.Context, c Command) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
-	cmd.Dir = c.Dir
+	cmd.Dir, cmd.ExtraFiles = c.Dir, c.Files
 	if c.Env != nil {
 		cmd.Env = append(os.Environ(), c.Env...)
 	}

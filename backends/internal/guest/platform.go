@@ -6,7 +6,8 @@
 // mapping the program and installing signal handlers is only a script. The two
 // sides take turns, and hand over with one byte on a pipe.
 //
-// A signal ends the child. The next call starts a new one.
+// A signal ends the child, and so does a system call that is not the driver's.
+// The next call starts a new one. No call is made before the child is confined.
 package guest
 
 import (
@@ -18,7 +19,7 @@ import (
 
 // What a driver must know of the address map.
 const (
-	// DriverBase is where its code is loaded.
+	// DriverBase is where its code is loaded. A native driver has at most confine.DriverSize bytes.
 	DriverBase = 0x0100_1000
 	// BootScript is the script that it starts with.
 	BootScript = 0x0100_4000
@@ -58,12 +59,12 @@ type Routines struct {
 
 // Syscalls are Linux's numbers on one architecture.
 type Syscalls struct {
-	Read, Write, Open, Mmap, Exit, Sigaction, Sigaltstack, Setitimer uint64
+	Read, Write, Mmap, Exit, Sigaction, Sigaltstack, Setitimer uint64
 }
 
 // Platform is a driver, and the flavour of Linux that it runs on.
 type Platform struct {
-	// Emulator is the command that runs the driver, or empty to run it natively.
+	// Emulator is the QEMU command that runs the driver, or empty to run it natively.
 	Emulator []string
 
 	Order   binary.ByteOrder
@@ -83,6 +84,10 @@ type Platform struct {
 	Stub func(addr uint64) []byte
 
 	Syscalls Syscalls
+	// IsSyscall reports whether code, if it were executed at addr, would start
+	// with an instruction that makes a system call. It only names the fault:
+	// a call that it misses is confined all the same.
+	IsSyscall func(addr uint64, code []byte) bool
 	// Setup, if set, is one more system call to start with: its number, then its arguments.
 	Setup []uint64
 	// Action is a struct sigaction that runs Routines.Signal on the signal
@@ -92,12 +97,14 @@ type Platform struct {
 	// SignalStack returns the words of a stack_t.
 	SignalStack func(addr, size uint64) []uint64
 	// Signals names the signals that code can raise, by number. Among them are
-	// SIGILL, SIGSEGV and SIGVTALRM.
+	// SIGILL, SIGSEGV and SIGVTALRM, and SIGSYS if it can run natively.
 	Signals map[uint64]string
 	// Deliberate reports whether code starts with an instruction whose job it
 	// is to raise SIGILL. It is nil where there is none.
 	Deliberate func(code []byte) bool
 }
+
+func (p *Platform) native() bool { return len(p.Emulator) == 0 }
 
 const (
 	driverLoad   = DriverBase &^ (machine.PageSize - 1)

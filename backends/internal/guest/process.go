@@ -1,13 +1,16 @@
 package guest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 
+	"github.com/irrefute/irrefute/backends/internal/confine"
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/internal/proc"
 )
@@ -16,11 +19,18 @@ import (
 // same pages, which saves both sides their faults.
 const batchBytes = 256 << 10
 
+// The files that the child inherits.
+const (
+	sharedDescriptor = 3
+	driverPath       = "/proc/self/fd/4"
+)
+
 // Process is a machine.Processor.
 type Process struct {
 	platform *Platform
 	shared   *shared
-	driver   memoryFile
+	driver   *os.File
+	command  proc.Command
 	child    *proc.Session // nil until a call needs it
 	script   script
 }
@@ -36,14 +46,34 @@ func Load(p *Platform, image *machine.Image) (*Process, error) {
 		return nil, errors.Join(err, shared.close())
 	}
 	process := &Process{platform: p, shared: shared, driver: driver, script: script{Platform: p, codeAt: mainScript, dataAt: mainData}}
-	code, err := p.executable(bootScript(p, shared.file.path(), shared.windows), len(image.Imports))
-	if err == nil {
-		_, err = driver.Write(code)
-	}
-	if err != nil {
+	if err := process.prepare(image); err != nil {
 		return nil, errors.Join(err, process.Close())
 	}
 	return process, nil
+}
+
+// prepare writes the driver, and works out the command that runs it.
+func (p *Process) prepare(image *machine.Image) error {
+	boot, err := bootScript(p.platform, p.shared.windows)
+	if err != nil {
+		return err
+	}
+	code, err := p.platform.executable(boot, len(image.Imports))
+	if err != nil {
+		return err
+	}
+	if _, err := p.driver.Write(code); err != nil {
+		return err
+	}
+	p.command = proc.Command{Path: driverPath, Files: []*os.File{p.shared.file, p.driver}}
+	if p.platform.native() {
+		return nil
+	}
+	p.command.Path, p.command.Args = p.platform.Emulator[0], slices.Clone(p.platform.Emulator[1:])
+	err = p.platform.watch(&p.command, image)
+	p.command.Args = append(p.command.Args, driverPath)
+	p.command = confine.Command(p.command)
+	return err
 }
 
 // Memory returns the program's memory.
@@ -67,16 +97,25 @@ func (p *Process) start(ctx context.Context) (err error) {
 		p.install(s)
 	}
 	clear(p.shared.at(SignalNumber, 8))
-	command := append(slices.Clone(p.platform.Emulator), p.driver.path())
-	if p.child, err = proc.Start(ctx, proc.Command{Path: command[0], Args: command[1:]}); err != nil {
+	if p.child, err = proc.Start(ctx, p.command); err != nil {
 		return err
 	}
-	var reason [1]byte
-	if _, err := p.child.Read(reason[:]); err != nil {
-		p.stop()
-		return errors.Join(ctx.Err(), fmt.Errorf("the driver did not start as %q: %w", command, err))
+	// A program that uses us as a library may print before it becomes the emulator.
+	for reason := [1]byte{importing}; err == nil && reason[0] != finished; {
+		_, err = p.child.Read(reason[:])
 	}
-	return nil
+	if err != nil {
+		end := p.child.End()
+		err = errors.Join(ctx.Err(), fmt.Errorf("the driver did not start under %q: %s", p.platform.Emulator, cmp.Or(complaint(end), "it "+end.Status())))
+	} else if !p.platform.native() {
+		err = confine.Seal(p.child.PID())
+	} else if answer := p.word(confinement); answer != 0 {
+		err = confine.Refused(syscall.Errno(-answer))
+	}
+	if err != nil {
+		p.stop()
+	}
+	return err
 }
 
 func (p *Process) install(s *script) {
@@ -151,6 +190,8 @@ func (p *Process) runScript(ctx context.Context, calls []*machine.Call) (int, er
 	return returned, nil
 }
 
+var errStrayByte = errors.New("it wrote something that the driver never does")
+
 // converse runs the installed script to its end, serving imports on the way.
 // An error means that the child is lost.
 func (p *Process) converse(calls []*machine.Call, current func() int) error {
@@ -166,6 +207,9 @@ func (p *Process) converse(calls []*machine.Call, current func() int) error {
 		}
 		if _, err := p.child.Read(reason[:]); err != nil || reason[0] == finished {
 			return err
+		}
+		if reason[0] != importing {
+			return errStrayByte
 		}
 		i := current()
 		if i < 0 {
@@ -204,7 +248,13 @@ func (p *Process) diagnose(cause error) *machine.Fault {
 		if errors.Is(cause, os.ErrDeadlineExceeded) {
 			return limit("the child process did not answer within %v", proc.DefaultTime)
 		}
-		return limit("the child process died: %v", cause)
+		end := p.child.End()
+		if endedBySyscall(end, cause) {
+			return &machine.Fault{Kind: machine.Syscall}
+		}
+		return limit("the child process %s: %s", end.Status(), cmp.Or(complaint(end), cause.Error()))
+	case "SIGSYS":
+		return &machine.Fault{Kind: machine.Syscall}
 	case "SIGVTALRM":
 		return &machine.Fault{Kind: machine.Hang, Detail: fmt.Sprintf("still running after %d s", hangSeconds)}
 	case "SIGILL":

@@ -13,6 +13,7 @@ import (
 const (
 	ignored      = SignalAddress + 8 // takes the results of system calls
 	turn         = ignored + 8       // the byte that is read
+	confinement  = turn + 8          // takes the result of installing a native driver's filter
 	mailboxSize  = MailboxPC + 8 - MailboxGPR
 	signalStack  = controlBase + machine.PageSize
 	mainScript   = signalStack + machine.PageSize
@@ -23,12 +24,12 @@ const (
 	pristineBase = 0x3000_0000 // a second copy of the image, for resets
 )
 
-// The byte with which the child hands over says why.
+// The byte with which the child hands over says why. Neither occurs in text.
 const (
-	finished = iota
+	finished = 0xf8 + iota
 	importing
-	reasons = bootData // a table of those bytes
-	timer   = reasons + 8
+	reasons = bootData - finished // where those bytes lie, less their value
+	timer   = bootData + 8
 )
 
 // hangSeconds is the processor time after which a call has hung.
@@ -97,19 +98,14 @@ type window struct {
 	protection uint64
 }
 
-// bootScript maps the windows of the file at path, installs the signal
-// handler, and waits for the first script.
-func bootScript(p *Platform, path string, windows []window) *script {
+// bootScript maps the windows of the shared file, installs the signal handler
+// and any filter, and waits for the first script.
+func bootScript(p *Platform, windows []window) (*script, error) {
 	s := &script{Platform: p, codeAt: BootScript, dataAt: bootData}
 	s.constant([]byte{finished, importing})
 	s.constant(p.appendWords(nil, 0, 0, hangSeconds, 0))
-	word := uint64(p.Word)
-	descriptor, _ := s.reserve(8)
-	s.emit(p.Routines.Syscall, p.Syscalls.Open, s.constant(append([]byte(path), 0)), unix.O_RDWR, 0, 0, 0, 0, descriptor)
 	for _, w := range windows {
-		// Patch the descriptor into the fifth argument of the call that follows.
-		s.copy(s.here()+4*word+6*word, descriptor, word)
-		s.syscall(p.Syscalls.Mmap, w.Addr, w.Size, w.protection, unix.MAP_SHARED|unix.MAP_FIXED, 0, w.offset)
+		s.syscall(p.Syscalls.Mmap, w.Addr, w.Size, w.protection, unix.MAP_SHARED|unix.MAP_FIXED, sharedDescriptor, w.offset)
 	}
 	s.syscall(p.Syscalls.Sigaltstack, s.constant(p.appendWords(nil, p.SignalStack(signalStack, machine.PageSize)...)))
 	action := s.constant(p.Action)
@@ -119,8 +115,13 @@ func bootScript(p *Platform, path string, windows []window) *script {
 	if p.Setup != nil {
 		s.syscall(p.Setup[0], p.Setup[1:]...)
 	}
+	if p.native() {
+		if err := s.confineDriver(); err != nil {
+			return nil, err
+		}
+	}
 	s.finish()
-	return s
+	return s, nil
 }
 
 func (s *script) finish() {

@@ -10,23 +10,18 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/machine"
 )
 
-// memoryFile is a file without a name, so that nothing is left behind however we end.
-type memoryFile struct{ *os.File }
-
-func newMemoryFile() (memoryFile, error) {
+// newMemoryFile returns a file without a name, so that nothing is left behind however we end.
+func newMemoryFile() (*os.File, error) {
 	fd, err := unix.MemfdCreate("irrefute", unix.MFD_CLOEXEC)
 	if err != nil {
-		return memoryFile{}, fmt.Errorf("creating a memory file: %w", err)
+		return nil, fmt.Errorf("creating a memory file: %w", err)
 	}
-	return memoryFile{os.NewFile(uintptr(fd), "irrefute")}, nil
+	return os.NewFile(uintptr(fd), "irrefute"), nil
 }
-
-// path returns a name by which a child can open the file.
-func (f memoryFile) path() string { return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), f.Fd()) }
 
 // shared is all of the child's memory but the driver, mapped here too.
 type shared struct {
-	file    memoryFile
+	file    *os.File
 	bytes   []byte
 	windows []window
 	// memory is the part that belongs to the program.

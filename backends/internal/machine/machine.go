@@ -44,10 +44,11 @@ type FaultKind uint8
 
 // The kinds of fault.
 const (
-	Trap  FaultKind = iota // the code did something illegal
-	Hang                   // the code did not finish
-	Limit                  // the processor lacks an instruction, or stack
-	Retry                  // the processor has changed, and the call should be made again
+	Trap    FaultKind = iota // the code did something illegal
+	Hang                     // the code did not finish
+	Syscall                  // the code tried to call the kernel; Detail, if any, says how
+	Limit                    // the processor lacks an instruction, or stack
+	Retry                    // the processor has changed, and the call should be made again
 )
 
 // Fault is the abnormal end of a call.

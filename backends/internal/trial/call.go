@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -216,6 +217,9 @@ func (r *run) observe() {
 		r.giveUp(fault.Detail)
 	case fault != nil && fault.Kind == machine.Hang:
 		r.blame("the machine code hangs: %s", fault.Detail)
+	case fault != nil && fault.Kind == machine.Syscall:
+		r.Syscall = true
+		r.blame("%s", strings.TrimSuffix("the machine code makes a system call: "+fault.Detail, ": "))
 	case fault != nil:
 		r.blame("the machine code traps: %s", fault.Detail)
 	default:

@@ -25,8 +25,10 @@ type Trial struct {
 	Expected *interp.Outcome
 
 	// Seen is what the machine code did. It ends as interp.Undefined after a
-	// trap, a hang, or a breach of the calling convention.
+	// trap, a hang, a system call, or a breach of the calling convention.
 	Seen *interp.Outcome
+	// Syscall is set if the code tried to make a system call, which nothing excuses.
+	Syscall bool
 	// Same is set if Seen is bit for bit what was expected.
 	Same bool
 	// Unable says why Seen is nil: it is the executor that fell short.

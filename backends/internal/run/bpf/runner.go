@@ -2,8 +2,10 @@
 package bpf
 
 import (
+	"cmp"
 	"context"
 	"debug/elf"
+	"fmt"
 	"slices"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -15,6 +17,8 @@ const (
 	fuel = 50_000_000
 	// maxFrames is the deepest that calls may nest.
 	maxFrames = 4096
+	// kernelHelpers is above the number of every helper of the kernel's, and below those of imports.
+	kernelHelpers = 1 << 12
 )
 
 // Load links an object.
@@ -70,9 +74,14 @@ func (p *processor) call(c *machine.Call) {
 		}
 		copy(p.bytes(w.Addr, len(w.Data)), w.Data)
 	}
-	c.Fault = p.vm.Run(&c.Regs, fuel, func(id uint64, regs *machine.Regs) bool {
-		return c.Import(machine.ImportAt(id), regs)
+	var stray *machine.Fault
+	fault := p.vm.Run(&c.Regs, fuel, func(id uint64, regs *machine.Regs) bool {
+		if id > 0 && id < kernelHelpers {
+			stray = &machine.Fault{Kind: machine.Syscall, Detail: fmt.Sprintf("it calls kernel helper %d", id)}
+		}
+		return stray == nil && c.Import(machine.ImportAt(id), regs)
 	})
+	c.Fault = cmp.Or(stray, fault)
 	for _, r := range c.Reads {
 		copy(r.Data, p.bytes(r.Addr, len(r.Data)))
 	}

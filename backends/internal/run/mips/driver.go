@@ -3,6 +3,7 @@ package mips
 import (
 	"debug/elf"
 	"encoding/binary"
+	"slices"
 
 	"github.com/irrefute/irrefute/backends/internal/guest"
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -14,7 +15,8 @@ import (
 const cursor = s0
 
 // platform assembles the driver, from instructions that every revision has.
-func platform(v variant, emulator []string) *guest.Platform {
+// standard holds the functions that are in neither microMIPS nor Mips16.
+func platform(v variant, emulator []string, standard []machine.Range) *guest.Platform {
 	a := assembler{variant: v}
 	routines := a.routines()
 	returned := a.here()
@@ -30,9 +32,9 @@ func platform(v variant, emulator []string) *guest.Platform {
 	action := make([]byte, 2*v.word+maskBytes)
 	v.order.PutUint32(action, siginfo|onStack)
 	machine.PutUint(v.order, action[v.word:][:v.word], routines.Signal)
-	syscalls := guest.Syscalls{Read: 4003, Write: 4004, Open: 4005, Mmap: 4090, Setitimer: 4104, Sigaction: 4194, Sigaltstack: 4206, Exit: 4246}
+	syscalls := guest.Syscalls{Read: 4003, Write: 4004, Mmap: 4090, Setitimer: 4104, Sigaction: 4194, Sigaltstack: 4206, Exit: 4246}
 	if v.word == 8 {
-		syscalls = guest.Syscalls{Read: 5000, Write: 5001, Open: 5002, Mmap: 5009, Sigaction: 5013, Setitimer: 5036, Sigaltstack: 5129, Exit: 5205}
+		syscalls = guest.Syscalls{Read: 5000, Write: 5001, Mmap: 5009, Sigaction: 5013, Setitimer: 5036, Sigaltstack: 5129, Exit: 5205}
 	}
 	stub := standardStub
 	if v.microMIPS() {
@@ -44,9 +46,28 @@ func platform(v variant, emulator []string) *guest.Platform {
 		Return:   standardStub(v, machine.ReturnAddress, returned),
 		Stub:     func(addr uint64) []byte { return stub(v, addr, imported) },
 		Syscalls: syscalls, Action: action, MaskBytes: maskBytes,
+		IsSyscall:   func(addr uint64, code []byte) bool { return v.isSyscall(addr, code, standard) },
 		SignalStack: func(addr, size uint64) []uint64 { return []uint64{addr, size, 0} },
 		Signals:     map[uint64]string{4: "SIGILL", 5: "SIGTRAP", 8: "SIGFPE", 10: "SIGBUS", 11: "SIGSEGV", 28: "SIGVTALRM"},
 	}
+}
+
+// syscallInstruction is the standard one, whose middle 20 bits are free.
+const syscallInstruction = 0x0000_000c
+
+// isSyscall has to know which instruction set addr holds, since common
+// instructions of the compressed sets look like the standard syscall. Mips16
+// has none of its own.
+func (v variant) isSyscall(addr uint64, code []byte, standard []machine.Range) bool {
+	switch {
+	case addr%2 != 0 || len(code) < 4:
+		return false
+	case v.microMIPS() && v.order.Uint16(code)&0xfc00 == 0 && v.order.Uint16(code[2:]) == 0x8b7c:
+		return true
+	case addr%4 != 0 || v.order.Uint32(code)&0xfc00_003f != syscallInstruction:
+		return false
+	}
+	return !v.microMIPS() && !v.mips16() || slices.ContainsFunc(standard, func(r machine.Range) bool { return addr-r.Addr < r.Size })
 }
 
 // standardStub goes to routine with addr in $k1.
@@ -94,7 +115,7 @@ func (a *assembler) routines() (r guest.Routines) {
 		a.operand(a0+i, 2+i)
 		a.store(a0+i, sp, i*a.word) // where o32 looks for the last two
 	}
-	a.emit(0x0000_000c) // syscall
+	a.emit(syscallInstruction)
 	a.operand(a0, 8)
 	a.store(v0, a0, 0)
 	a.next(9)

@@ -32,7 +32,16 @@ func fromLibgcc(v variant, name string) bool {
 	return false
 }
 
-func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw []byte) (*machine.Image, error) {
+// executable is a linked program.
+type executable struct {
+	*machine.Image
+	standard []machine.Range // its functions that are in neither microMIPS nor Mips16
+}
+
+// otherCompressed is the bit of a symbol's st_other that both of those set.
+const otherCompressed = 0x80
+
+func linkObject(ctx context.Context, v variant, t tools, object *elf.File, raw []byte) (*executable, error) {
 	symbols, err := object.Symbols()
 	if err != nil {
 		return nil, &machine.MalformedError{Cause: fmt.Errorf("reading symbols: %w", err)}
@@ -107,7 +116,7 @@ func transform(ctx context.Context, tool string, args []string, files map[string
 	return output, "", err
 }
 
-func readExecutable(data []byte, imports []string) (*machine.Image, error) {
+func readExecutable(data []byte, imports []string) (*executable, error) {
 	f, err := elf.NewFile(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("reading the linker's output: %w", err)
@@ -129,8 +138,12 @@ func readExecutable(data []byte, imports []string) (*machine.Image, error) {
 		})
 	}
 	symbols, err := f.Symbols()
+	linked := &executable{Image: image}
 	for _, s := range symbols {
 		image.Symbols[s.Name] = s.Value
+		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && s.Other&otherCompressed == 0 && s.Value%2 == 0 {
+			linked.standard = append(linked.standard, machine.Range{Addr: s.Value, Size: s.Size})
+		}
 	}
-	return image, err
+	return linked, err
 }

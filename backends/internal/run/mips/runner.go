@@ -74,12 +74,13 @@ func Load(ctx context.Context, object *elf.File, raw []byte) (*machine.Loaded, e
 	if err != nil {
 		return nil, err
 	}
-	image, err := linkObject(ctx, v, t, object, raw)
+	linked, err := linkObject(ctx, v, t, object, raw)
 	if err != nil {
 		return nil, err
 	}
+	image := linked.Image
 	cpu, _ := v.processor()
-	process, err := guest.Load(platform(v, []string{t.emulator, "-cpu", cpu}), image)
+	process, err := guest.Load(platform(v, []string{t.emulator, "-cpu", cpu}, linked.standard), image)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/guest"
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -33,18 +34,36 @@ func platform(emulator []string) *guest.Platform {
 	return &guest.Platform{
 		Emulator: emulator, Order: binary.LittleEndian, Word: 8, Machine: elf.EM_X86_64,
 		Code: a.code, Routines: routines,
-		Return:   stub(machine.ReturnAddress, returned),
-		Stub:     func(addr uint64) []byte { return stub(addr, imported) },
-		Syscalls: guest.Syscalls{Read: 0, Write: 1, Open: 2, Mmap: 9, Sigaction: 13, Setitimer: 38, Sigaltstack: 131, Exit: 231},
+		Return:    stub(machine.ReturnAddress, returned),
+		Stub:      func(addr uint64) []byte { return stub(addr, imported) },
+		Syscalls:  guest.Syscalls{Read: 0, Write: 1, Mmap: 9, Sigaction: 13, Setitimer: 38, Sigaltstack: 131, Exit: 231},
+		IsSyscall: isSyscall,
 		// A stack protector reads its canary through FS.
 		Setup:  []uint64{archPrctl, setFS, guest.DriverStack},
 		Action: action, MaskBytes: 8,
 		SignalStack: func(addr, size uint64) []uint64 { return []uint64{addr, 0, size} },
-		Signals:     map[uint64]string{4: "SIGILL", 5: "SIGTRAP", 7: "SIGBUS", 8: "SIGFPE", 11: "SIGSEGV", 26: "SIGVTALRM"},
+		Signals:     map[uint64]string{4: "SIGILL", 5: "SIGTRAP", 7: "SIGBUS", 8: "SIGFPE", 11: "SIGSEGV", 26: "SIGVTALRM", 31: "SIGSYS"},
 		Deliberate: func(code []byte) bool {
 			return bytes.Equal(code, []byte{0x0f, 0x0b}) || bytes.Equal(code, []byte{0x67, 0x0f}) // ud2, ud1
 		},
 	}
+}
+
+func isSyscall(_ uint64, code []byte) bool {
+	const longest = 15
+	code = code[:min(len(code), longest)]
+	for len(code) > 0 && isPrefix(code[0]) {
+		code = code[1:]
+	}
+	switch string(code[:min(len(code), 2)]) {
+	case "\x0f\x05", "\x0f\x34", "\xcd\x80": // syscall, sysenter, int 0x80
+		return true
+	}
+	return false
+}
+
+func isPrefix(b byte) bool {
+	return b&0xf0 == rex(0) || strings.IndexByte("\x26\x2e\x36\x3e\x64\x65\x66\x67\xf0\xf2\xf3", b) >= 0
 }
 
 func stub(addr, routine uint64) []byte {

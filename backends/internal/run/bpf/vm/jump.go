@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"fmt"
+
 	"github.com/cilium/ebpf/asm"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -84,6 +86,8 @@ func (c *cpu) call(in *Instruction) *machine.Fault {
 		}
 	case in.Src == asm.PseudoCall:
 		return c.enter(c.regs.PC + uint64(int64(in.Imm)*InstructionSize))
+	case in.Src == asm.PseudoKfuncCall:
+		return &machine.Fault{Kind: machine.Syscall, Detail: fmt.Sprintf("it calls kernel function %d", id)}
 	case in.Src != 0:
 		return unknown(in)
 	}

@@ -245,7 +245,7 @@ func (o *outside) files(t *testing.T) map[string]string {
 	err := filepath.Walk(o.dir, func(path string, info fs.FileInfo, err error) error {
 		if err == nil {
 			contents, _ := os.ReadFile(path) // a folder has none
-			files[path] = fmt.Sprint(info.Mode(), info.ModTime(), contents)
+			files[path] = fmt.Sprint(info.Mode(), info.ModTime(), string(contents))
 		}
 		return err
 	})

@@ -42,7 +42,11 @@ func (t *trial) solve(ctx context.Context, budget time.Duration) Result {
 	case smt.Vacuous:
 		return Result{Verdict: Vacuous, Method: SMT, Reason: r.Reason}
 	case smt.Refuted:
-		return t.confirm(ctx, r.Counterexample, budget)
+		shown := t.confirm(ctx, r.Counterexample, budget)
+		if r.Reason == "" || shown.isFinal() {
+			return shown
+		}
+		return Result{Verdict: Bounded, Method: SMT, Reason: r.Reason + "; with undef, " + shown.Reason}
 	case smt.Unsupported:
 		r.Reason = "not encoded for the solver: " + r.Reason
 	}

@@ -147,7 +147,6 @@ const (
 	MetaAlign                 AttachmentKind = "align"
 	MetaInvariantLoad         AttachmentKind = "invariant.load"
 	MetaNoAlias               AttachmentKind = "noalias"
-	MetaNoFPClass             AttachmentKind = "nofpclass"
 	MetaTBAA                  AttachmentKind = "tbaa"
 	MetaTBAAStruct            AttachmentKind = "tbaa.struct"
 	MetaDebug                 AttachmentKind = "dbg"

@@ -122,7 +122,10 @@ func (j *job) refute(ctx context.Context, q *encode.Query, g group, m *term.Mode
 	}
 	failed := g[max(slices.IndexFunc(g, func(o encode.Obligation) bool { return !m.Holds(o.Holds) }), 0)]
 	e := q.Example(m)
-	return Result{Status: Refuted, Counterexample: &Counterexample{failed.Check, e.Input, e.Choices, e.VScale, !q.Loose && !q.Rereads, !q.Loose, q.Rereads}}
+	return Result{Status: Refuted, Counterexample: &Counterexample{
+		Check: failed.Check, Input: e.Input, Choices: e.Choices, VScale: e.VScale,
+		Exact: !q.Loose && !q.Played && !q.Rereads && !j.undef, Certain: !q.Loose, Rereads: q.Rereads,
+	}}
 }
 
 // qualify says how much a proof of all the obligations is worth.

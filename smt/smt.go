@@ -20,6 +20,7 @@ import (
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/encode"
 	"github.com/irrefute/irrefute/smt/internal/solver"
 )
@@ -37,7 +38,7 @@ type Options struct {
 	Release ir.Release
 	// Unroll is how often a loop may go round, or a function call itself.
 	Unroll int
-	// UndefInputs lets arguments be undef.
+	// UndefInputs lets arguments, the caller's memory and what external code gives be undef.
 	UndefInputs bool
 	// DumpDir, unless empty, gets each query as an SMT-LIB file.
 	DumpDir string
@@ -60,7 +61,8 @@ const (
 type Result struct {
 	Status Status
 	Reason string
-	// Counterexample is set if the status is Refuted.
+	// Counterexample is set if the status is Refuted. If it has undef, and the
+	// other inputs have a proof, Reason is that of a Bounded one.
 	Counterexample *Counterexample
 }
 
@@ -143,9 +145,9 @@ func (p *Prover) Refines(ctx context.Context, pair Pair, budget time.Duration) R
 	if p.options.DumpDir != "" {
 		p.solver.Dump = job.dump
 	}
-	r := job.deepen(ctx, 0)
-	if job.scalable {
-		r = job.eachScale(ctx)
+	r := job.prove(ctx)
+	if (r.Status == Proved || r.Status == Bounded) && p.options.UndefInputs && !meaning.UndefIsImmaterial(pair.Source, pair.Target) {
+		r = job.addUndef(ctx, r)
 	}
 	if r.Status == Undecided && p.solver.Failure != nil {
 		r.Reason = p.solver.Failure.Error()
@@ -160,7 +162,8 @@ func (p *Prover) Refines(ctx context.Context, pair Pair, budget time.Duration) R
 type job struct {
 	*Prover
 	Pair
-	scalable bool
+	// undef is set once the inputs without it have been dealt with.
+	scalable, undef bool
 	// topic names the queries that are being asked.
 	topic     string
 	dumpError error
@@ -182,20 +185,39 @@ func (j *job) dump(script string) {
 	j.dumpError = cmp.Or(j.dumpError, err)
 }
 
+func (j *job) prove(ctx context.Context) Result {
+	if r := j.deepen(ctx, 0); !j.scalable {
+		return r
+	}
+	return j.eachScale(ctx)
+}
+
+// addUndef extends a proof to the inputs with undef. They come second since they
+// cost far more, and since a counterexample without them persuades better.
+func (j *job) addUndef(ctx context.Context, plain Result) Result {
+	j.undef, j.Defined = true, true
+	r, short := j.prove(ctx), strings.TrimSuffix(WithoutUndef+"; "+plain.Reason, "; ")
+	switch r.Status {
+	case Proved, Bounded:
+		return r
+	case Refuted:
+		r.Reason = short
+		return r
+	}
+	return Result{Status: Bounded, Reason: short}
+}
+
 // eachScale proves the pair at the smallest values of vscale.
 func (j *job) eachScale(ctx context.Context) Result {
-	const scalesTried = 3
-	scale, greatest := 1, 0
-	if a := j.Source.Attrs.Find(ir.AttrVScaleRange); a != nil {
-		scale, greatest = max(int(a.Ints[0]), 1), int(a.Ints[len(a.Ints)-1])
-	}
+	scales, complete := meaning.Scales(j.Source)
 	all, done := Result{Status: Vacuous}, 0
-	for tried := 0; tried < scalesTried && (greatest == 0 || scale <= greatest); tried, scale = tried+1, 2*scale {
+	for _, scale := range scales {
 		r := j.deepen(ctx, scale)
 		if r.Status == Refuted || r.Status < Proved && done == 0 {
 			return r
 		}
 		if r.Status < Proved {
+			complete = false
 			break
 		}
 		if done = scale; r.Status != Vacuous && all.Status != Bounded {
@@ -203,7 +225,7 @@ func (j *job) eachScale(ctx context.Context) Result {
 		}
 	}
 	switch {
-	case greatest != 0 && 2*done > greatest:
+	case complete:
 		return all
 	case all.Status == Vacuous:
 		return Result{Reason: fmt.Sprintf("the source is undefined for vscale up to %d", done)}
@@ -215,7 +237,7 @@ func (j *job) eachScale(ctx context.Context) Result {
 // counterexamples, and is something to show if the real bound takes too long.
 func (j *job) deepen(ctx context.Context, vscale int) Result {
 	const firstBound = 2
-	o := encode.Options{Release: j.options.Release, Unroll: j.options.Unroll, UndefInputs: j.options.UndefInputs, VScale: vscale}
+	o := encode.Options{Release: j.options.Release, Unroll: j.options.Unroll, UndefInputs: j.undef, VScale: vscale}
 	if o.Unroll == 0 {
 		o.Unroll, o.FixedTrips = DefaultUnroll, fixedTrips
 	}

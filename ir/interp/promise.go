@@ -140,8 +140,6 @@ func metadataAttrs(in *ir.Instr) ir.Attrs {
 			attrs = append(attrs, ir.Attr{Kind: kind})
 		case ir.MetaAlign, ir.MetaDereferenceable, ir.MetaDereferenceableOrNull:
 			attrs = append(attrs, ir.IntAttr(kind, bits(0).Uint64()))
-		case ir.MetaNoFPClass:
-			attrs = append(attrs, ir.Attr{Kind: kind, Classes: ir.FPClass(bits(0).Uint64())})
 		case ir.MetaRange:
 			a := ir.Attr{Kind: kind}
 			for i := 0; i+1 < len(md.Node.Fields); i += 2 {

@@ -35,7 +35,8 @@ var table = [...][]group{
 		{Modelled, "noalias", "Memory that is written is reached through the argument alone. A result is a new object."},
 		{Modelled, "captures nocapture", "They limit what is kept of a pointer."},
 		{Modelled, "writable", "The dereferenceable bytes count as stored on entry."},
-		{Modelled, "nofree nosync nocallback norecurse nounwind noreturn willreturn", "Doing what they rule out is undefined behaviour."},
+		{Modelled, "nofree nosync norecurse nounwind noreturn willreturn", "Doing what they rule out is undefined behaviour."},
+		{Modelled, "nocallback", "External code does not call into the module. On a definition it has no effect."},
 		{Modelled, "mustprogress", "The function's own loops end, or have an effect."},
 		{Modelled, "speculatable", "A call of the declaration is defined on all arguments. A definition that gains it is not proved."},
 		{Modelled, "null_pointer_is_valid", "An object may lie at address zero."},
@@ -43,7 +44,7 @@ var table = [...][]group{
 		{Modelled, `builtin nobuiltin "no-builtins" "no-builtin-*"`, "They say whether a call is one of the library function of that name."},
 		{Interpreted, "initializes dead_on_unwind dead_on_return", "They say when the bytes behind an argument are poison or undef."},
 		{Interpreted, "allockind allocsize allocalign allocptr", "The declaration allocates or frees a block of that size and alignment."},
-		{Harmless, "noext immarg elementtype", "They only matter to the verifier."},
+		{Harmless, "noext immarg elementtype", "They only matter to the verifier, and to intrinsics that are not modelled."},
 		{Harmless, `alwaysinline noinline inlinehint cold hot minsize optsize optnone optdebug optforfuzzing nomerge noprofile skipprofile
 			noimplicitfloat "nooutline" "no-jump-tables" "no-inline-line-tables" "disable-tail-calls" "use-sample-profile" "memprof"
 			"prefer-vector-width" "min-legal-vector-width" "function-inline-*" "call-inline-cost" "call-threshold-bonus"
@@ -72,7 +73,7 @@ var table = [...][]group{
 		{Refused, `inalloca preallocated swifterror returns_twice naked presplitcoroutine "thunk"`, "They change how frames or control flow work."},
 	},
 	Metadata: {
-		{Modelled, "range nonnull align noundef dereferenceable dereferenceable_or_null nofpclass@22", "They mean what the attributes of those names do."},
+		{Modelled, "range nonnull align noundef dereferenceable dereferenceable_or_null", "They mean what the attributes of those names do."},
 		{Modelled, "tbaa", "Accesses of types that exclude each other do not overlap, if one writes. A constant tag is !invariant.load."},
 		{Modelled, "alias.scope noalias", "Accesses that a scope sets apart do not overlap, if one writes."},
 		{Modelled, "invariant.load", "The bytes never change."},
@@ -133,7 +134,7 @@ var table = [...][]group{
 	LayoutField: {
 		{Modelled, "e E p i f v a", "They give the byte order, and the sizes and alignments of types."},
 		{Modelled, "Fi Fn", "They give the alignment of function pointers."},
-		{Harmless, "A G P", "They only fill in address spaces that the text leaves out."},
+		{Harmless, "A G P", "They only say which address spaces new code and objects get."},
 		{Harmless, "m n S s", "They are for the code generator."},
 		{Bar, "ni pu@22 pe@22 pue@22 peu@22", "A pointer in such a space has no stable value. They count only where there is one."},
 	},

@@ -56,10 +56,12 @@ func (r *run) volatile(in *ir.Instr, p lane, stored value) (index expr, at place
 	t, pointer := in.AccessType(), in.Pointer().Type()
 	p = r.defined(p)
 	r.forbid(misaligned(p, r.alignment(in, t)))
+	r.loose = true
 	e := &event{name: in.Op.String() + r.signature(t), args: append(value{p}, stored...)}
 	e.types = append([]*ir.Type{pointer}, r.laneTypes(t)[:len(stored)]...)
 	r.emit(e)
 	r.checkVolatile()
+	r.checkCapture(p, ir.CaptureAddress, true)
 	how, size := ir.Write, r.Int(64, r.storeSize(t))
 	if in.Op == ir.Load {
 		how = ir.Read
@@ -76,7 +78,7 @@ func (r *run) loadInstr(in *ir.Instr, p lane) value {
 		return r.load(p, in.Pointer().Type(), t, r.alignment(in, t))
 	}
 	index, at := r.volatile(in, p, nil)
-	return chooseValue(r.Apply("device", 1, index), r.foreignValue("loaded", index, t), r.read(at, t))
+	return chooseValue(r.Apply("device", 1, index), r.foreignResult("loaded", index, t), r.read(at, t))
 }
 
 func (r *run) storeInstr(in *ir.Instr, p lane, v value) {
@@ -159,13 +161,11 @@ func (r *run) transfer(in *ir.Instr, to, from, length lane, volatile bool) {
 	if volatile {
 		panic(unsupported("volatile %v", in.Intrinsic()))
 	}
-	length = r.redraw(true)(length)
-	r.forbid(length.poison)
-	size := length.bits
+	size := r.defined(length).bits
 	r.when(size.Is(0).Not(), func() {
 		if from.obj == nil {
 			target, _ := r.touch(to, in.Arg(0).Type(), size, 1, ir.Write)
-			r.overwrite(target, size, func(expr) lane { return r.redraw(false)(r.dataByte(from)) })
+			r.overwrite(target, size, func(expr) lane { return r.redraw()(r.dataByte(from)) })
 			return
 		}
 		source, dead := r.touch(from, in.Arg(1).Type(), size, 1, ir.Read)
@@ -185,7 +185,7 @@ func overlap(a, b place, sizeA, sizeB expr) expr {
 func (r *run) copyBytes(to, from place, size, poison expr) {
 	before := r.bytes
 	r.overwrite(to, size, func(distance expr) lane {
-		return r.redraw(false)(before.read(place{from.obj, from.offset.Add(distance)})).taint(poison)
+		return r.redraw()(before.read(place{from.obj, from.offset.Add(distance)})).taint(poison)
 	})
 }
 
@@ -233,7 +233,7 @@ func (r *run) masked(in *ir.Instr, args []value) value {
 		r.prefer(misaligned(args[address][0], align).Not()) // it may be a promise even if no lane is enabled
 	}
 	v := build(len(args[data]), func(i int) lane {
-		l, enabled := args[data][i], r.redraw(true)(args[mask][i])
+		l, enabled := args[data][i], r.settle("frozen")(args[mask][i])
 		r.approximate(enabled.poison, "a poison lane in a mask is undefined behaviour")
 		r.forbid(enabled.poison)
 		r.when(enabled.bits, func() {

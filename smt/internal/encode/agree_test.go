@@ -61,7 +61,7 @@ func imagine(r *rand.Rand, q *Query) *term.Model {
 	}
 	for _, c := range q.TargetChoices {
 		// The interpreter takes no orders about these.
-		if name := c.Var.Name(); name != "undef" && name != "unspecified" && name != "signal" {
+		if name := c.Var.Name(); name != "undef" && name != "frozen" && name != trialChoice && name != "unspecified" && name != "signal" {
 			m.Set(c.Var, awkward(r, c.Var.Width()))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -28,8 +29,8 @@ func (r *run) violates(attrs ir.Attrs, t *ir.Type, l lane) expr {
 		case a.Kind == ir.AttrNoFPClass:
 			bad = bad.Or(inClass(format(t), l, a.Classes))
 		case a.Kind == ir.AttrNonNull:
-			bad = bad.Or(l.bits.Is(0))
-		case a.Kind == ir.AttrAlign && !attrs.Has(ir.AttrByVal):
+			bad = bad.Or(r.addressOf(l).Is(0))
+		case a.Kind == ir.AttrAlign:
 			bad = bad.Or(misaligned(l, a.Ints[0]))
 		}
 	}
@@ -63,22 +64,39 @@ func (r *run) constrain(attrs ir.Attrs, t *ir.Type, v value) value {
 
 // receive applies a parameter's attributes on entry.
 func (r *run) receive(p *ir.Param, v value) value {
-	v = r.constrain(p.Attrs, p.Type(), v)
-	for _, a := range p.Attrs {
+	attrs := p.Attrs
+	if len(r.stack) == 1 && attrs.Has(ir.AttrByVal) {
+		attrs = attrs.Without(ir.AttrAlign) // the entry function sees only the copy
+	}
+	v = r.constrain(attrs, p.Type(), v)
+	for _, a := range attrs {
 		switch {
 		case a.Quoted:
 		case a.Kind == ir.AttrByVal:
 			return value{r.copyArgument(v[0], p, a.Type)}
-		case a.Kind == ir.AttrInAlloca || a.Kind == ir.AttrPreallocated || a.Kind == "swifterror":
-			panic(unsupported("%s", a.Kind))
-		case a.Kind == ir.AttrSRet && a.Type.Sized() && r.size(a.Type) > 0:
-			valid := r.dereferenceable(v[0], p.Type(), r.Uint(64, r.layout.StoreSize(a.Type)))
-			r.forbid(r.Any(v[0].poison, valid.Not(), misaligned(v[0], cmp.Or(p.Attrs.Int(ir.AttrAlign), r.layout.Align(a.Type)))))
-		case a.Kind == ir.AttrWritable && p.Attrs.Has(ir.AttrDereferenceable):
-			r.forbid(r.writable(r.resolve(v[0], p.Type()).obj).Not())
+		case (a.Kind == ir.AttrSRet || a.Kind == ir.AttrByRef) && a.Type.Sized() && r.size(a.Type) > 0:
+			v = value{r.defined(v[0])}
+			r.forbid(r.dereferenceable(v[0], p.Type(), r.Uint(64, r.layout.StoreSize(a.Type))).Not())
+			r.forbid(r.Bool(a.Kind == ir.AttrSRet).And(misaligned(v[0], cmp.Or(attrs.Int(ir.AttrAlign), r.layout.Align(a.Type)))))
 		}
 	}
+	if attrs.Has(ir.AttrWritable) {
+		r.storeOnEntry(attrs, p.Type(), v[0])
+	}
 	return v
+}
+
+// storeOnEntry counts the dereferenceable bytes behind a writable argument as stored.
+func (r *run) storeOnEntry(attrs ir.Attrs, t *ir.Type, p lane) {
+	size := max(attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull))
+	if result := attrs.Find(ir.AttrSRet); result != nil && result.Type.Sized() {
+		size = max(size, r.layout.StoreSize(result.Type))
+	}
+	r.when(r.Bool(size > 0).And(p.bits.Is(0).Not()), func() {
+		p = r.resolve(p, t)
+		r.forbid(r.writable(p.obj).Not())
+		r.granted = append(r.granted, access{reach: r.reach, size: r.Uint(r.keyBits, size), at: r.placeOf(p), writes: true})
+	})
 }
 
 // deliver applies the current function's attributes to what it returns.
@@ -91,6 +109,9 @@ func (r *run) deliver(v value) value {
 		}
 	}
 	v = r.constrain(f.fn.RetAttrs, f.fn.Result(), v)
+	if f.fn.Attrs.Has(ir.AttrNoCreateUndefOrPoison) {
+		v = r.noNewPoison(f.args, v)
+	}
 	if f.fn.RetAttrs.Has(ir.AttrDereferenceable) || f.fn.RetAttrs.Has(ir.AttrDereferenceableOrNull) {
 		r.forbid(r.ownsObject(v[0].obj).And(r.isStack(v[0].obj)))
 	}
@@ -104,7 +125,8 @@ func (r *run) deliver(v value) value {
 // checkReturned makes it undefined behaviour to return another value than the
 // argument. Poison in its place is a doubtful case, and held against the target only.
 func (r *run) checkReturned(arg, result value) {
-	for i, l := range result {
+	arg = each(arg, r.witnessed())
+	for i, l := range each(result, r.witnessed()) {
 		differs := l.poison.Ite(r.Bool(r.isTarget), l.bits.Ne(arg[i].bits))
 		if l.obj != nil && r.isTarget {
 			differs = differs.Or(r.sameProvenance(arg[i], l).Not())
@@ -114,23 +136,8 @@ func (r *run) checkReturned(arg, result value) {
 	}
 }
 
-// noteMetadata accounts for attachments that promise what is not encoded.
-func (r *run) noteMetadata(in *ir.Instr) {
-	for _, m := range in.Metadata {
-		switch m.Kind {
-		case ir.MetaRange, ir.MetaNonNull, ir.MetaAlign, ir.MetaNoUndef, ir.MetaDereferenceable, ir.MetaDereferenceableOrNull:
-		// A loop's promise to end is kept wherever it ends within the bound.
-		case ir.MetaDebug, ir.MetaProfile, ir.MetaLoop, "DIAssignID", "annotation", "srcloc", "nontemporal",
-			"unpredictable", "irr_loop", "nosanitize", "pcsections", "make.implicit", "heapallocsite", "memprof", "callsite":
-		default:
-			r.unchecked(r.True, "!"+string(m.Kind))
-		}
-	}
-}
-
 // applyMetadata applies the attachments that speak of an instruction's result.
 func (r *run) applyMetadata(in *ir.Instr, v value) value {
-	const poisonSince = 16
 	var attrs ir.Attrs
 	for _, m := range in.Metadata {
 		var ints []num.Int
@@ -153,52 +160,10 @@ func (r *run) applyMetadata(in *ir.Instr, v value) value {
 		}
 		attrs = append(attrs, a)
 	}
-	if r.Release < poisonSince && len(attrs) > 0 {
+	if r.Release < meaning.MetadataMakesPoison && len(attrs) > 0 {
 		for i, t := range r.laneTypes(in.Type()) {
 			r.forbid(r.violates(attrs, t, v[i]).And(v[i].poison.Not()))
 		}
 	}
 	return r.constrain(attrs, in.Type(), v)
-}
-
-// isAdvice reports whether an attribute only steers code generation, and says
-// nothing of what the program does.
-func isAdvice(a ir.Attr) bool {
-	if a.Quoted {
-		return a.Text != "true" || !slices.Contains([]ir.AttrKind{
-			"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math", "approx-func-fp-math",
-		}, a.Kind)
-	}
-	return slices.Contains([]ir.AttrKind{
-		ir.AttrAlwaysInline, ir.AttrNoInline, ir.AttrOptNone, ir.AttrNoBuiltin, ir.AttrNoDuplicate, ir.AttrImmArg,
-		ir.AttrElementType, "inlinehint", "cold", "hot", "minsize", "optsize", "optdebug", "uwtable", "ssp", "sspreq",
-		"sspstrong", "safestack", "noredzone", "noimplicitfloat", "nonlazybind", "nomerge", "noprofile", "builtin",
-		"alignstack", "nocf_check", "shadowcallstack", "speculative_load_hardening", "optforfuzzing", "sanitize_address",
-		"sanitize_hwaddress", "sanitize_memory", "sanitize_thread", "sanitize_memtag", "nosanitize_coverage",
-	}, a.Kind)
-}
-
-// isAboutValue reports whether constrain encodes all that an attribute means.
-func isAboutValue(a ir.Attr) bool {
-	return slices.Contains([]ir.AttrKind{
-		ir.AttrRange, ir.AttrNoFPClass, ir.AttrNonNull, ir.AttrAlign, ir.AttrNoUndef,
-		ir.AttrDereferenceable, ir.AttrDereferenceableOrNull,
-	}, a.Kind)
-}
-
-// convention returns the attributes that say how a value is passed, as text.
-func (w *world) convention(attrs ir.Attrs) (text string) {
-	for _, kind := range conventions {
-		if a := attrs.Find(kind); a != nil {
-			text += " " + string(kind)
-			if kind == ir.AttrByVal {
-				text += w.Uint(64, w.size(a.Type)).Value().String()
-			}
-		}
-	}
-	return text
-}
-
-var conventions = []ir.AttrKind{
-	ir.AttrSignExt, ir.AttrZeroExt, ir.AttrInReg, ir.AttrByVal, ir.AttrSRet, "noext", "nest", "swiftself", "swiftasync",
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
@@ -34,15 +35,6 @@ func newSite(in *ir.Instr, fn *ir.Function, args []value) *site {
 		}
 	}
 	return s
-}
-
-// exceptionType is what is thrown: the object and its selector.
-func exceptionType() *ir.Type { return ir.Struct(ir.Pointer(0), ir.I32) }
-
-func (r *run) checkExceptionType(t *ir.Type) {
-	if types := r.laneTypes(t); len(types) != 2 || !types[0].IsPointer() || types[0].AddrSpace != 0 || types[1] != ir.I32 {
-		panic(unsupported("exceptions of type %v", t))
-	}
 }
 
 func (r *run) call(in *ir.Instr, args []value) {
@@ -107,7 +99,7 @@ func (r *run) callees(in *ir.Instr) []callee {
 }
 
 func (r *run) callSite(s *site) (returned, unwound exit) {
-	in, fn := s.in, s.fn
+	in, fn, args := s.in, s.fn, s.args
 	// Unknown code may well take other arguments than it was declared with.
 	if fn != nil && (!fn.IsDeclaration() || fn.IsIntrinsic()) && (fn.Sig != in.Call.Sig || fn.Conv != in.Call.Conv) {
 		panic(unsupported("a call that does not match the type or convention of @%s", fn.Name))
@@ -124,7 +116,7 @@ func (r *run) callSite(s *site) (returned, unwound exit) {
 		r.checkIntrinsicSite(s)
 		result, modelled = r.intrinsic(in, s.args), true
 	case fn != nil && fn.Sig == in.Call.Sig:
-		result, modelled = r.heap(in, fn, s.args)
+		result, modelled = r.heap(s)
 	}
 	if modelled {
 		returned, unwound = exit{state: r.state, value: result}, r.join(nil)
@@ -137,6 +129,9 @@ func (r *run) callSite(s *site) (returned, unwound exit) {
 	if r.state = returned.state; !r.reach.IsFalse() {
 		r.forbid(r.Bool(s.attrs.Has(ir.AttrNoReturn)))
 		returned.value = r.constrain(s.ret, in.Type(), r.callFlags(s, returned.value))
+		if s.attrs.Has(ir.AttrNoCreateUndefOrPoison) && (fn == nil || in.Intrinsic() == ir.NoIntrinsic || in.Call.Attrs.Has(ir.AttrNoCreateUndefOrPoison)) {
+			returned.value = r.noNewPoison(args, returned.value)
+		}
 		returned.state = r.state
 	}
 	return returned, unwound
@@ -156,8 +151,16 @@ func (r *run) callFlags(s *site, v value) value {
 
 // checkIntrinsicSite accounts for attributes that a call adds to an intrinsic's own.
 func (r *run) checkIntrinsicSite(s *site) {
-	if s.in.Intrinsic().IsPure() {
+	for _, attrs := range s.in.Call.ArgAttrs {
+		if r.noteAttrs(attrs); attrs.Has(ir.AttrReturned) || attrs.Has(ir.AttrWritable) {
+			r.unchecked(r.True, "returned or writable on a call of an intrinsic")
+		}
+	}
+	if r.noteAttrs(s.in.Call.Attrs, s.in.Call.RetAttrs); s.in.Intrinsic().IsPure() {
 		return
+	}
+	if s.in.Intrinsic() == ir.MemMove && slices.ContainsFunc(s.in.Call.ArgAttrs, func(a ir.Attrs) bool { return a.Has(ir.AttrNoAlias) }) {
+		r.unchecked(r.True, "noalias on a call of llvm.memmove")
 	}
 	if s.in.Intrinsic() < ir.LifetimeStart {
 		r.checkTail(s)
@@ -188,7 +191,10 @@ func (r *run) enter(s *site) (returned, unwound exit) {
 	if r.reach.IsFalse() {
 		return r.join(nil), r.join(nil)
 	}
-	r.approximate(r.Bool(s.fn.Linkage.IsInterposable()), "the linker keeps this definition of @"+s.fn.Name)
+	r.approximate(r.Bool(meaning.Replaceable(s.fn) || r.isTarget && meaning.Inexact(s.fn)), "the linker keeps this definition of @"+s.fn.Name)
+	if r.passing(s.in.Call.RetAttrs, s.params) != r.passing(s.fn.RetAttrs, paramAttrs(s.fn)) {
+		r.unchecked(r.True, "a call that passes values otherwise than its callee takes them")
+	}
 	r.checkDefinition(s.fn)
 	s.promising = s.attrs.Effects() != ir.UniformEffects(ir.ReadWrite)
 	for i, attrs := range s.params {
@@ -204,17 +210,36 @@ func (r *run) enter(s *site) (returned, unwound exit) {
 		case ir.AttrReturned, ir.AttrWritable:
 			r.unchecked(r.True, string(a.Kind)+" on a call")
 		}
-		if !isChecked(a) || a.Kind == ir.AttrNoAlias && s.ret.Has(a.Kind) {
-			r.unchecked(r.True, string(a.Kind))
-		}
+	}
+	if r.noteAttrs(append(s.params, s.attrs, s.ret)...); s.ret.Has(ir.AttrNoAlias) {
+		r.unchecked(r.True, "noalias on a result")
 	}
 	r.checkTail(s)
 	stops := len(r.stops)
 	returned, unwound = r.follow(s.fn, s.args, s)
-	if willReturn(s.attrs) {
+	if s.attrs.Has(ir.AttrWillReturn) || r.isTarget && willReturn(s.attrs) {
 		r.undefined = r.undefined.Or(r.join(r.stops[stops:]).reach)
 	}
 	return returned, unwound
+}
+
+func paramAttrs(f *ir.Function) []ir.Attrs {
+	lists := make([]ir.Attrs, len(f.Params))
+	for i, p := range f.Params {
+		lists[i] = p.Attrs
+	}
+	return lists
+}
+
+// passing spells how a result and arguments with these attributes are passed.
+func (w *world) passing(result ir.Attrs, args []ir.Attrs) string {
+	text := meaning.Passing(w.layout, result)
+	for i, attrs := range args {
+		if how := meaning.Passing(w.layout, attrs); how != "" {
+			text += fmt.Sprint(",", i, how)
+		}
+	}
+	return text
 }
 
 // checkTail accounts for the promise of tail that the callee leaves the caller's

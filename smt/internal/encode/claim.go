@@ -27,7 +27,15 @@ func (r *run) checkPromises(s *site, prefix string, key expr) {
 	has := func(kind ir.AttrKind) bool { return s.attrs.Has(kind) || r.entry.Attrs.Has(kind) }
 	never(r.Bool(has(ir.AttrNoFree) || both.Any()&ir.Write == 0), "frees")
 	never(r.Bool(has(ir.AttrNoSync) || both.Any() == ir.NoAccess), "synchronizes")
-	never(r.Bool(has(ir.AttrNoRecurse) || has("nocallback")), "calls back")
+	never(r.Bool(has(ir.AttrNoRecurse) || s.attrs.Has(ir.AttrNoCallback)), "calls its caller")
+	never(r.Bool(s.attrs.Has(ir.AttrNoCallback)), "calls back")
+	for i, p := range r.entry.Params {
+		if kept := r.leaked.And(r.tag(i)).Is(0).Not(); !kept.IsFalse() {
+			for _, how := range []ir.Access{ir.Read, ir.Write} {
+				never(kept.And(r.Bool(allowed(p.Attrs)&outer.Arg&how == 0 || both.Other&how == 0)), fmt.Sprint("access ", how, " through kept ", i))
+			}
+		}
+	}
 	if r.isTarget && slices.ContainsFunc(r.entry.Params, func(p *ir.Param) bool {
 		old := r.source.Params[p.Index()].Attrs
 		return isNoAlias(p) && !old.Has(ir.AttrNoAlias) || p.Attrs.Has(ir.AttrNoFree) && !old.Has(ir.AttrNoFree)
@@ -36,9 +44,13 @@ func (r *run) checkPromises(s *site, prefix string, key expr) {
 	}
 	other := func(attrs ir.Attrs, where string) {
 		for _, a := range attrs {
-			if !isChecked(a) || a.Kind == ir.AttrNoAlias || a.Kind == ir.AttrWritable || a.Kind == ir.AttrReturned ||
+			if !r.encodesAttr(a) || a.Kind == ir.AttrNoAlias || a.Kind == ir.AttrWritable || a.Kind == ir.AttrReturned ||
 				a.Kind == ir.AttrNoFree && where != "" {
+				r.loose = true
 				never(r.True, fmt.Sprint("breaks ", where, a.Kind, a.Ints, a.Ranges, a.Text))
+				if a.Kind == ir.AttrWritable {
+					never(r.True, fmt.Sprint("cannot write ", where, attrs.Int(ir.AttrDereferenceable)))
+				}
 			}
 		}
 	}
@@ -68,24 +80,5 @@ func (r *run) checkArgument(p lane, s *site, i int, never func(when expr, deed s
 		claimed := r.newlyUncaptured(p, part, false)
 		never(r.Bool(captures.Other&part == 0).Or(claimed), fmt.Sprint("capture ", part))
 		never(r.Bool(captures.Ret&part == 0).Or(claimed), fmt.Sprint("return ", part))
-	}
-}
-
-// checkAllocation holds an allocator to the alignment and size that it was asked for.
-func (r *run) checkAllocation(s *site, result value) {
-	if !s.in.Type().IsPointer() {
-		return
-	}
-	p := result[0]
-	made := p.poison.Or(p.bits.Is(0)).Not()
-	for i, attrs := range s.params {
-		if align := s.args[i]; attrs.Has("allocalign") && align[0].bits.IsConst() && align[0].bits.Value().IsPowerOfTwo() {
-			r.forbid(r.All(made, align[0].poison.Not(), misaligned(p, align[0].bits.Value().Clamp(1<<32))))
-		}
-	}
-	if a := s.attrs.Find(ir.AttrAllocSize); a != nil && len(a.Ints) == 1 && a.Ints[0] < uint64(len(s.args)) {
-		if size := s.args[a.Ints[0]][0]; size.bits.IsConst() && !size.bits.Value().IsZero() {
-			r.forbid(r.All(made, size.poison.Not(), r.dereferenceable(p, s.in.Type(), size.bits).Not()))
-		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
@@ -14,6 +15,7 @@ func (q *Query) compare() {
 	q.require(interp.CheckUndefined, tgt.undefined.Not())
 	// The other checks may assume what the first one shows.
 	live := tgt.undefined.Or(tgt.unfinished).Not()
+	q.require(interp.CheckInterface, src.Bool(!src.breached && meaning.Interface(src.entry) == meaning.Interface(tgt.entry)))
 	s, t := src.end, tgt.end
 	q.require(interp.CheckCalls, live.Implies(src.All(s.events.Eq(t.events), s.returned.Eq(t.returned), s.unwound.Eq(t.unwound))))
 	for _, a := range src.calls {
@@ -32,6 +34,7 @@ func (q *Query) compare() {
 	q.observe(ended, interp.CheckMemory, interp.CheckMemory).memory(s.state, t.state, func(obj expr) expr {
 		return src.visible(s.state, obj).And(tgt.visible(t.state, obj))
 	})
+	q.compareAccesses(ended)
 }
 
 func (q *Query) require(check interp.Check, holds expr, wants ...Want) {
@@ -75,7 +78,7 @@ type observer struct {
 func (q *Query) observe(when expr, poisonCheck, valueCheck interp.Check) observer {
 	o := observer{Query: q, when: when, poisonCheck: poisonCheck, valueCheck: valueCheck}
 	for i := range 2 {
-		o.sourceLooks[i], o.targetLooks[i] = q.source.redraw(true), q.target.redraw(true)
+		o.sourceLooks[i], o.targetLooks[i] = q.source.settle("undef"), q.target.settle("undef")
 	}
 	return o
 }
@@ -112,8 +115,16 @@ func (o observer) lanes(when expr, t *ir.Type, source, target lane) {
 		if !target.hasUndef() {
 			return
 		}
-		o.Rereads = true
+		// A second look tells no more than the first, unless the source is bound by a choice.
+		if o.Rereads = true; !o.source.isBound(source) {
+			return
+		}
 	}
+}
+
+// isBound reports whether l depends on a choice that its uses cannot make anew.
+func (r *run) isBound(l lane) bool {
+	return slices.ContainsFunc(term.Vars(l.bits, l.poison), func(v expr) bool { return r.byVar[v] != nil && !v.Marked() })
 }
 
 // sameProvenance returns whether y can do all that x can, given equal addresses.
@@ -125,8 +136,11 @@ func (o observer) provenance(when expr, t *ir.Type, x, y lane) expr {
 	tgt := o.target
 	same := tgt.sameProvenance(x, y)
 	if t == nil {
+		data, cast, bare := tgt.anyObject(), tgt.castByte(), tgt.bareByte()
+		tgt.caveat(tgt.All(when, x.obj.Eq(cast), y.obj.Ne(cast), y.obj.Ne(data)), viaInteger)
 		// Bytes that are copied as integers stay the pointer that they were.
-		return same.Or(y.obj.Eq(tgt.anyObject()))
+		same = tgt.Any(same, x.obj.Eq(cast), x.obj.Eq(bare), y.obj.Eq(data), y.obj.Eq(cast))
+		return y.obj.Eq(bare).Ite(x.obj.Eq(bare).Or(x.obj.Is(0)), same)
 	}
 	tgt.loose = true
 	if !tgt.nullIsValid(t) {
@@ -163,16 +177,7 @@ func (o observer) memory(s, t state, seen func(obj expr) expr) {
 		compare(at)
 	}
 	for _, long := range distinct(src.spans, tgt.spans) {
-		// One unknown offset stands for them all. That is exact unless the source
-		// could make a different choice for each.
-		first, made := len(o.Obligations), len(src.choices)
-		compare(place{long.obj, src.Var("offset", src.keyBits)})
-		for _, ob := range o.Obligations[first:] {
-			shared := slices.ContainsFunc(term.Vars(ob.Holds), func(v expr) bool {
-				return src.byVar[v] != nil && slices.Index(src.choices, src.byVar[v]) < made
-			})
-			src.caveat(src.Bool(shared), "the bytes of a long memset or memcpy are compared one by one")
-		}
+		o.atEveryOffset(func(offset expr) { compare(place{long.obj, offset}) })
 	}
 	for _, obj := range distinct(src.freed, tgt.freed) {
 		o.require(o.valueCheck, o.when.And(seen(obj)).Implies(src.flag(s.dead, obj).Eq(tgt.flag(t.dead, obj))))
@@ -182,6 +187,21 @@ func (o observer) memory(s, t state, seen func(obj expr) expr) {
 		if local.claimed {
 			o.require(o.valueCheck, src.All(o.when, seen(local.id), tgt.flag(t.dead, local.id)).Implies(src.flag(s.dead, local.id)))
 		}
+	}
+}
+
+// atEveryOffset lets one unknown offset stand for all in what require adds. That
+// is exact unless the source could make a different choice for each.
+func (q *Query) atEveryOffset(require func(offset expr)) {
+	src := q.source
+	first, made := len(q.Obligations), len(src.choices)
+	require(src.Var("offset", src.keyBits))
+	for _, ob := range q.Obligations[first:] {
+		shared := slices.ContainsFunc(term.Vars(ob.Holds), func(v expr) bool {
+			// A trial only says whether the source is undefined, which no offset changes.
+			return src.byVar[v] != nil && v.Name() != trialChoice && slices.Index(src.choices, src.byVar[v]) < made
+		})
+		src.caveat(src.Bool(shared), "the bytes of a long memset or memcpy are compared one by one")
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
@@ -30,7 +31,7 @@ type Options struct {
 	Unroll int
 	// FixedTrips, if greater, replaces Unroll for a loop that no input can leave early.
 	FixedTrips int
-	// UndefInputs lets arguments be undef.
+	// UndefInputs lets any bits of arguments, of the caller's memory and of what external code gives be undef.
 	UndefInputs bool
 	// VScale, if zero, is an input, and scalable vectors give ErrScalable.
 	VScale int
@@ -70,6 +71,8 @@ type Query struct {
 	Caveats      []Caveat
 	// Loose is set if a model need not be a counterexample for the interpreter.
 	Loose bool
+	// Played is set if external code has a part. The interpreter may then not follow a model, although that is real.
+	Played bool
 	// Rereads is set if the outside looks twice at something of the target's that comes from undef.
 	Rereads bool
 
@@ -126,7 +129,12 @@ func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Que
 	// The target goes first, so that the source can place its objects alike.
 	q = &Query{world: w, target: w.execute(target, true)}
 	q.source = w.execute(source, false)
+	q.source.excuseOverwrites()
 	q.compare()
+	w.checkMerging()
+	if objection := meaning.Objection(o.Release, source, target, false); objection != "" {
+		w.caveats = append(w.caveats, Caveat{w.True, objection, true})
+	}
 	w.ordinary = w.ordinary.And(q.initialized())
 	w.finished = true
 	q.Undefined = q.source.undefined
@@ -137,7 +145,7 @@ func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Que
 	}
 	q.Excused = q.Undefined.Or(q.source.unfinished)
 	q.Unfinished = q.source.unfinished.Or(q.target.unfinished)
-	q.SourceChoices, q.TargetChoices = q.source.choices, q.target.choices
+	q.SourceChoices, q.TargetChoices, q.Played = q.source.choices, q.target.choices, w.played
 	q.TargetValues, q.Caveats, q.Loose = q.target.computed, w.caveats, w.loose || len(w.caveats) > 0
 	return q, nil
 }

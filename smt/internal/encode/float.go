@@ -86,7 +86,6 @@ func (r *run) needDefaultEnvironment() {
 			panic(unsupported("%s=%s", key, mode))
 		}
 	}
-	r.approximate(r.Bool(attrs.Has(ir.AttrStrictFP)), "strictfp code runs in the default environment")
 }
 
 // excluded returns whether nnan or ninf rules out a float of type t.

@@ -13,6 +13,8 @@ type state struct {
 	reach expr
 	// bytes is memory; dead and escaped hold one truth value for each object.
 	bytes, dead, escaped *log
+	// declared holds, for each alias scope, a number that changes whenever it begins anew.
+	declared *log
 	// events counts the events so far.
 	events expr
 	// leaked has the tags of the pointers that the outside may hold.
@@ -59,7 +61,7 @@ func (r *run) join(exits []exit) exit {
 				state: state{
 					reach: e.reach.Or(all.reach),
 					bytes: fork(c, e.bytes, all.bytes), dead: fork(c, e.dead, all.dead), escaped: fork(c, e.escaped, all.escaped),
-					events: c.Ite(e.events, all.events), leaked: c.Ite(e.leaked, all.leaked),
+					declared: fork(c, e.declared, all.declared), events: c.Ite(e.events, all.events), leaked: c.Ite(e.leaked, all.leaked),
 				},
 				value: chooseValue(c, e.value, all.value),
 				slots: r.joinSlots(c, e.slots, all.slots),
@@ -263,9 +265,7 @@ func (r *run) terminate(in *ir.Instr, args []value) {
 		}
 		r.jump(none, succs[0], nil)
 	case ir.Resume:
-		r.checkExceptionType(in.Arg(0).Type())
-		r.escapeAll(args[0])
-		r.unwind(exit{state: r.state, value: args[0]})
+		r.resume(in, args[0])
 	case ir.Unreachable:
 		r.forbid(r.True)
 	default:
@@ -273,19 +273,10 @@ func (r *run) terminate(in *ir.Instr, args []value) {
 	}
 }
 
-// unwind sends an exception out of the current function.
-func (r *run) unwind(e exit) {
-	if f := r.frame(); f.fn.Attrs.Has(ir.AttrNoUnwind) {
-		r.undefined = r.undefined.Or(e.reach)
-	} else if !e.reach.IsFalse() {
-		f.unwinds = append(f.unwinds, e)
-	}
-}
-
 // stop ends the run for good where c holds.
 func (r *run) stop(c expr) {
 	for _, f := range r.stack {
-		if willReturn(f.fn.Attrs) {
+		if f.fn.Attrs.Has(ir.AttrWillReturn) {
 			r.forbid(c)
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // largestConstant is the size up to which a constant's bytes are spelled out.
@@ -102,37 +103,46 @@ func (w *world) declareGlobal(o *object, id int) {
 	}
 	size, align := w.footprint(first)
 	newSize, newAlign := w.footprint(last)
-	if size != newSize || newAlign < align || first.Type().AddrSpace != last.Type().AddrSpace {
+	w.breached = w.breached || meaning.Breach(first, last) != ""
+	if !w.breached && (size != newSize || newAlign < align) || first.Type().AddrSpace != last.Type().AddrSpace {
 		panic(unsupported("a change to the size or alignment of @%s", o.name))
 	}
-	if !last.IsDeclaration() {
+	if !last.IsDeclaration() && !meaning.Replaceable(last) {
 		align = newAlign // the target's definition decides where it lies
 	}
 	o.size, o.align = w.Uint(64, size), align
 	// A definition elsewhere may be larger than the type that we see.
-	if g, ok := first.(*ir.Global); ok && (g.IsDeclaration() || g.Linkage.IsInterposable()) {
+	if g, ok := first.(*ir.Global); ok && (g.IsDeclaration() || meaning.Replaceable(g)) {
 		more := w.Var(o.name+".excess", max(min(w.layout.IndexBits(g.Type().AddrSpace), 64)-3, 1))
 		o.size, w.ordinary = o.size.Add(more.ZExt(64)), w.ordinary.And(more.Is(0).Or(w.Bool(size == 0)))
 	}
 	w.loose = true
 	w.caveat(w.Bool(first != last && !sameDefinition(first, last)), "the definition of @"+o.name+" changed, and is not compared")
-	o.lasting = first.Info().Unnamed != "unnamed_addr" // or it may be merged with another
+	o.lasting = first.Info().Unnamed != ir.UnnamedAddr && !meaning.Replaceable(first) // or it may lie where another does
+	o.merging = o.lasting && last.Info().Unnamed == ir.UnnamedAddr
 	w.newObject(o, id, first.Type(), nil)
 }
 
-func (w *world) footprint(s ir.Symbol) (size, align uint64) {
-	g, ok := s.(*ir.Global)
-	switch {
-	case !ok:
-		return 1, max(s.Info().Align, 1)
-	case !g.ValueType.Sized():
-		return 0, max(g.Align, 1)
-	case g.Align != 0:
-		return w.size(g.ValueType), g.Align
-	case g.Init != nil && !g.Linkage.IsInterposable():
-		return w.size(g.ValueType), w.layout.PreferredAlign(g.ValueType)
+// checkMerging accounts for the globals whose address is significant only in the source.
+func (w *world) checkMerging() {
+	for _, o := range w.known {
+		w.caveat(w.Bool(o.merging && (w.comparesAddresses || o.shown)), "@"+o.name+" is not merged, although it has become unnamed_addr")
 	}
-	return w.size(g.ValueType), w.layout.Align(g.ValueType)
+}
+
+func (o *object) isThreadLocal() bool {
+	return o.symbols[0] != nil && o.symbols[0].Info().ThreadLocal != ""
+}
+
+func (w *world) footprint(s ir.Symbol) (size, align uint64) {
+	align = meaning.Alignment(w.layout, s)
+	switch g, ok := s.(*ir.Global); {
+	case !ok:
+		return 1, align
+	case g.ValueType.Sized():
+		return w.size(g.ValueType), align
+	}
+	return 0, align
 }
 
 // sameDefinition reports whether the outside, given the address, would plainly
@@ -143,7 +153,7 @@ func sameDefinition(a, b ir.Symbol) bool {
 	if !isVariable || !stillVariable {
 		return isVariable == stillVariable && !a.Info().Linkage.IsLocal()
 	}
-	return x.Constant == y.Constant && (x.Init == nil) == (y.Init == nil) && (x.Init == nil || sameConstant(x.Init, y.Init))
+	return x.Constant == y.Constant && x.ExternallyInitialized == y.ExternallyInitialized && (x.Init == nil) == (y.Init == nil) && (x.Init == nil || sameConstant(x.Init, y.Init))
 }
 
 func sameConstant(a, b ir.Value) bool {
@@ -171,7 +181,7 @@ func sameConstant(a, b ir.Value) bool {
 // address evaluates a symbol.
 func (r *run) address(v ir.Value) lane {
 	if a, ok := v.(*ir.Alias); ok {
-		if a.IFunc || a.Linkage.IsInterposable() {
+		if a.IFunc || meaning.Replaceable(a) {
 			panic(unsupported("ifunc or weak alias @%s", a.Name))
 		}
 		return r.constant(a.Target)[0]
@@ -203,7 +213,7 @@ func (r *run) isConstant(o *object) bool {
 // constantBytes returns the contents of a global that cannot change, or nil.
 func (r *run) constantBytes(o *object) []lane {
 	g, ok := r.symbol(o).(*ir.Global)
-	if !ok || !g.Constant || g.Linkage.IsInterposable() || g.ExternallyInitialized {
+	if !ok || !g.Constant || meaning.Replaceable(g) || g.ExternallyInitialized {
 		return nil
 	}
 	return r.initializer(o)

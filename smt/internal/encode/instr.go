@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // step executes an instruction other than a phi.
@@ -24,9 +25,6 @@ func (r *run) step(in *ir.Instr) {
 		r.hintUndefs(i, args[i])
 	}
 	r.noteMetadata(in)
-	if in.Atomic != nil {
-		r.approximate(r.True, "atomics run as on one thread")
-	}
 	switch {
 	case in.Op == ir.Call || in.Op == ir.Invoke:
 		r.call(in, args)
@@ -55,9 +53,7 @@ func (r *run) perform(in *ir.Instr, args []value) value {
 	case ir.AtomicRMW:
 		return r.readModifyWrite(in, args[0][0], args[1])
 	case ir.LandingPad:
-		r.checkExceptionType(in.Type())
-		r.approximate(r.Bool(len(in.Args()) > 0), "a landingpad catches every exception")
-		return r.frame().exception
+		return r.land(in)
 	}
 	return r.compute(in, args)
 }
@@ -169,12 +165,11 @@ func insertElement(v value, element, index lane) value {
 }
 
 func (r *run) shuffle(in *ir.Instr, both value) value {
-	const poisonMaskSince = 17
 	return build(r.members(in.Type()), func(i int) lane {
 		switch from := in.Indices[i%len(in.Indices)]; {
 		case from != ir.PoisonLane:
 			return both[from]
-		case r.Release < poisonMaskSince:
+		case r.Release < meaning.UndefMaskIsPoison:
 			return r.undef(in.Type().Elem)
 		}
 		return r.poisonLane(in.Type().Elem)

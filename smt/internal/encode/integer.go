@@ -94,6 +94,7 @@ func (s scalar) icmp() lane {
 	x, y := s.args[0].bits, s.args[1].bits
 	if s.from.IsPointer() {
 		s.compareAddresses(s.args[0], s.args[1])
+		x, y = s.addressOf(s.args[0]), s.addressOf(s.args[1])
 	}
 	return lane{bits: holds(s.in.Pred, x, y), poison: s.broken(ir.SameSign, func() expr { return x.Sign().Ne(y.Sign()) })}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 func (r *run) intrinsic(in *ir.Instr, args []value) value {
@@ -101,7 +102,9 @@ func (r *run) effectfulIntrinsic(in *ir.Instr, args []value) value {
 		r.storeCursor(args[0][0], in.Arg(0).Type(), r.load(args[1][0], in.Arg(1).Type(), ir.I8, 1)[0])
 	case ir.VAEnd:
 		r.approximate(r.True, listsAreOpaque)
-	case ir.DoNothing, ir.ScopeDecl:
+	case ir.ScopeDecl:
+		r.declareScopes(in)
+	case ir.DoNothing:
 	default:
 		panic(unsupported("%v", id))
 	}
@@ -111,11 +114,17 @@ func (r *run) effectfulIntrinsic(in *ir.Instr, args []value) value {
 // assume applies an operand bundle of llvm.assume.
 func (r *run) assume(tag string, operands []ir.Value) {
 	kind := ir.AttrKind(tag)
-	if tag == "ignore" || tag == "cold" {
+	c := meaning.Construct{Kind: meaning.Assumption, Name: tag}
+	switch {
+	case !r.encodes(c):
+		r.unchecked(r.True, c.String())
 		return
-	}
-	if !slices.Contains([]ir.AttrKind{ir.AttrNoUndef, ir.AttrNonNull, ir.AttrAlign, ir.AttrDereferenceable}, kind) {
-		r.unchecked(r.True, "the assumption "+tag)
+	case meaning.Lookup(r.Release, c).Standing == meaning.Harmless:
+		return
+	case tag == "separate_storage":
+		p, q := r.resolve(r.operand(operands[0])[0], operands[0].Type()), r.resolve(r.operand(operands[1])[0], operands[1].Type())
+		r.loose = true
+		r.forbid(r.All(p.poison.Not(), q.poison.Not(), p.obj.Is(0).Not(), p.obj.Eq(q.obj)))
 		return
 	}
 	var args value
@@ -126,7 +135,7 @@ func (r *run) assume(tag string, operands []ir.Value) {
 	}
 	switch kind {
 	case ir.AttrNonNull:
-		r.forbid(args[0].bits.Is(0))
+		r.forbid(r.addressOf(args[0]).Is(0))
 	case ir.AttrDereferenceable:
 		r.forbid(args[1].bits.Is(0).Or(r.dereferenceable(args[0], operands[0].Type(), args[1].bits)).Not())
 	case ir.AttrAlign:

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
@@ -79,10 +80,6 @@ func (s scalar) inexact() lane {
 	return s.rounded(s.Apply(id.String()+s.to.String(), s.width(s.to), all), floats...)
 }
 
-// orderedZerosSince is when minnum and maxnum took on IEEE's rules for zeros and
-// signaling NaNs.
-const orderedZerosSince = 21
-
 func (s scalar) floatExtreme(id ir.Intrinsic, a, b lane) lane {
 	if a.number().ID() > b.number().ID() {
 		a, b = b, a
@@ -96,7 +93,7 @@ func (s scalar) floatExtreme(id ir.Intrinsic, a, b lane) lane {
 	switch legacy := id == ir.MinNum || id == ir.MaxNum; {
 	case id == ir.Minimum || id == ir.Maximum:
 		number = f.IsNaN(x).Or(f.IsNaN(y)).Ite(f.NaN(s.Builder), number)
-	case legacy && s.Release < orderedZerosSince:
+	case legacy && s.Release < meaning.OrderedMinNum:
 		number = s.eitherZero(f, s.plain(number), f.Equal(x, y).And(x.Ne(y))).bits
 	case legacy:
 		signals := inClass(f, a, ir.SignalingNaN).Or(inClass(f, b, ir.SignalingNaN))
@@ -167,7 +164,7 @@ func (r *run) reduce(in *ir.Instr, args []value) value {
 		case ir.ReduceFMul:
 			total = s.floatBinary(ir.FMul, total, l)
 		case ir.ReduceFMin, ir.ReduceFMax, ir.ReduceFMinimum, ir.ReduceFMaximum:
-			if id <= ir.ReduceFMax && r.Release >= orderedZerosSince && !in.Flags.Has(ir.NNaN) {
+			if id <= ir.ReduceFMax && r.Release >= meaning.OrderedMinNum && !in.Flags.Has(ir.NNaN) {
 				signals := inClass(format(t), l, ir.SignalingNaN).Or(inClass(format(t), lanes[0], ir.SignalingNaN))
 				r.unchecked(signals, "the order in which a signaling NaN is reduced")
 			}

@@ -71,6 +71,7 @@ const (
 func (r *run) start() state {
 	unset := newLog(func(place) lane { return r.plain(r.False) })
 	s := state{reach: r.True, dead: unset, escaped: unset, events: r.Zero(countBits), leaked: r.Zero(r.tagBits)}
+	s.declared = newLog(func(place) lane { return r.plain(r.Zero(2 * countBits)) })
 	s.bytes = newLog(func(at place) lane {
 		return byCase(at.obj, choose, func(obj expr) lane { return r.initialByte(s, place{obj, at.offset}) })
 	})
@@ -109,6 +110,7 @@ type question struct {
 	event, when expr
 	at          place
 	reply       lane
+	undef       expr // the bits of reply that are undef
 }
 
 // pointerLoad is a place from which a pointer was loaded.
@@ -119,9 +121,15 @@ type pointerLoad struct {
 
 // foreignByte returns what the outside put at a place, during an event or before the run.
 func (r *run) foreignByte(s state, event, when expr, at place) lane {
-	reply := r.foreign(s, "byte", event.Concat(at.key()), 8, true)
-	r.asked = append(r.asked, question{event, when, at, reply})
-	return reply
+	key := event.Concat(at.key())
+	q := question{event, when, at, r.foreign(s, "byte", key, 8, true), r.Zero(8)}
+	if !r.UndefInputs {
+		r.asked = append(r.asked, q)
+		return q.reply
+	}
+	q.undef = r.Apply("byte.undef", 8, key)
+	r.asked = append(r.asked, q)
+	return r.undefWhere(q.undef, q.reply, nil)
 }
 
 // foreign returns a lane that the outside makes up, as a function of key. It
@@ -185,13 +193,15 @@ func (r *run) write(to place, bytes []lane) {
 	}, func(at place) lane { return r.pickByte(bytes, at.offset, to.offset) })
 }
 
+// longestListed is the most bytes of one access that are looked at one by one.
+const longestListed = 64
+
 // span is a stretch of an object that was written, and is too long to list.
 type span struct{ obj expr }
 
 // overwrite stores size bytes, each of which content gives from its distance to
 // the first.
 func (r *run) overwrite(to place, size expr, content func(distance expr) lane) {
-	const longestListed = 64
 	size = size.ZExt(r.keyBits)
 	if size.Below(longestListed+1).IsTrue() && size.IsConst() {
 		for i := range int(size.Value().Uint64()) {
@@ -242,7 +252,7 @@ func (r *run) toBytes(t *ir.Type, v value, size int) []lane {
 		for i, b := range r.recut(lanes, len(lanes)*width, 8) {
 			bytes[offset+i] = r.dataByte(b)
 			if from := lanes[i*8/width]; from.obj != nil {
-				bytes[offset+i].obj, bytes[offset+i].tags = from.obj, from.tags
+				bytes[offset+i].obj, bytes[offset+i].tags = r.storedObject(from), from.tags
 			}
 		}
 	})
@@ -252,6 +262,45 @@ func (r *run) toBytes(t *ir.Type, v value, size int) []lane {
 		}
 	}
 	return bytes
+}
+
+// storedObject returns the object of a pointer's bytes.
+func (w *world) storedObject(p lane) expr {
+	return byCase(p.obj, expr.Ite, func(obj expr) expr {
+		switch obj {
+		case w.anyObject():
+			return w.castByte()
+		case w.noObject():
+			return p.bits.Is(0).Ite(obj, w.bareByte())
+		}
+		return obj
+	})
+}
+
+// loadedObject is the reverse.
+func (w *world) loadedObject(first lane) expr {
+	return byCase(first.obj, expr.Ite, func(obj expr) expr {
+		switch obj {
+		case w.castByte():
+			return w.anyObject()
+		case w.bareByte():
+			return w.noObject()
+		}
+		return obj
+	})
+}
+
+// strayBits returns whether the bytes of a value that does not fill them show that it was stored as another type.
+func (r *run) strayBits(bytes value, used int) expr {
+	spare := 8*len(bytes) - used
+	if spare == 0 {
+		return r.False
+	}
+	top := bytes[len(bytes)-1]
+	if r.layout.BigEndian {
+		top = bytes[0]
+	}
+	return r.readAs(0, top).bits.Top(spare).Is(0).Not()
 }
 
 // oddBytes lays out lanes that are not whole bytes.
@@ -280,11 +329,15 @@ func (r *run) read(from place, t *ir.Type) value {
 		scalar, n := t.Scalar(), len(r.laneTypes(t))
 		width := r.width(scalar)
 		bytes := build(r.storeSize(t), func(i int) lane { return r.bytes.read(from.plus(offset + i)) })
+		stray := r.strayBits(bytes, n*width)
 		for i, l := range r.recut(bytes, n*width, width) {
+			if !stray.IsFalse() {
+				l.bits = stray.Ite(r.anyBits(width), l.bits)
+			}
 			if scalar.IsPointer() {
 				first := i * width / 8
 				r.pointers = append(r.pointers, pointerLoad{from.plus(offset + first), scalar})
-				l.obj, l.tags = bytes[first].obj, bytes[first].tags
+				l.obj, l.tags = r.loadedObject(bytes[first]), bytes[first].tags
 				l = r.locate(r.spotNull(l, scalar), scalar)
 			}
 			v = append(v, l)

@@ -56,7 +56,7 @@ func (q *Query) initialized() expr {
 		if bytes := r.initializer(o); len(bytes) > 0 {
 			want := r.pickByte(bytes, asked.at.offset, asked.at.offset.Like(0))
 			if !want.hasUndef() {
-				all = r.All(all, asked.reply.bits.Eq(want.bits), asked.reply.poison.Eq(want.poison))
+				all = r.All(all, asked.reply.bits.Eq(want.bits), asked.reply.poison.Eq(want.poison), asked.undef.Is(0))
 			}
 		}
 	}
@@ -78,6 +78,8 @@ type reader struct {
 	input *interp.Input
 	ids   map[uint64]interp.ObjectID
 	lows  map[uint64]uint64 // the first offset of each foreign object
+	// call is the one whose reply is being read, or nil.
+	call *site
 }
 
 // Example reads a model.
@@ -86,7 +88,7 @@ func (q *Query) Example(m *term.Model) Example {
 }
 
 func (q *Query) newReader(m *term.Model) *reader {
-	return &reader{q, m, &interp.Input{World: interp.World{Passive: true}}, map[uint64]interp.ObjectID{}, map[uint64]uint64{}}
+	return &reader{q, m, &interp.Input{World: interp.World{Passive: true}}, map[uint64]interp.ObjectID{}, map[uint64]uint64{}, nil}
 }
 
 func (d *reader) example() Example {
@@ -96,16 +98,16 @@ func (d *reader) example() Example {
 	}
 	events := d.events()
 	for _, e := range events {
-		for _, l := range e.args {
-			d.see(l)
+		for i, v := range e.site.args {
+			if c := e.site.params[i].Captures(); (c.Other|c.Ret)&^ir.CaptureAddressIsNull != 0 && e.site.attrs.Effects().Any()&ir.Write != 0 {
+				for _, l := range v {
+					d.see(l)
+				}
+			}
 		}
 	}
 	for _, a := range w.args {
-		l := d.lane(a.lane)
-		if d.Holds(a.undef) {
-			l = interp.Lane{State: interp.Undef, Bits: num.Zero(a.bits.Width())}
-		}
-		d.input.Args = append(d.input.Args, l)
+		d.input.Args = append(d.input.Args, d.withUndef(d.lane(a.lane), a.undef))
 	}
 	for _, write := range d.writes(d.number(w.Int(countBits, beforeAll))) {
 		d.initialize(write)
@@ -151,7 +153,31 @@ func (d *reader) see(l lane) {
 	}
 }
 
+// withUndef makes undef the bits of a lane that are set in mask, which may be nil.
+func (d *reader) withUndef(l interp.Lane, mask expr) interp.Lane {
+	if mask == nil || l.State != interp.Defined || d.Eval(mask).IsZero() {
+		return l
+	}
+	fixed := d.Eval(mask).Not()
+	return interp.Lane{State: interp.Undef, Bits: l.Bits.And(fixed), Fixed: fixed}
+}
+
+// refer returns how the interpreter knows an object, and the offset in it from
+// which it counts. A local may have no number, and then goes by the argument that points to it.
+func (d *reader) refer(id uint64) (interp.ObjectID, uint64) {
+	for i := 0; d.call != nil && id >= firstLocalID && i < len(d.call.args); i++ {
+		if v := d.call.args[i]; len(v) == 1 && v[0].obj != nil && d.number(v[0].obj) == id {
+			return interp.ObjectID{Kind: interp.ArgumentObject, Index: i}, d.number(v[0].alt)
+		}
+	}
+	return d.ids[id], d.lows[id]
+}
+
 func (d *reader) lane(l lane) interp.Lane {
+	if p, ok := d.world.partlyUndef[l.bits]; ok {
+		l.bits = p.base
+		return d.withUndef(d.lane(l), p.mask)
+	}
 	out := interp.Lane{Bits: d.Eval(l.bits)}
 	if d.Holds(l.poison) {
 		return interp.Lane{State: interp.Poison, Bits: num.Zero(l.bits.Width())}
@@ -160,10 +186,10 @@ func (d *reader) lane(l lane) interp.Lane {
 		return out
 	}
 	id := d.number(l.obj)
-	if out.Object = d.ids[id]; out.Object.Kind != interp.NoObject {
-		origin := d.lows[id]
+	var origin uint64
+	if out.Object, origin = d.refer(id); out.Object.Kind != interp.NoObject {
 		if o := d.world.objects[d.world.Uint(idBits, id)]; o != nil {
-			origin = d.number(o.base)
+			origin += d.number(o.base)
 		}
 		out.Bits = out.Bits.Sub(num.FromUint(out.Bits.Width(), origin))
 	}
@@ -198,13 +224,14 @@ func (d *reader) writes(event uint64) []interp.Write {
 	done := map[[2]uint64]bool{}
 	for _, asked := range d.world.asked {
 		id, offset := d.number(asked.at.obj), d.number(asked.at.offset)
-		at := offset - d.lows[id]
-		if d.number(asked.event) != event || !d.Holds(asked.when) || done[[2]uint64{id, at}] ||
-			d.ids[id].Kind == interp.NoObject || at >= LargestObject {
+		object, origin := d.refer(id)
+		if d.number(asked.event) != event || !d.Holds(asked.when) || done[[2]uint64{id, offset}] ||
+			object.Kind == interp.NoObject || offset-d.lows[id] >= LargestObject {
 			continue
 		}
-		done[[2]uint64{id, at}] = true
-		write := interp.Write{Object: d.ids[id], At: int(at)}
+		done[[2]uint64{id, offset}] = true
+		write := interp.Write{Object: object, At: int(offset - origin)}
+		write.Undef = []byte{byte(d.number(asked.undef))}
 		write.Bytes, write.Poison = []byte{byte(d.number(asked.reply.bits))}, []bool{d.Holds(asked.reply.poison)}
 		bytes = append(bytes, write)
 		if p, size := d.pointerAt(asked); p.Object.Kind != interp.NoObject {
@@ -253,6 +280,8 @@ func (d *reader) initialize(write interp.Write) {
 	contents.Bytes, contents.Poison = append(contents.Bytes, make([]byte, missing)...), append(contents.Poison, make([]bool, missing)...)
 	copy(contents.Bytes[write.At:], write.Bytes)
 	copy(contents.Poison[write.At:], write.Poison)
+	contents.Undef = append(contents.Undef, make([]byte, missing)...)
+	copy(contents.Undef[write.At:], write.Undef)
 	for _, p := range write.Pointers {
 		p.At = write.At
 		contents.Pointers = append(contents.Pointers, p)
@@ -260,14 +289,19 @@ func (d *reader) initialize(write interp.Write) {
 }
 
 func (d *reader) reply(e *event) interp.Reply {
+	d.call = e.site
+	defer func() { d.call = nil }()
 	reply := interp.Reply{Result: d.lanes(e.result), Writes: d.writes(d.number(e.index))}
+	if fn := e.site.fn; fn != nil {
+		reply.To = fn.Name
+	}
 	if d.Holds(e.hangs) {
 		reply.Ending = interp.DidNotReturn
 	} else if d.Holds(e.unwinds) {
 		reply.Ending = interp.Unwound
 	}
 	for _, f := range d.world.releases {
-		id := d.ids[d.number(f.at.obj)]
+		id, _ := d.refer(d.number(f.at.obj))
 		if d.number(f.event) == d.number(e.index) && d.Holds(f.when) && id.Kind != interp.NoObject && !slices.Contains(reply.Frees, id) {
 			reply.Frees = append(reply.Frees, id)
 		}
@@ -287,18 +321,25 @@ func (d *reader) answers() {
 }
 
 func (d *reader) choices() []interp.Choice {
-	hints := slices.Clone(d.target.hints)
-	for _, c := range d.target.choices {
-		// Of the many readings of an undef, the ones that matter are not zero.
-		if c.hint != nil && !d.Eval(c.Var).IsZero() {
-			h := *c.hint
-			h.bits = c.Var
-			hints = append(hints, h)
+	// Of the many readings of an undef, the ones that matter are not zero.
+	read := map[expr]num.Int{}
+	for _, c := range slices.Backward(d.target.choices) {
+		if v, later := read[c.Var]; !later || !d.Eval(c.Var).IsZero() {
+			read[c.Var] = d.Eval(c.Var)
+		} else {
+			read[c.Var] = v
 		}
+		if c.parent != nil && !read[c.Var].IsZero() {
+			read[c.parent] = read[c.Var]
+		}
+	}
+	m := d.Clone()
+	for v, bits := range read {
+		m.Set(v, bits)
 	}
 	var choices []interp.Choice
 	taken := map[*ir.Block][]int{} // how many of the first visits happened
-	for _, h := range hints {
+	for _, h := range d.target.hints {
 		b := h.at.Parent()
 		if taken[b] == nil {
 			taken[b] = []int{0}
@@ -307,7 +348,7 @@ func (d *reader) choices() []interp.Choice {
 			}
 		}
 		if before := taken[b][h.visit]; taken[b][h.visit+1] > before {
-			choices = append(choices, interp.Choice{At: h.at, Visit: before, Operand: h.operand, Lane: h.lane, Bits: d.Eval(h.bits)})
+			choices = append(choices, interp.Choice{At: h.at, Visit: before, Operand: h.operand, Lane: h.lane, Bits: m.Eval(h.bits)})
 		}
 	}
 	return choices

@@ -21,6 +21,11 @@ const (
 func (w *world) noObject() expr  { return w.Zero(idBits) }
 func (w *world) anyObject() expr { return w.Ones(idBits) }
 
+// In memory, anyObject marks data. The bytes of a pointer that was an integer have
+// castByte, and those of one that is null plus an offset have bareByte.
+func (w *world) castByte() expr { return w.Int(idBits, -2) }
+func (w *world) bareByte() expr { return w.Int(idBits, -3) }
+
 // isLocal returns whether a resolved pointer's object was made by the run.
 func isLocal(obj expr) expr { return obj.Sign() }
 
@@ -41,9 +46,11 @@ type object struct {
 	align          uint64
 	// symbols are a global's declarations in the source and in the target.
 	symbols [2]ir.Symbol
-	// shown is set if the target may reveal a local; claimed once the source shares it.
+	// shown is set if the target may reveal the object; claimed once the source shares a local.
 	shown, claimed bool
 	lasting        bool // as in extent
+	// hasLifetime is set for an alloca with markers, and merging for a global that only the target lets be merged.
+	hasLifetime, merging bool
 }
 
 // extent is the addresses [low, high) of an object, if exists holds.
@@ -175,10 +182,11 @@ func (r *run) allocate(t *ir.Type, size expr, align uint64, kind objectKind, by 
 	o := &object{kind: kind, size: size, align: align, shown: by != nil && mayShow(by, map[ir.Value]bool{})}
 	o.lasting = len(r.stack) == 1 && kind == stackObject && by != nil
 	if in, ok := by.(*ir.Instr); ok {
-		o.name, o.lasting = in.Name, o.lasting && in.Parent() == r.entry.Entry() && !hasLifetime(in)
+		o.hasLifetime = kind == stackObject && hasLifetime(in)
+		o.name, o.lasting = in.Name, o.lasting && in.Parent() == r.entry.Entry() && !o.hasLifetime
 	}
 	if twin := r.twin(o); twin != nil {
-		o, twin.claimed = twin, true
+		o, twin.claimed, twin.hasLifetime = twin, true, twin.hasLifetime || o.hasLifetime
 		r.extents[slices.IndexFunc(r.extents, func(e extent) bool { return e.obj == o.id })].owner = nil
 	} else {
 		r.newObject(o, firstLocalID+len(r.known), t, r)
@@ -250,9 +258,7 @@ func hasLifetime(p *ir.Instr) bool {
 func (r *run) alloca(in *ir.Instr, args []value) lane {
 	size := r.Uint(64, r.size(in.ElemType))
 	if len(args) > 0 {
-		count := r.redraw(true)(args[0][0])
-		r.forbid(count.poison)
-		size = r.allocationSize(count.bits, size, in.Type())
+		size = r.allocationSize(r.defined(args[0][0]).bits, size, in.Type())
 	}
 	p := r.allocate(in.Type(), size, r.alignment(in, in.ElemType), stackObject, in)
 	if hasLifetime(in) {
@@ -308,50 +314,4 @@ func (r *run) lifetime(in *ir.Instr, p lane) {
 	if !ends {
 		r.overwrite(r.placeOf(p), o.size, func(expr) lane { return r.undefByte() })
 	}
-}
-
-// heap models malloc, calloc and free. It reports false for any other call.
-func (r *run) heap(in *ir.Instr, fn *ir.Function, args []value) (value, bool) {
-	const mallocAlign = 16
-	params, result := fn.Sig.Fields, fn.Result()
-	if fn.Attrs.Has(ir.AttrNoBuiltin) || in.Call.Attrs.Has(ir.AttrNoBuiltin) {
-		return nil, false
-	}
-	if fn.Name == "free" && len(params) == 1 && params[0].IsPointer() && result.IsVoid() {
-		r.free(args[0][0], params[0])
-		return nil, true
-	}
-	factors := map[string]int{"malloc": 1, "calloc": 2}[fn.Name]
-	if factors == 0 || len(params) != factors || !result.IsPointer() || !params[0].IsInt() || params[0] != params[factors-1] {
-		return nil, false
-	}
-	r.approximate(r.True, "malloc and calloc do not fail")
-	count := r.Int(64, 1)
-	if factors == 2 {
-		count = r.defined(args[1][0]).bits
-	}
-	size := r.allocationSize(count, r.defined(args[0][0]).bits, result)
-	p := r.allocate(result, size, mallocAlign, heapObject, in)
-	if factors == 2 {
-		r.overwrite(r.placeOf(p), size, func(expr) lane { return r.dataByte(r.plain(r.Zero(8))) })
-	}
-	return value{p}, true
-}
-
-func (r *run) free(p lane, t *ir.Type) {
-	p = r.defined(p)
-	r.loose = true
-	r.when(p.bits.Is(0).Not(), func() {
-		p = r.resolve(p, t)
-		start := r.property(p.obj,
-			func(o *object) expr { return p.alt.Is(0).And(r.Bool(o.kind == heapObject)) },
-			func(obj expr) expr {
-				low, _ := r.extent(obj, t, false)
-				return r.All(obj.Is(0).Not(), p.alt.Eq(low), r.Apply("heap", 1, obj))
-			})
-		r.forbid(start.Not().Or(r.flag(r.dead, p.obj)))
-		r.checkAccess(p, r.Zero(p.alt.Width()), ir.Write)
-		r.forbid(r.Bool(r.entry.Attrs.Has(ir.AttrNoFree)).And(isLocal(p.obj).Not()))
-		r.dead, r.freed = r.mark(r.dead, p.obj, r.True), append(r.freed, p.obj)
-	})
 }

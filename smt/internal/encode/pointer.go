@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 const viaInteger = "a pointer made from an integer reaches whichever object lies there"
@@ -47,9 +48,6 @@ func (r *run) resolve(p lane, t *ir.Type) lane {
 
 func (s scalar) pointerCast() lane {
 	p := s.args[0]
-	for _, t := range []*ir.Type{s.from, s.to} {
-		s.approximate(s.Bool(t.IsPointer() && s.layout.NonIntegral(t.AddrSpace)), "non-integral pointers keep their addresses")
-	}
 	switch s.in.Op {
 	case ir.IntToPtr:
 		return s.fromAddress(s.to, p)
@@ -66,6 +64,14 @@ func (s scalar) pointerCast() lane {
 	s.comparesAddresses = true
 	s.checkCapture(p, ir.CaptureAddress, false)
 	return s.plain(p.bits.ZExt(s.width(s.to)))
+}
+
+// addressOf returns the bits of a pointer that a comparison looks at.
+func (w *world) addressOf(p lane) expr {
+	if w.Release >= meaning.ComparesAddresses {
+		return p.bits.Trunc(p.alt.Width())
+	}
+	return p.bits
 }
 
 // compareAddresses notes what a comparison of two pointers reveals.
@@ -129,7 +135,6 @@ func (s scalar) offsets(width int) (steps []expr, wrapsSigned, wrapsUnsigned exp
 }
 
 func (s scalar) elementPointer() lane {
-	const zeroIndicesAreSafeSince = 17
 	if s.in.InRange != nil {
 		s.unchecked(s.True, "inrange")
 	}
@@ -156,7 +161,7 @@ func (s scalar) elementPointer() lane {
 		}
 		position, total = next, total.Add(step)
 	}
-	if s.Release >= zeroIndicesAreSafeSince {
+	if s.Release >= meaning.ZeroOffsetIsInBounds {
 		still := s.True
 		for _, index := range s.args[1:] {
 			still = still.And(index.bits.Is(0))
@@ -205,6 +210,9 @@ func (r *run) escape(p lane) {
 		return
 	}
 	r.leaked = r.leaked.Or(p.tags)
+	for _, o := range r.known {
+		o.shown = o.shown || o.merging && !p.obj.Eq(o.id).IsFalse()
+	}
 	if !isLocal(p.obj).IsFalse() {
 		r.escaped = r.mark(r.escaped, p.obj, r.True)
 	}

@@ -4,19 +4,14 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // This file checks what a defined function's attributes promise of its
 // behaviour. Pointers are traced to the parameters of the entry function only,
 // so a promise about memory that a callee makes is left unchecked.
 
-// access is a load or store, remembered for noalias.
-type access struct {
-	reach, tags, size expr
-	at                place
-	writes            bool
-}
-
+// willReturn reports whether a call of external code with these attributes comes back.
 func willReturn(attrs ir.Attrs) bool {
 	return attrs.Has(ir.AttrWillReturn) || attrs.Has(ir.AttrMustProgress) && attrs.Effects().Any()&ir.Write == 0
 }
@@ -32,29 +27,14 @@ func allowed(attrs ir.Attrs) ir.Access {
 	return how
 }
 
-// isChecked reports whether the meaning of a definition's attribute is encoded.
-func isChecked(a ir.Attr) bool {
-	return isAdvice(a) || isAboutValue(a) || slices.Contains(conventions, a.Kind) || slices.Contains([]ir.AttrKind{
-		ir.AttrMemory, ir.AttrReadNone, ir.AttrReadOnly, ir.AttrWriteOnly, ir.AttrArgMemOnly, ir.AttrInaccessibleMemOnly,
-		ir.AttrInaccessibleOrArgMem, ir.AttrMustProgress, ir.AttrWillReturn, ir.AttrNoReturn, ir.AttrNoUnwind,
-		ir.AttrNoFree, ir.AttrNoSync, ir.AttrNoRecurse, ir.AttrNoAlias, ir.AttrNoCapture, ir.AttrCaptures,
-		ir.AttrReturned, ir.AttrWritable, ir.AttrNullPointerIsValid, ir.AttrVScaleRange, ir.AttrStrictFP, ir.AttrConvergent,
-	}, a.Kind)
-}
-
 // checkDefinition accounts for the attributes of a function that is about to run.
 func (r *run) checkDefinition(fn *ir.Function) {
-	if fn.Attrs.Has(ir.AttrNaked) || fn.Prologue != nil || fn.GC != "" {
-		panic(unsupported("naked, prologue or gc in @%s", fn.Name))
+	if fn.Prologue != nil {
+		panic(unsupported("prologue data in @%s", fn.Name))
 	}
-	lists := []ir.Attrs{fn.Attrs, fn.RetAttrs}
-	for _, p := range fn.Params {
-		lists = append(lists, p.Attrs)
-	}
-	for _, a := range slices.Concat(lists...) {
-		if !isChecked(a) {
-			r.unchecked(r.True, string(a.Kind))
-		}
+	r.noteAttrs(append(paramAttrs(fn), fn.Attrs, fn.RetAttrs)...)
+	if fn.Attrs.Has(ir.AttrSpeculatable) && (fn != r.entry || !r.source.Attrs.Has(ir.AttrSpeculatable)) {
+		r.unchecked(r.True, "speculatable")
 	}
 	if fn.RetAttrs.Has(ir.AttrNoAlias) {
 		r.unchecked(r.True, "noalias on a result")
@@ -63,29 +43,26 @@ func (r *run) checkDefinition(fn *ir.Function) {
 	if a := fn.Attrs.Find(ir.AttrVScaleRange); a != nil {
 		least, most := a.Ints[0], a.Ints[len(a.Ints)-1]
 		r.forbid(r.vscale.Below(least).Or(r.Bool(most != 0).And(r.vscale.Below(most + 1).Not())))
+		if !meaning.ScaleIsPowerOfTwo(r.source) {
+			r.forbid(r.vscale.And(r.vscale.Sub(r.vscale.Like(1))).Is(0).Not())
+		}
 	}
-}
-
-// checkEntry accounts for what the caller must agree on with both sides.
-func (r *run) checkEntry() {
-	r.checkDefinition(r.entry)
-	same := r.entry.Conv == r.source.Conv && r.convention(r.entry.RetAttrs) == r.convention(r.source.RetAttrs)
-	for i, p := range r.entry.Params {
-		same = same && r.convention(p.Attrs) == r.convention(r.source.Params[i].Attrs)
-	}
-	r.approximate(r.Bool(!same), "the calling conventions differ, and are not compared")
 }
 
 // basedOn returns whether p derives from a parameter of the entry function for
 // which pick is true.
 func (r *run) basedOn(p lane, pick func(*ir.Param) bool) expr {
+	return p.tags.And(r.paramTags(pick)).Is(0).Not()
+}
+
+func (r *run) paramTags(pick func(*ir.Param) bool) expr {
 	mask := r.Zero(r.tagBits)
 	for i, param := range r.entry.Params {
 		if pick(param) {
 			mask = mask.Or(r.tag(i))
 		}
 	}
-	return p.tags.And(mask).Is(0).Not()
+	return mask
 }
 
 // entryForbids returns whether the entry function's attributes rule out one
@@ -120,7 +97,7 @@ func (r *run) checkAccess(p lane, size expr, how ir.Access) {
 			r.unchecked(hidden, "reading write-only memory")
 		}
 	}
-	r.checkNoAlias(access{r.reach, p.tags, size, r.placeOf(p), how&ir.Write != 0})
+	r.remember(r.newAccess(p, size, how))
 	r.checkCallees(r.ownsObject(p.obj).Not())
 }
 
@@ -154,23 +131,7 @@ func limitsCaptures(attrs ir.Attrs) bool { return attrs.Captures() != ir.Attrs(n
 
 func isNoAlias(p *ir.Param) bool { return p.Attrs.Has(ir.AttrNoAlias) }
 
-func (r *run) checkNoAlias(a access) {
-	mask := r.Zero(r.tagBits)
-	for i, p := range r.entry.Params {
-		if isNoAlias(p) {
-			mask = mask.Or(r.tag(i))
-		}
-	}
-	if mask.Is(0).IsTrue() || isLocal(a.at.obj).IsTrue() {
-		return
-	}
-	for _, b := range r.accesses {
-		if r.spend(); a.writes || b.writes {
-			r.forbid(r.All(b.reach, a.tags.And(mask).Ne(b.tags.And(mask)), overlap(a.at, b.at, a.size, b.size)))
-		}
-	}
-	r.accesses = append(r.accesses, a)
-}
+func isNoFree(p *ir.Param) bool { return p.Attrs.Has(ir.AttrNoFree) }
 
 func (r *run) checkVolatile() {
 	r.checkCallees(r.True)

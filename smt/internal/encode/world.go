@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
@@ -36,12 +37,19 @@ type world struct {
 	views    []view
 	spaces   map[int]bool // those accessed
 
+	types       meaning.Types
+	partlyUndef map[expr]partly // by the bits that a side sees
+	witnesses   map[reading]expr
+	personality ir.Value // of the first landing pad
+
 	facts             []fact
 	ordinary          expr // that the world is one which the interpreter has
 	caveats           []Caveat
 	comparesAddresses bool
 	castsSpaces       bool
-	loose             bool
+	// breached is set if the target has changed what other modules count on of a global.
+	breached      bool
+	loose, played bool
 }
 
 // fact is true of every real world, and matters only where about occurs.
@@ -52,7 +60,7 @@ type argument struct {
 	lane
 	typ   *ir.Type
 	param int
-	undef expr
+	undef expr // the bits that are undef, or nil
 }
 
 func newWorld(ctx context.Context, source, target *ir.Function, o Options) *world {
@@ -60,6 +68,7 @@ func newWorld(ctx context.Context, source, target *ir.Function, o Options) *worl
 		Builder: term.NewBuilder(), Options: o, ctx: ctx, source: source, target: target,
 		layout:  source.Module().Layout.At(o.Release, max(o.VScale, 1)),
 		globals: map[string]*object{}, objects: map[expr]*object{}, spaces: map[int]bool{},
+		partlyUndef: map[expr]partly{}, witnesses: map[reading]expr{},
 		tagBits: max(len(source.Params), 1),
 	}
 	w.Guard = func(terms int) {
@@ -80,8 +89,10 @@ func newWorld(ctx context.Context, source, target *ir.Function, o Options) *worl
 	w.keyBits = w.layout.IndexBits(0)
 	w.nullIsOK = source.Attrs.Has(ir.AttrNullPointerIsValid)
 	w.vscale = w.Int(vscaleBits, o.VScale)
-	if o.VScale == 0 {
+	if o.VScale == 0 && meaning.ScaleIsPowerOfTwo(source) {
 		w.vscale = w.Int(vscaleBits, 1).Shl(w.Var("vscale", 5).ZExt(vscaleBits))
+	} else if o.VScale == 0 {
+		w.vscale = w.Var("vscale", vscaleBits-1).ZExt(vscaleBits).Add(w.Int(vscaleBits, 1))
 	}
 	w.declareGlobals()
 	for i, p := range source.Params {
@@ -99,10 +110,10 @@ func (w *world) newArgument(index int, p *ir.Param, t *ir.Type) argument {
 	if name == "" {
 		name = fmt.Sprint("arg", index)
 	}
-	a := argument{typ: t, param: index, undef: w.False}
+	a := argument{typ: t, param: index}
 	a.bits, a.poison = w.Var(name, w.width(t)), w.Var(name+".poison", 1)
-	if w.UndefInputs {
-		a.undef = w.Var(name+".undef", 1)
+	if w.UndefInputs && !p.Attrs.Has(ir.AttrNoUndef) {
+		a.undef = w.Var(name+".undef", w.width(t))
 	}
 	if t.IsPointer() {
 		a.obj, a.tags = w.Var(name+".object", idBits-1).ZExt(idBits), w.tag(index)
@@ -163,6 +174,7 @@ type run struct {
 
 	choices  []*Choice
 	byVar    map[expr]*Choice
+	trials   map[reading]expr
 	hints    []hint
 	visits   map[*ir.Block][]expr
 	computed []expr
@@ -173,10 +185,15 @@ type run struct {
 	spans     []span
 	freed     []expr
 	extras    []extra
-	accesses  []access
 	calls     []*event
 	answers   []*event
 	shapes    map[*ir.Function]*shape
+
+	// granted are the stores that writable stands for. claims is set once an access has had metadata.
+	accesses, granted []access
+	claims            bool
+	overwritings      []overwriting
+	scopeIDs          map[*ir.Node]expr
 }
 
 // outcome is how a run ends, over all its paths.
@@ -190,7 +207,7 @@ func (w *world) execute(f *ir.Function, isTarget bool) *run {
 	r := &run{
 		world: w, entry: f, isTarget: isTarget, undefined: w.False, unfinished: w.False,
 		byVar: map[expr]*Choice{}, visits: map[*ir.Block][]expr{}, constants: map[*object][]lane{},
-		shapes: map[*ir.Function]*shape{},
+		shapes: map[*ir.Function]*shape{}, trials: map[reading]expr{}, scopeIDs: map[*ir.Node]expr{},
 	}
 	if r.state = r.start(); !isTarget {
 		w.sourceRun = r
@@ -198,13 +215,13 @@ func (w *world) execute(f *ir.Function, isTarget bool) *run {
 	args := make([]value, len(f.Params))
 	for _, a := range w.args {
 		l := a.lane
-		if !a.undef.IsFalse() {
-			l = choose(a.undef, r.undef(a.typ), l)
+		if a.undef != nil {
+			l = r.undefWhere(a.undef, l, a.typ)
 		}
 		args[a.param] = append(args[a.param], l)
 		r.computed = append(r.computed, l.bits)
 	}
-	r.checkEntry()
+	r.checkDefinition(f)
 	returned, unwound := r.follow(f, args, nil)
 	r.end = outcome{returned: returned.reach, unwound: unwound.reach, result: returned.value, exception: unwound.value}
 	r.end.state = r.join(append(r.stops, exit{state: returned.state}, exit{state: unwound.state})).state

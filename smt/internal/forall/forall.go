@@ -29,6 +29,7 @@ type search struct {
 	bad     expr
 	choices []*encode.Choice // those that bad depends on
 	free    map[expr]bool    // their variables
+	targets []*encode.Choice // the target's that bad depends on
 	// The guesses, from strongest to weakest.
 	same, wanted, similar instance
 }

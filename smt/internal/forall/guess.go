@@ -33,7 +33,8 @@ func alike(a, b *encode.Choice) bool {
 // match pairs the source's choices with the target's: first those about the
 // same term, given the pairs before them, and then the rest in order.
 func (x *search) match() {
-	targets := Choices(x.query.TargetChoices, x.bad)
+	x.targets = Choices(x.query.TargetChoices, x.bad)
+	targets := slices.Clone(x.targets)
 	take := func(c *encode.Choice, into instance, fits func(*encode.Choice) bool) {
 		if i := slices.IndexFunc(targets, func(t *encode.Choice) bool { return alike(c, t) && fits(t) }); i >= 0 {
 			into[c.Var] = targets[i].Var
@@ -48,10 +49,27 @@ func (x *search) match() {
 		}
 	}
 	for _, c := range x.choices {
-		if x.same[c.Var] == nil {
+		if x.same[c.Var] == nil && c.Origin != nil {
+			take(c, x.same, func(t *encode.Choice) bool { return t.Origin == c.Origin })
+		}
+	}
+	for _, c := range x.choices {
+		if readings := x.readings(c); x.same[c.Var] == nil && readings != nil {
+			x.same[c.Var] = readings[0] // the source reads it more often than the target does
+		} else if x.same[c.Var] == nil {
 			take(c, x.similar, func(*encode.Choice) bool { return true })
 		}
 	}
+}
+
+// readings returns the target's readings of the undef input that c is a reading of, the last first.
+func (x *search) readings(c *encode.Choice) (vars []expr) {
+	for _, t := range slices.Backward(x.targets) {
+		if c.Origin != nil && t.Origin == c.Origin {
+			vars = append(vars, t.Var)
+		}
+	}
+	return vars
 }
 
 // candidates returns the terms that are worth trying for a choice.
@@ -63,7 +81,7 @@ func (x *search) candidates(c *encode.Choice) []expr {
 			all = append(all, t)
 		}
 	}
-	for _, t := range []expr{x.wanted[c.Var], x.same[c.Var], c.Default, x.similar[c.Var]} {
+	for _, t := range append([]expr{x.wanted[c.Var], x.same[c.Var], c.Default, x.similar[c.Var]}, x.readings(c)...) {
 		add(t)
 	}
 	if c.Var.Width() == 1 && len(all) > 0 {

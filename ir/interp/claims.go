@@ -206,12 +206,28 @@ func (o *object) setApart(claims []*claim, at int) bool {
 	})
 }
 
-// typedCopy emits what !tbaa.struct says of a copy of size bytes that has just been made.
-func (c *compiler) typedCopy(to, from, n value) {
+// typedCopy emits a copy of n bytes, and what !tbaa.struct says of it. A gap may
+// be copied or left alone, so it is undef unless one of those leaves poison.
+func (c *compiler) typedCopy(to, from, n value, emit func()) {
 	fields := meaning.Fields(c.at.Metadata.Find(ir.MetaTBAAStruct))
 	if fields == nil {
+		emit()
 		return
 	}
+	var poisoned bitmap
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		if poisoned = poisoned[:0]; !r[to.at].is(pointer) {
+			return
+		}
+		o := m.object(r[to.at].ref)
+		start, end := o.clip(r[to.at].bits, 0, int64(min(r[n.at].bits, o.size)))
+		for at := start; at < end && m.contents(o) != nil; at++ {
+			if o.bytes[at].poison != 0 {
+				poisoned.add(at, at+1)
+			}
+		}
+	})
+	emit()
 	claims := make([][]*claim, len(fields))
 	for i, f := range fields {
 		claims[i] = c.typed(f.Tag)
@@ -237,7 +253,11 @@ func (c *compiler) typedCopy(to, from, n value) {
 		o := m.object(dst.ref)
 		start, end := o.clip(dst.bits, 0, int64(size))
 		for at := start; at < end && o.bytes != nil; at++ {
-			if !covered.has(at - start) {
+			switch {
+			case covered.has(at - start):
+			case poisoned.has(at) || o.bytes[at].poison != 0:
+				o.bytes[at] = poisonByte
+			default:
 				o.bytes[at] = undefByte
 			}
 		}

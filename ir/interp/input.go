@@ -76,8 +76,9 @@ type StoredPointer struct {
 type Object struct {
 	Size  int
 	Align int
-	// Address, unless zero, fixes where the object lies.
+	// Address, unless zero, fixes where the object lies. Null puts it at address zero.
 	Address uint64
+	Null    bool
 	Contents
 }
 

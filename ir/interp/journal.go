@@ -73,7 +73,10 @@ func (m *machine) replyFor(site *callSite, call *contact, list []reached) Reply 
 	seed := mix(m.in.World.Seed, uint64(k))
 	r, given := m.givenReply(call)
 	if !given && call.contract != nil && !site.opaque {
-		r.Ending, r.Writes = m.drawEnding(site, call.contract, call.may, seed), m.drawWrites(call, list, seed)
+		// A call that unwinds may do so before it writes anything.
+		if r.Ending = m.drawEnding(site, call.contract, call.may, seed); r.Ending != Unwound || seed>>41%2 == 0 {
+			r.Writes = m.drawWrites(call, list, seed)
+		}
 		r.Misses = mix(seed, 5) & 0xff00 * (seed >> 40 % 2)
 	}
 	if w := &m.in.World; w.Cut != Returned && w.CutAt == k {

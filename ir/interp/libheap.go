@@ -23,21 +23,22 @@ func operatorModel(allocates bool, f *ir.Function) model {
 	return nil
 }
 
-// allocatorModel returns the model of a declaration whose attributes say all that it does, or nil.
-func allocatorModel(f *ir.Function) model {
-	kind, size := f.Attrs.Find(ir.AttrAllocKind), f.Attrs.Find(ir.AttrAllocSize)
+// allocatorModel returns the model of a call of a declaration whose attributes say all that it does, or nil.
+func allocatorModel(in *ir.Instr, f *ir.Function) model {
+	attrs := slices.Concat(in.Call.Attrs, f.Attrs)
+	kind, size := attrs.Find(ir.AttrAllocKind), attrs.Find(ir.AttrAllocSize)
 	if kind == nil {
 		return nil
 	}
 	is := func(word string) bool { return slices.Contains(strings.Split(kind.Text, ","), word) }
 	marked := func(with ir.AttrKind) int {
-		return slices.IndexFunc(f.Params, func(p *ir.Param) bool { return p.Attrs.Has(with) })
+		return slices.IndexFunc(f.Params, func(p *ir.Param) bool { return paramAttrs(f, in, p.Index()).Has(with) })
 	}
 	old, aligned := marked(ir.AttrAllocPtr), marked(ir.AttrAllocAlign)
 	if is("free") && old >= 0 && f.Result().IsVoid() {
 		return routineModel(func(c routine) { c.free(old) }, false)
 	}
-	if size == nil || !f.Result().IsPointer() || !is("uninitialized") && !is("zeroed") || is("realloc") != (old >= 0) ||
+	if size == nil || !f.Result().IsPointer() || !is("uninitialized") && !is("zeroed") && old < 0 || is("realloc") != (old >= 0) ||
 		slices.ContainsFunc(size.Ints, func(i uint64) bool { return i >= uint64(len(f.Params)) }) {
 		return nil
 	}

@@ -28,7 +28,7 @@ func (c *compiler) libraryModel(in *ir.Instr, f *ir.Function) model {
 	}
 	var found model
 	if _, known := meaning.LibraryOf(f); !known {
-		found = allocatorModel(f)
+		found = allocatorModel(in, f)
 	} else if builtin && l.Treatment <= meaning.Approximated {
 		found = modelOf(l, f)
 	}

@@ -183,7 +183,7 @@ func (c *compiler) memoryFunction(id ir.Intrinsic, args []value, volatile bool) 
 		from = c.resize(from, 8, ir.ZExt, 0)
 	}
 	c.needs.LoadsPointers = c.needs.LoadsPointers || !sets
-	c.do(value{}, func(m *machine, _ *step, r []cell) {
+	run := func(m *machine, _ *step, r []cell) {
 		size := m.length(&r[n.at])
 		if tail && size != 0 && (m.ownStack(&r[to.at]) || !sets && m.ownStack(&r[from.at])) {
 			m.undefined("a tail call accesses its caller's stack")
@@ -196,10 +196,8 @@ func (c *compiler) memoryFunction(id ir.Intrinsic, args []value, volatile bool) 
 		if volatile {
 			m.volatileTransfer(id, r, size, to)
 		}
-	})
-	if !sets {
-		c.typedCopy(to, from, n)
 	}
+	c.typedCopy(to, from, n, func() { c.do(value{}, run) })
 }
 
 // ownStack reports whether p points to an alloca or a byval argument of the running function.

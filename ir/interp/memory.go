@@ -160,7 +160,7 @@ func (m *machine) resetMemory() {
 	for i := range m.in.Objects {
 		given := &m.in.Objects[i]
 		o := m.newObject(callerObject, uint64(max(given.Size, len(given.Bytes))), uint64(max(given.Align, 1)))
-		o.index, o.start, o.base, o.visible = i, &given.Contents, given.Address, true
+		o.index, o.start, o.base, o.visible, o.placed = i, &given.Contents, given.Address, true, given.Null
 	}
 	m.placeOutside()
 }

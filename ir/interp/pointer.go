@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
 	"github.com/irrefute/irrefute/ir/meaning"
@@ -81,6 +83,10 @@ func (m *machine) pointerDifference(op *scalar.Op, in *inputs, dst []cell) bool 
 }
 
 func (c *compiler) pointerCast(in *ir.Instr, dst value) {
+	c.finish(in, nil, dst, func(dst value) { c.convertPointer(in, dst) })
+}
+
+func (c *compiler) convertPointer(in *ir.Instr, dst value) {
 	from := c.operand(in.Arg(0))
 	if in.Op == ir.AddrSpaceCast {
 		c.addrSpaceCast(dst, from)
@@ -183,7 +189,17 @@ func (m *machine) comparable(p, q *cell, equality bool) bool {
 	if !a.local() && !b.local() {
 		m.relied |= OnAddress
 	}
+	if (a.interchangeable() && b.constant || b.interchangeable() && a.constant) && m.mayHoldTheSame(a, b) {
+		m.mayBeUndefined("a constant that is unnamed_addr may share its address with another")
+	}
 	return equality && a.occupies(p.bits) && b.occupies(q.bits) && (!a.mergeable() && !b.mergeable() || a.kind != b.kind)
+}
+
+func (m *machine) mayHoldTheSame(a, b *object) bool {
+	known := func(o *object) bool {
+		return o.symbol.variable != nil && !isInput(o.symbol.variable) && o.size <= uint64(m.program.options.Memory)
+	}
+	return a.size == b.size && (!known(a) || !known(b) || slices.Equal(a.symbol.initializer().bytes, b.symbol.initializer().bytes))
 }
 
 // mayBeNull reports whether on some input the object's address is null.

@@ -27,6 +27,8 @@ type view struct {
 	// stored is set once such a pointer has been in memory; escaped is what the outside may do through one that it has kept.
 	stored  bool
 	escaped ir.Access
+	// shields is set once noalias has kept a callee from writing the object.
+	shields bool
 }
 
 // The bits of a shadow: the accesses through the view, those that went around it, and bytes still to be initialized.
@@ -108,11 +110,7 @@ func (m *machine) newView(f *frame, param int, p *cell) uint16 {
 	v, ref := m.newOrigin()
 	o := parent.object
 	v.object, v.parent, v.frame, v.rules, v.param, v.address = o, parent, f, rules, param, p.bits
-	if rules.writable != 0 {
-		if o.stored.add(o.clip(p.bits, 0, int64(rules.writable))); o.constant {
-			m.undefined("a writable argument points to a constant")
-		}
-	}
+	m.storeOnEntry(p, rules)
 	if !rules.noAlias && !rules.deadOnUnwind && rules.initializes == nil || m.contents(o) == nil {
 		return ref
 	}
@@ -130,6 +128,15 @@ func (m *machine) newView(f *frame, param int, p *cell) uint16 {
 		v.shadow[from] |= storedOnEntry
 	}
 	return ref
+}
+
+// storeOnEntry counts the bytes behind a writable argument as stored.
+func (m *machine) storeOnEntry(p *cell, rules *param) {
+	if o := m.object(p.ref); rules.writable != 0 {
+		if o.stored.add(o.clip(p.bits, 0, int64(rules.writable))); o.constant {
+			m.undefined("a writable argument points to a constant")
+		}
+	}
 }
 
 // clip returns the offsets of the bytes from address+lo to address+hi that lie in the object.
@@ -338,6 +345,9 @@ func (m *machine) closeViews(f *frame, returned, thrown []cell) {
 func (m *machine) closeView(v *origin, returned, thrown []cell) {
 	o, rules, f := v.object, v.rules, v.frame
 	o.guards = slices.DeleteFunc(o.guards, func(g *origin) bool { return g == v })
+	if v.shields && slices.ContainsFunc(v.shadow, func(s uint8) bool { return s&(readThrough|writtenThrough) != 0 }) {
+		m.misuse(v, shares, "a callee may write, in another way, what is accessed through a noalias argument")
+	}
 	dies := rules.deadOnReturn || rules.deadOnUnwind && m.unwinding
 	for i, s := range v.shadow {
 		switch {

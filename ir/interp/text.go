@@ -190,7 +190,11 @@ func (p *Program) Describe(in *Input) []string {
 		return fmt.Sprintf(" at 0x%x", address)
 	}
 	for i, o := range in.Objects {
-		lines = append(lines, fmt.Sprintf("object%d = %d bytes%s, align %d: %s", i, max(o.Size, len(o.Bytes)), at(o.Address), max(o.Align, 1), o.Contents))
+		place := at(o.Address)
+		if o.Null {
+			place = " at null"
+		}
+		lines = append(lines, fmt.Sprintf("object%d = %d bytes%s, align %d: %s", i, max(o.Size, len(o.Bytes)), place, max(o.Align, 1), o.Contents))
 	}
 	for _, g := range in.Globals {
 		line := ObjectID{Kind: GlobalObject, Name: g.Name}.String() + at(g.Address)

@@ -142,9 +142,10 @@ func (m *machine) reach(site *callSite, call *contact) []reached {
 	m.reached, m.concealed = m.reached[:0], false
 	c, linked := call.contract, m.program.options.Linked
 	add := func(r reached) {
-		if slices.ContainsFunc(r.through.object.guards, func(g *origin) bool { return !r.through.basedOn(g) }) {
-			m.concealed = true
-		} else if !r.through.object.dead {
+		o := r.through.object
+		if i := slices.IndexFunc(o.guards, func(g *origin) bool { return !r.through.basedOn(g) }); i >= 0 {
+			m.concealed, o.guards[i].shields = true, o.guards[i].shields || r.access&ir.Write != 0
+		} else if !o.dead {
 			m.reached = append(m.reached, r)
 		}
 	}

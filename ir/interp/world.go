@@ -208,6 +208,7 @@ func (m *machine) passArguments(site *callSite, call *contact) {
 	m.eachPointer(site, call, func(a argument) {
 		if a.rules.copyAlign == 0 {
 			call.handling[a.cell] = m.handle(site, c, call.may, a.p, a.rules, call.args)
+			m.storeOnEntry(a.p, a.rules)
 		}
 	})
 }
@@ -313,6 +314,9 @@ func (m *machine) finishResult(site *callSite, call *contact, r []cell) {
 	}
 	if c.has(noNewPoison) {
 		m.checkNoNewPoison(call.args, dst)
+	}
+	if dst[0].is(undef) && (c.size != nil || c.alignedBy >= 0) {
+		m.undefined("an allocator gives undef")
 	}
 	if p := &dst[0]; p.is(pointer) && site.dst.ty.IsPointer() {
 		o := m.object(p.ref)

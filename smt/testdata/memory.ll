@@ -195,7 +195,7 @@ define void @tgt_false_nocapture(ptr captures(none) %p, ptr %q) {
   ret void
 }
 
-; tbaa: bounded !tbaa
+; tbaa: refuted memory
 define i32 @src_tbaa(ptr %p, ptr %q) {
   %r = load i32, ptr %p
   ret i32 %r
@@ -205,7 +205,7 @@ define i32 @tgt_tbaa(ptr %p, ptr %q) {
   ret i32 %r
 }
 
-; atomic: bounded one thread
+; atomic: bounded seq_cst is not modelled
 define i32 @src_atomic(ptr %p, ptr %q) {
   %r = load atomic i32, ptr %p seq_cst, align 4
   ret i32 %r

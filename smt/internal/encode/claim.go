@@ -44,20 +44,18 @@ func (r *run) checkPromises(s *site, prefix string, key expr) {
 	}
 	other := func(attrs ir.Attrs, where string) {
 		for _, a := range attrs {
-			if !r.encodesAttr(a) || a.Kind == ir.AttrNoAlias || a.Kind == ir.AttrWritable || a.Kind == ir.AttrReturned ||
-				a.Kind == ir.AttrNoFree && where != "" {
+			if !r.encodesAttr(a) || a.Kind == ir.AttrNoAlias || a.Kind == ir.AttrReturned || a.Kind == ir.AttrNoFree && where != "" {
 				r.loose = true
 				never(r.True, fmt.Sprint("breaks ", where, a.Kind, a.Ints, a.Ranges, a.Text))
-				if a.Kind == ir.AttrWritable {
-					never(r.True, fmt.Sprint("cannot write ", where, attrs.Int(ir.AttrDereferenceable)))
-				}
 			}
 		}
 	}
 	other(s.attrs, "")
 	other(s.ret, "result ")
 	for i, v := range s.args {
-		other(s.params[i], fmt.Sprint(i, " "))
+		if other(s.params[i], fmt.Sprint(i, " ")); s.params[i].Has(ir.AttrWritable) {
+			r.storeOnEntry(s.params[i], s.in.Arg(i).Type(), v[0])
+		}
 		for j, p := range v {
 			if p.obj != nil && !s.params[i].Has(ir.AttrByVal) {
 				r.checkArgument(p, s, i, func(when expr, deed string) { never(when, fmt.Sprint(deed, " through ", i, ".", j)) })

@@ -142,7 +142,7 @@ func (o observer) provenance(when expr, t *ir.Type, x, y lane) expr {
 		same = tgt.Any(same, x.obj.Eq(cast), x.obj.Eq(bare), y.obj.Eq(data), y.obj.Eq(cast))
 		return y.obj.Eq(bare).Ite(x.obj.Eq(bare).Or(x.obj.Is(0)), same)
 	}
-	tgt.loose = true
+	tgt.loose = tgt.loose || x.obj != y.obj
 	if !tgt.nullIsValid(t) {
 		same = same.Or(x.bits.Is(0))
 	}

@@ -132,6 +132,9 @@ func (r *run) external(s *site) (returned, unwound exit) {
 	if s.fn != nil {
 		// The interpreter knows more of these than that they are some function.
 		_, known := meaning.LibraryOf(s.fn)
+		if old := r.source.Module().Function(s.fn.Name); s.fn.Attrs.Has(ir.AttrSpeculatable) && old != nil && !old.Attrs.Has(ir.AttrSpeculatable) {
+			r.unchecked(r.True, "speculatable")
+		}
 		r.loose = r.loose || known || strings.HasPrefix(s.fn.Name, meaning.OpaquePrefix)
 	}
 	r.checkCallees(r.True)

@@ -118,9 +118,14 @@ func (w *world) declareGlobal(o *object, id int) {
 	}
 	w.loose = true
 	w.caveat(w.Bool(first != last && !sameDefinition(first, last)), "the definition of @"+o.name+" changed, and is not compared")
-	o.lasting = first.Info().Unnamed != ir.UnnamedAddr && !meaning.Replaceable(first) // or it may lie where another does
-	o.merging = o.lasting && last.Info().Unnamed == ir.UnnamedAddr
+	o.lasting = !isMergeable(first) && !meaning.Replaceable(first) // or it may lie where another does
+	o.merging = o.lasting && isMergeable(last)
 	w.newObject(o, id, first.Type(), nil)
+}
+
+func isMergeable(s ir.Symbol) bool {
+	g, isVariable := s.(*ir.Global)
+	return (!isVariable || g.Constant) && (s.Info().Unnamed == ir.UnnamedAddr || s.Info().Unnamed != "" && s.Info().Linkage.IsLocal())
 }
 
 // checkMerging accounts for the globals whose address is significant only in the source.

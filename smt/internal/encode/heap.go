@@ -86,6 +86,9 @@ func (r *run) checkAllocation(s *site, result value) {
 	}
 	p := r.readAs(0, result[0])
 	made := p.poison.Or(p.bits.Is(0)).Not()
+	if s.attrs.Has(ir.AttrAllocSize) || slices.ContainsFunc(s.params, func(a ir.Attrs) bool { return a.Has(ir.AttrAllocAlign) }) {
+		r.forbid(p.poison.Not().And(r.readAs(-1, result[0]).bits.Ne(p.bits)))
+	}
 	if s.ret.Has(ir.AttrNoAlias) {
 		old := r.property(p.obj, func(*object) expr { return r.True }, func(expr) expr { return r.False })
 		for _, a := range r.args {

@@ -26,7 +26,7 @@ func (q *Query) Replayable(size uint64) *term.Term {
 		if isLocal(e.obj).IsTrue() {
 			continue
 		}
-		fine := w.Bool(e.low.Width() < 32 || w.nullIsOK).Or(e.low.Below(lowestAddress).Not())
+		fine := w.Any(w.Bool(e.low.Width() < 32 || w.nullIsOK), e.low.Below(lowestAddress).Not(), w.Bool(e.space != 0 && !w.castsSpaces).And(e.low.Is(0)))
 		if !e.obj.IsConst() {
 			fine = w.All(fine, e.high.Sub(e.low).Below(size+1), w.Apply("constant", 1, e.obj).Not())
 			for _, o := range w.known {
@@ -129,12 +129,12 @@ func (d *reader) declare(e extent) {
 	}
 	if o := d.world.objects[e.obj]; o != nil {
 		d.ids[id] = interp.ObjectID{Kind: interp.GlobalObject, Name: o.name}
-		d.input.Globals = append(d.input.Globals, interp.GlobalInput{Name: o.name, Address: d.number(o.base)})
+		d.input.Globals = append(d.input.Globals, interp.GlobalInput{Name: o.name, Address: d.number(o.base), Null: d.number(o.base) == 0})
 		return
 	}
 	d.ids[id], d.lows[id] = interp.ObjectID{Kind: interp.CallerObject, Index: len(d.input.Objects)}, d.number(e.low)
 	size := d.Eval(e.high.Sub(e.low)).Clamp(LargestObject)
-	d.input.Objects = append(d.input.Objects, interp.Object{Size: int(size), Align: 1, Address: d.number(e.low)})
+	d.input.Objects = append(d.input.Objects, interp.Object{Size: int(size), Align: 1, Address: d.number(e.low), Null: d.number(e.low) == 0})
 }
 
 // see numbers a local object, if this is the first that the outside sees of it.

@@ -146,7 +146,7 @@ func (j *job) qualify(ctx context.Context, q *encode.Query) Result {
 	j.topic = "bounds"
 	var reasons []string
 	for _, c := range q.Caveats {
-		if !slices.Contains(reasons, c.Reason) && !j.never(ctx, q, c.When) {
+		if !slices.Contains(reasons, c.Reason) && !j.never(ctx, q, c.When) && !j.avoids(ctx, q, c) {
 			reasons = append(reasons, c.Reason)
 		}
 	}
@@ -161,6 +161,16 @@ func (j *job) never(ctx context.Context, q *encode.Query, goal *term.Term) bool 
 	ctx, cancel := solver.Within(ctx, 0.5)
 	defer cancel()
 	return goal.IsFalse() || j.solver.Solve(ctx, goal.And(q.Facts(goal))).Impossible()
+}
+
+// avoids reports whether the source can always choose so as to meet the obligations without the caveat.
+func (j *job) avoids(ctx context.Context, q *encode.Query, c encode.Caveat) bool {
+	if !c.Avoidable || len(forall.Choices(q.SourceChoices, c.When)) == 0 {
+		return false
+	}
+	ctx, cancel := solver.Within(ctx, 0.5)
+	defer cancel()
+	return j.violate(ctx, q, append(slices.Clone(q.Obligations), encode.Obligation{Holds: c.When.Not()}), c.When.Builder().True).Impossible()
 }
 
 // vacuous is the result for a source that was found undefined on every input,

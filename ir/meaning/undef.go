@@ -25,22 +25,31 @@ func UndefIsImmaterial(source, target *ir.Function) bool {
 			open = append(open, target.Params[i])
 		}
 	}
-	returned := false
+	returned, loops := false, mayLoop(target)
 	for ; len(open) > 0; open = open[1:] {
 		uses := open[0].Uses()
 		switch {
 		case len(uses) == 0:
-		case len(uses) > 1 || len(target.Blocks) > 1:
+		case len(uses) > 1 || loops:
 			return false
 		case uses[0].User.Op == ir.Ret:
 			returned = true
-		case !ReadsOnce(uses[0].User):
+		case !ReadsOnce(uses[0].User) && uses[0].User.Op != ir.Phi:
 			return false
 		case uses[0].User.Op != ir.Freeze:
 			open = append(open, uses[0].User)
 		}
 	}
 	return !returned || !target.RetAttrs.Has(ir.AttrNoUndef) && !someInstr(source, func(in *ir.Instr) bool { return in.Op == ir.Freeze })
+}
+
+// mayLoop reports whether some edge leads to a block that is not written later.
+func mayLoop(f *ir.Function) bool {
+	seen := map[*ir.Block]bool{}
+	return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool {
+		seen[b] = true
+		return slices.ContainsFunc(b.Succs(), func(to *ir.Block) bool { return seen[to] })
+	})
 }
 
 // isSealed reports whether all that f works on comes from its arguments.

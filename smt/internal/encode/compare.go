@@ -137,7 +137,7 @@ func (o observer) provenance(when expr, t *ir.Type, x, y lane) expr {
 	same := tgt.sameProvenance(x, y)
 	if t == nil {
 		data, cast, bare := tgt.anyObject(), tgt.castByte(), tgt.bareByte()
-		tgt.caveat(tgt.All(when, x.obj.Eq(cast), y.obj.Ne(cast), y.obj.Ne(data)), viaInteger)
+		o.narrows(tgt.All(when, x.obj.Eq(cast), y.obj.Ne(cast), y.obj.Ne(data)))
 		// Bytes that are copied as integers stay the pointer that they were.
 		same = tgt.Any(same, x.obj.Eq(cast), x.obj.Eq(bare), y.obj.Eq(data), y.obj.Eq(cast))
 		return y.obj.Eq(bare).Ite(x.obj.Eq(bare).Or(x.obj.Is(0)), same)
@@ -146,8 +146,21 @@ func (o observer) provenance(when expr, t *ir.Type, x, y lane) expr {
 	if !tgt.nullIsValid(t) {
 		same = same.Or(x.bits.Is(0))
 	}
-	tgt.caveat(tgt.All(when, x.obj.Eq(tgt.anyObject()), y.obj.Ne(tgt.anyObject())), viaInteger)
+	o.narrows(tgt.All(when, x.bits.Eq(y.bits), x.obj.Eq(tgt.anyObject()), y.obj.Ne(tgt.anyObject())))
 	return same
+}
+
+// narrows notes that the target shows a pointer into one object, where the source's came from an integer.
+func (o observer) narrows(when expr) {
+	w := o.world
+	if when = when.And(o.source.undefined.Not()); when.IsFalse() {
+		return
+	}
+	if i := slices.IndexFunc(w.caveats, func(c Caveat) bool { return c.Avoidable }); i >= 0 {
+		w.caveats[i].When = w.caveats[i].When.Or(when)
+		return
+	}
+	w.caveats = append(w.caveats, Caveat{When: when, Reason: viaInteger, OfSource: true, Avoidable: true})
 }
 
 // gainsRestriction returns whether the target shows a pointer that is based on a

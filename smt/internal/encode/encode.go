@@ -100,6 +100,8 @@ type Caveat struct {
 	Reason string
 	// OfSource is set if it arose in running the source.
 	OfSource bool
+	// Avoidable is set if it arose in comparing the two, and so holds only for some choices of the source.
+	Avoidable bool
 }
 
 // abort carries an error out of the encoder's recursion.
@@ -133,7 +135,7 @@ func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Que
 	q.compare()
 	w.checkMerging()
 	if objection := meaning.Objection(o.Release, source, target, false); objection != "" {
-		w.caveats = append(w.caveats, Caveat{w.True, objection, true})
+		w.caveats = append(w.caveats, Caveat{When: w.True, Reason: objection, OfSource: true})
 	}
 	w.ordinary = w.ordinary.And(q.initialized())
 	w.finished = true

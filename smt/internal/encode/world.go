@@ -139,11 +139,11 @@ func (w *world) caveat(when expr, reason string) {
 	if ofSource {
 		when = when.And(w.sourceRun.undefined.Not())
 	}
-	if i := slices.IndexFunc(w.caveats, func(c Caveat) bool { return c.Reason == reason && c.OfSource == ofSource }); i >= 0 {
+	if i := slices.IndexFunc(w.caveats, func(c Caveat) bool { return c.Reason == reason && c.OfSource == ofSource && !c.Avoidable }); i >= 0 {
 		w.caveats[i].When = w.caveats[i].When.Or(when)
 		return
 	}
-	w.caveats = append(w.caveats, Caveat{when, reason, ofSource})
+	w.caveats = append(w.caveats, Caveat{When: when, Reason: reason, OfSource: ofSource})
 }
 
 // spend counts one step against the limits.

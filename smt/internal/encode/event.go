@@ -66,6 +66,9 @@ func (r *run) describe(s *site) *event {
 	e.name += r.passing(s.ret, s.params) + ";" + r.passing(s.in.Call.RetAttrs, s.in.Call.ArgAttrs)
 	if s.fn != nil {
 		e.direct = symbolKey(s.fn)
+		if _, builtin := meaning.Builtin(s.in, s.fn); builtin {
+			e.name += " builtin"
+		}
 		if o := r.globals[e.direct]; o != nil {
 			e.callee = o.base
 		}

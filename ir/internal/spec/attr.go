@@ -4,7 +4,12 @@
 // that the reader, the verifier and the converter agree.
 package spec
 
-import "github.com/irrefute/irrefute/ir"
+import (
+	"iter"
+	"maps"
+
+	"github.com/irrefute/irrefute/ir"
+)
 
 // Form is how an attribute's arguments are written.
 type Form uint8
@@ -62,6 +67,9 @@ func Attr(kind ir.AttrKind) (Attribute, bool) {
 	a, ok := attributes[kind]
 	return a, ok
 }
+
+// Attrs yields the keyword of every attribute, in no order.
+func Attrs() iter.Seq[ir.AttrKind] { return maps.Keys(attributes) }
 
 var attributes = func() map[ir.AttrKind]Attribute {
 	table := map[ir.AttrKind]Attribute{

@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/testenv"
@@ -13,9 +15,10 @@ import (
 	"github.com/irrefute/irrefute/ir"
 )
 
-// LLVM changes what each of these does, and has the right to.
+// LLVM changes what each of these does, and has the right to. The header
+// has the verdict that the file gets instead, and a part of any reason.
 func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
-	header := regexp.MustCompile(`(?m)^; llvm: (\d+)\s+; (?:passes: (\S+)|target: (\S+))`)
+	header := regexp.MustCompile(`(?m)^; llvm: (\d+)\s+; (?:passes: (\S+)|target: (\S+))\s+; verdict: (\w+)(?:\s+; reason: (.*\S))?`)
 	for _, path := range testenv.Files(t, "testdata/innocent", ".ll") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text, err := os.ReadFile(path)
@@ -28,13 +31,21 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 			if g, err := e.Codegen(); err == nil && g.Target.Ready() != nil {
 				t.Skip(g.Target.Ready())
 			}
-			results := cases.Run(t, cases.LLVM(t, ir.Release(release)), check.Options{Quick: true}, cases.Read(t, string(text)), e)
+			want, reason := check.Verdict(words[4]), words[5]
+			if want.IsFinding() {
+				t.Fatalf("an innocent file cannot be %s", want)
+			}
+			if want == check.Proved {
+				testenv.Tool(t, "z3")
+			}
+			options := check.Options{Quick: e.Target != "", Undef: true, Timeout: time.Minute}
+			results := cases.Run(t, cases.LLVM(t, ir.Release(release)), options, cases.Read(t, string(text)), e)
 			if len(results) != 1 {
 				t.Fatalf("%d functions were checked", len(results))
 			}
 			for _, r := range results {
-				if r.Verdict.IsFinding() {
-					t.Errorf("%s: %s", r.Verdict, r.Reason)
+				if r.Verdict != want || !strings.Contains(r.Reason, reason) {
+					t.Errorf("want %s (%s), got %s: %s", want, reason, r.Verdict, r.Reason)
 				}
 			}
 		})

@@ -28,14 +28,41 @@ func TestRegressionsAreWrongInJustTheirReleases(t *testing.T) {
 	}
 }
 
+// undecided lists where the oracle gives less than a counterexample or a proof.
+var undecided = map[string]struct {
+	verdict  check.Verdict
+	releases []ir.Release
+}{
+	// It takes a second thread to see the fault.
+	"atomic-swap-becomes-store": {check.Suspect, []ir.Release{13, 14, 15, 16}},
+	// The solver does not check the metadata that the target has.
+	"mem-forwarded-copy-keeps-scope": {check.Bounded, []ir.Release{17, 18, 19}},
+	"mem-tbaa-copy-ignored":          {check.Bounded, []ir.Release{20, 21, 22}},
+}
+
+func expected(c cases.Case, release ir.Release) check.Verdict {
+	switch u := undecided[c.Name]; {
+	case slices.Contains(u.releases, release):
+		return u.verdict
+	case slices.Contains(c.WrongIn, release):
+		return check.Wrong
+	case c.Stage == "llc":
+		return check.Tested
+	}
+	return check.Proved
+}
+
 func checkCase(t *testing.T, c cases.Case, release ir.Release) {
-	wrong := slices.Contains(c.WrongIn, release)
-	options := check.Options{Timeout: time.Second}
-	if wrong {
-		options.Timeout = time.Minute // it ends at the counterexample, however busy the machine is
+	want := expected(c, release)
+	options := check.Options{Timeout: time.Minute} // it ends at the counterexample or the proof, however busy the machine is
+	switch want {
+	case check.Tested:
+		options.Timeout = time.Second
+	case check.Proved, check.Bounded:
+		testenv.Tool(t, "z3")
 	}
 	r := cases.Run(t, cases.LLVM(t, release), options, c.Module, c.Experiment)["f"]
-	if r.Verdict.IsFinding() != wrong || !wrong && !r.Checked() {
-		t.Errorf("%s: %s", r.Verdict, r.Reason)
+	if r.Verdict != want || want == check.Tested && !r.Informative {
+		t.Errorf("want %s, got %s: %s", want, r.Verdict, r.Reason)
 	}
 }

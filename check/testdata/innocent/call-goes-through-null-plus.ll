@@ -1,6 +1,8 @@
 ; A call goes through null plus an offset.
 ; llvm: 22
 ; passes: simplifycfg
+; verdict: suspect
+; reason: a pointer into no object
 
 define void @f(i8 %offset) {
 entry:

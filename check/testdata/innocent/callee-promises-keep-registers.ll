@@ -1,6 +1,8 @@
 ; A callee promises to keep the registers.
 ; llvm: 22
 ; target: bpf
+; verdict: unsupported
+; reason: bpf_fastcall
 
 declare dso_local void @quick()
 declare dso_local void @take(i8)

@@ -1,6 +1,8 @@
 ; A library function has another target's types.
 ; llvm: 22
 ; target: mipsel
+; verdict: unsupported
+; reason: strlen with other types
 
 @empty = constant [1 x i8] zeroinitializer
 declare i64 @strlen(ptr)

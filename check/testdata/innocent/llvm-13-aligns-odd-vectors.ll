@@ -1,6 +1,7 @@
 ; LLVM 13 aligns odd vectors its own way.
 ; llvm: 13
 ; passes: instsimplify
+; verdict: proved
 
 define <4 x i2> @f(ptr %p) {
   %v = load <4 x i2>, ptr %p

@@ -1,6 +1,8 @@
 ; Only the callee says byval.
 ; llvm: 22
 ; passes: dse
+; verdict: suspect
+; reason: disagree on byval
 
 declare void @take(ptr byval(i8) align 1)
 define void @f() {

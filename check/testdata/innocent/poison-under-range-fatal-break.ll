@@ -1,6 +1,8 @@
 ; Poison is under a range that is fatal to break.
 ; llvm: 14
 ; passes: instcombine
+; verdict: suspect
+; reason: poison under a !range
 
 define void @f(i16 %x, i16 %y) {
   call i16 @g(i16 %x, i16 %y), !range !{i16 0, i16 100}

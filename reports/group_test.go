@@ -86,7 +86,8 @@ func TestGroupsFollowCauses(t *testing.T) {
 			t.Errorf("%s is grouped with %s", causeOf[g.Findings[i]], causeOf[g.Lead()])
 		}
 	}
-	if 2*len(groups) > 3*causes {
+	// A few variants of a cause make one group. Many may be reduced to more than one form of it.
+	if !testenv.Full() && len(groups) != causes || 2*len(groups) > 3*causes {
 		t.Errorf("%d causes are in %d groups", causes, len(groups))
 	}
 }

@@ -1,9 +1,11 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,15 +35,33 @@ func sample(tb testing.TB, names ...string) []cases.Case {
 	return slices.DeleteFunc(cases.All(tb), func(c cases.Case) bool { return !testenv.Full() && !slices.Contains(names, c.Name) })
 }
 
+// giveUp ends the test of a case that does not show its fault. That is a failure if the case is known to show it.
+func giveUp(t *testing.T, known bool, why string) {
+	t.Helper()
+	if known {
+		t.Fatal(why)
+	}
+	t.Skip(why)
+}
+
 func TestBuriedCasesComeBackSmall(t *testing.T) {
+	pinned := map[string]string{
+		"cast-fptrunc-binop-ninf": "4 instructions: wrong:instcombine:fpext,fptrunc",
+		"loop-flatten-outer-use":  "15 instructions: wrong:loop-flatten:+phi,br",
+		"x86-bswap-halfword":      "6 instructions: wrong:x86-64:logic,lshr,sext,shl,trunc",
+	}
 	small, tried := 0, 0
-	for _, c := range sample(t, "cast-fptrunc-binop-ninf", "loop-flatten-outer-use", "x86-bswap-halfword") {
+	for _, c := range sample(t, slices.Collect(maps.Keys(pinned))...) {
 		t.Run(c.Name, func(t *testing.T) {
 			f, subject := buried(t, c, c.Experiment, buriedLines)
+			want, isPinned := pinned[c.Name]
 			if f == nil {
-				t.Skip("the fault does not show once it is buried")
+				giveUp(t, isPinned, "the fault does not show once it is buried")
 			}
 			triage(t, f, subject)
+			if got := fmt.Sprintf("%d instructions: %v", f.Triage.After, f.Signature); isPinned && got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
 			own := reduce.Case{Module: c.Module}.Size()
 			t.Logf("%d instructions, buried in %d, came back as %d: %v\n%s%s", own, f.Triage.Before, f.Triage.After, f.Signature, f.file(reducedFile), f.Reason)
 			if tried++; f.Triage.After <= own+2 {
@@ -55,7 +75,10 @@ func TestBuriedCasesComeBackSmall(t *testing.T) {
 }
 
 func TestThePassAtFaultIsNamed(t *testing.T) {
-	for _, c := range sample(t, "cast-fptrunc-binop-ninf", "ic-select-bittest-shift") {
+	known := []string{"cast-fptrunc-binop-ninf", "ic-select-bittest-shift"}
+	// These passes share the faulty fold or analysis, and come first in the pipeline.
+	earlier := map[string]string{"is-fabs-fmul-nan-sign": "early-cse", "mem-tbaa-copy-ignored": "instcombine"}
+	for _, c := range sample(t, known...) {
 		if c.Experiment.Passes == "" || strings.ContainsAny(c.Experiment.Passes, ",<") {
 			continue
 		}
@@ -64,12 +87,11 @@ func TestThePassAtFaultIsNamed(t *testing.T) {
 			e.Passes = "default<O2>"
 			r := cases.Run(t, subject, check.Options{Timeout: 2e9}, c.Module, e)["f"]
 			if r.Verdict != check.Wrong {
-				t.Skip("the fault does not show under default<O2>")
+				giveUp(t, slices.Contains(known, c.Name), "the fault does not show under default<O2>")
 			}
 			f := NewFinding(subject, e, r)
 			triage(t, f, subject)
-			// instcombine runs instsimplify's folds, and comes first in the pipeline.
-			want := strings.Replace(c.Experiment.Passes, "instsimplify", f.Triage.Pass, 1)
+			want := cmp.Or(earlier[c.Name], c.Experiment.Passes)
 			if f.Triage.Pass != want || !strings.Contains(f.Triage.Passes, want) {
 				t.Errorf("blamed %q, and reproduces with %q", f.Triage.Pass, f.Triage.Passes)
 			}

@@ -28,23 +28,14 @@ func TestRegressionsAreWrongInJustTheirReleases(t *testing.T) {
 	}
 }
 
-// undecided lists where the oracle gives less than a counterexample or a proof.
-var undecided = map[string]struct {
-	verdict  check.Verdict
-	releases []ir.Release
-}{
-	// It takes a second thread to see the fault.
-	"atomic-swap-becomes-store": {check.Suspect, []ir.Release{13, 14, 15, 16}},
-	// The solver does not check the metadata that the target has.
-	"mem-forwarded-copy-keeps-scope": {check.Bounded, []ir.Release{17, 18, 19}},
-	"mem-tbaa-copy-ignored":          {check.Bounded, []ir.Release{20, 21, 22}},
-}
+// onlySuspect lists the cases whose fault takes a second thread to see.
+var onlySuspect = []string{"atomic-swap-becomes-store"}
 
 func expected(c cases.Case, release ir.Release) check.Verdict {
-	switch u := undecided[c.Name]; {
-	case slices.Contains(u.releases, release):
-		return u.verdict
-	case slices.Contains(c.WrongIn, release):
+	switch wrong := slices.Contains(c.WrongIn, release); {
+	case wrong && slices.Contains(onlySuspect, c.Name):
+		return check.Suspect
+	case wrong:
 		return check.Wrong
 	case c.Stage == "llc":
 		return check.Tested
@@ -58,7 +49,7 @@ func checkCase(t *testing.T, c cases.Case, release ir.Release) {
 	switch want {
 	case check.Tested:
 		options.Timeout = time.Second
-	case check.Proved, check.Bounded:
+	case check.Proved:
 		testenv.Tool(t, "z3")
 	}
 	r := cases.Run(t, cases.LLVM(t, release), options, c.Module, c.Experiment)["f"]

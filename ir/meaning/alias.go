@@ -146,7 +146,8 @@ func (t *typeNode) step(offset uint64) (*typeNode, uint64) {
 }
 
 func (t *typeNode) descendsFrom(ancestor *typeNode) bool {
-	for ; t != nil && t != ancestor; t = t.parent {
+	for t != nil && t != ancestor {
+		t = t.parent
 	}
 	return t != nil
 }

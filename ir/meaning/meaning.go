@@ -161,10 +161,10 @@ func Lookup(release ir.Release, c Construct) Row {
 func (r Row) Objection() string {
 	switch r.Standing {
 	case Unlisted:
-		return r.Construct.String() + " has no known meaning"
+		return r.String() + " has no known meaning"
 	case Promise, Interpreted:
-		return r.Construct.String() + " is not checked"
+		return r.String() + " is not checked"
 	default:
-		return r.Construct.String() + " is not modelled"
+		return r.String() + " is not modelled"
 	}
 }

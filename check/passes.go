@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/irrefute/irrefute/check/internal/identical"
@@ -73,6 +74,12 @@ func stillUnits(units []*ir.Function, after *ir.Module) []*ir.Function {
 // results of the functions that have no such form.
 func (c *Checker) prepare(m *ir.Module) (batch, map[string]Result) {
 	converted, lost := convert.To(m, c.subject.Release())
+	// Numbers shift when a pass removes a symbol, and only a name can tell that two declarations are the same.
+	for i, s := range slices.Collect(converted.Symbols()) {
+		if name := "unnamed." + strconv.Itoa(i); s.Info().Name == "" && s.IsDeclaration() && converted.Lookup(name) == nil {
+			converted.Rename(s, name)
+		}
+	}
 	failed := map[string]Result{}
 	for name, reason := range lost {
 		failed[name] = Result{Function: name, Verdict: Unsupported, Reason: reason}

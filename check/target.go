@@ -122,7 +122,7 @@ func (k *backend) program(f *ir.Function) (*interp.Program, error) {
 		return nil, err
 	}
 	if row, found := meaning.First(k.subject.Release(), f, func(r meaning.Row) bool { return r.Inexecutable }); found {
-		return nil, errors.New(row.Construct.String())
+		return nil, errors.New(row.String())
 	}
 	return p, k.executor.Screen(f)
 }
@@ -195,9 +195,10 @@ func (k *backend) try(ctx context.Context, b batch, programs map[*ir.Function]*i
 		if err = errors.Join(ctx.Err(), err); err != nil {
 			return err
 		}
-		if r.Verdict == Wrong {
+		switch r.Verdict {
+		case Wrong:
 			r = k.confirm(ctx, b, f, r)
-		} else if r.Verdict == Suspect {
+		case Suspect:
 			r.Source = b.module
 			r = k.blame(r)
 		}

@@ -115,6 +115,9 @@ func (j *job) refute(ctx context.Context, q *encode.Query, g group, m *term.Mode
 	}
 	if m = a.Model; m == nil {
 		why := "only on an input that cannot be replayed"
+		if j.undef {
+			why = "only where part of a value is undef, or on another input that cannot be replayed"
+		}
 		if !a.Decided {
 			why = "time ran out in the search for an input that can be replayed"
 		}

@@ -204,7 +204,7 @@ func (j *job) addUndef(ctx context.Context, plain Result) Result {
 		r.Reason = short
 		return r
 	}
-	return Result{Status: Bounded, Reason: short}
+	return Result{Status: Bounded, Reason: short + "; with undef, " + r.Reason}
 }
 
 // eachScale proves the pair at the smallest values of vscale.

@@ -24,7 +24,10 @@ func (m *machine) resolve(p *cell, size uint64) *origin {
 			m.risk |= unknown
 		}
 		if len(o.guards) > 0 || m.restricted() {
-			m.mayBeUndefined("it is not known what a pointer made from an integer is based on")
+			const what = "it is not known what a pointer made from an integer is based on"
+			if m.mayBeUndefined(what); !p.is(pointer) {
+				m.contest(what)
+			}
 		}
 		return origin
 	}

@@ -65,10 +65,6 @@ func (m *machine) importLane(cells []cell, width int, l *Lane) {
 			cells[j] = cell{marks: poison}
 		case Undef:
 			cells[j] = undefCell(w)
-			if l.Fixed.Width() != 0 {
-				cells[j] = cell{bits: l.Bits.Limb(j) & l.Fixed.Limb(j), loose: scalar.Mask(w) &^ l.Fixed.Limb(j)}
-				cells[j].marks = undef & marks(whether(cells[j].loose != 0))
-			}
 		default:
 			cells[j] = cell{bits: l.Bits.Limb(j) & scalar.Mask(w)}
 		}

@@ -23,8 +23,6 @@ type Lane struct {
 	// Object. With no Object, it is the pointer's address: null is zero.
 	Bits   num.Int
 	Object ObjectID
-	// Fixed, in a lane that is Undef, has the bits that are as in Bits all the same. The zero value has none.
-	Fixed num.Int
 	// Loose, in an Outcome, is set if other choices may give other bits or poison.
 	Loose bool
 }

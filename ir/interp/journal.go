@@ -197,6 +197,10 @@ func (m *machine) newAnswer(site *callSite, c *contract, call *contact, list []r
 		next, _ := m.givenReply(call)
 		r.Result, m.journal.given = next.Result, taken
 	}
+	// A call that only the target makes may be one that it has speculated, and the callee keeps its promises there too.
+	if m.follows && c.has(speculatable) && (len(site.results) > 0 || c.has(noNewPoison)) {
+		r.Result = nil
+	}
 	r.Ending, r.Result = Returned, m.fitResult(site, call, r.Result, seed)
 	return r
 }
@@ -241,7 +245,7 @@ func (m *machine) drawResult(site *callSite, c *contract, seed uint64) []Lane {
 			lanes[i] = m.drawPointer(site, c, &l, seed)
 			continue
 		}
-		if m.in.World.Undef && seed>>48%8 == 0 && !site.results.Has(ir.AttrNoUndef) && !c.has(noNewPoison) {
+		if m.in.World.Undef && seed>>48%8 == 0 && !site.known && !site.results.Has(ir.AttrNoUndef) && !c.has(noNewPoison) {
 			lanes[i] = Lane{State: Undef, Bits: num.Zero(l.width)}
 			continue
 		}

@@ -97,6 +97,9 @@ func (c routine) format(i int) (text []byte, ok bool) {
 		switch {
 		case bytes.HasPrefix(conversion, []byte("%")):
 			text = append(text, '%')
+		case len(conversion) == 0 || i+1 == len(c.args) && bytes.ContainsAny(conversion[:1], "scdiuxp"):
+			c.undefined("a format ends in %, or has too few arguments")
+			return nil, false
 		case i+1 == len(c.args):
 			return nil, false
 		case bytes.HasPrefix(conversion, []byte("s")) && c.args[i+1].ty.IsPointer():
@@ -134,9 +137,7 @@ func (c routine) printToMemory(bounded bool) bool {
 		to[i] = mbyte{bits: text[i]}
 	}
 	for i := format; i < len(c.args); i++ {
-		if p, q := c.arg(0), c.arg(i); p.is(pointer) && q.is(pointer) && c.object(p.ref) == c.object(q.ref) {
-			c.mayBeUndefined("a text is printed into the object that it is read from")
-		}
+		c.keepApart(uint64(len(text)), i, uint64(len(text)))
 	}
 	return true
 }

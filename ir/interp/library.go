@@ -89,7 +89,10 @@ func operationModel(op scalar.Op) model {
 // inexactModel gives unknown results, of which the examples are equal for equal arguments.
 func inexactModel(name string) model {
 	return func(c *compiler, in *ir.Instr, dst value, args []value) {
-		stored := dst.size
+		stored, word := dst.size, c.layout.Align(ir.I32)
+		if name == "modf" || name == "sincos" {
+			word = c.layout.Align(args[0].ty)
+		}
 		switch name {
 		case "frexp", "remquo":
 			stored = int(c.layout.StoreSize(ir.I32))
@@ -103,7 +106,7 @@ func inexactModel(name string) model {
 			example := mixText(0, name)
 			for _, arg := range args {
 				if arg.ty.IsPointer() && stored != 0 {
-					fillBytes(m.access(&r[arg.at], uint64(stored), 1, ir.Write), unknownByte)
+					fillBytes(m.access(&r[arg.at], uint64(stored), min(uint64(stored), word), ir.Write), unknownByte)
 					continue
 				}
 				for _, a := range arg.in(r) {
@@ -187,6 +190,14 @@ func (c routine) fits(offset, size uint64) bool {
 		c.hang(0, "a checked library function has too little room")
 	}
 	return !c.stopped
+}
+
+// keepApart makes it undefined, as restrict does, for the bytes that are written at argument 0 to overlap those that are read at another.
+func (c routine) keepApart(written uint64, from int, read uint64) {
+	p, q := c.arg(0), c.arg(from)
+	if p.is(pointer) && q.is(pointer) && c.object(p.ref) == c.object(q.ref) && min(written, read) > 0 && (q.bits-p.bits < written || p.bits-q.bits < read) {
+		c.undefined("a library function writes over what it reads")
+	}
 }
 
 // copy copies size bytes of argument from to an offset in argument 0.

@@ -174,6 +174,7 @@ func (c routine) wideLength() {
 	if size == 0 {
 		c.stop(Unmodelled, "the module does not say how wide wchar_t is")
 	}
+	c.locate(new(c.arg(0)), 0, max(size&-size, 1))
 	for n := uint64(0); !c.stopped; n++ {
 		var all byte
 		for i := range size {
@@ -238,7 +239,7 @@ func (c routine) compareBytes(signed bool) {
 // append copies at most so much of the text of argument 1 to an offset in argument 0, ends it, and returns its length.
 func (c routine) append(offset, most uint64) uint64 {
 	n := c.lengthOf(1, most)
-	if c.fits(offset, n+1) {
+	if c.keepApart(offset+n+1, 1, min(n+1, most)); c.fits(offset, n+1) {
 		c.copy(offset, 1, n)
 		c.clear(offset+n, 1)
 	}
@@ -248,7 +249,7 @@ func (c routine) append(offset, most uint64) uint64 {
 func (c routine) copyPadded() uint64 {
 	size := c.size(2)
 	n := c.lengthOf(1, size)
-	if c.fits(0, size) {
+	if c.keepApart(size, 1, min(n+1, size)); c.fits(0, size) {
 		c.copy(0, 1, n)
 		c.clear(n, size-n)
 	}
@@ -259,6 +260,7 @@ func (c routine) copyPadded() uint64 {
 func (c routine) appendWithin(offset uint64) {
 	size := c.number(2)
 	total := offset + c.lengthOf(1, unlimitedLength)
+	c.keepApart(size, 1, total-offset+1)
 	if c.fits(0, size) && offset < size {
 		c.append(offset, size-offset-1)
 	}

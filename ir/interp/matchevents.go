@@ -44,7 +44,15 @@ func (x *matcher) caveatOf(contacts []contact, i int) meaning.Caveat {
 	if i == len(contacts) {
 		return meaning.Caveat{}
 	}
-	return contacts[i].caveat
+	c := &contacts[i]
+	repeated := func(all []contact) bool {
+		first := slices.IndexFunc(all, func(other contact) bool { return other.callee == c.callee })
+		return slices.ContainsFunc(all[first+1:], func(other contact) bool { return other.callee == c.callee })
+	}
+	if c.mergeable && (repeated(x.source.contacts) || repeated(x.target.contacts)) {
+		return c.caveat.Or(meaning.Caveat{What: "calls of @" + c.callee + " may have been merged", Causes: meaning.Events})
+	}
+	return c.caveat
 }
 
 func (x *matcher) sameEvent(s, t *contact) bool {

@@ -278,6 +278,13 @@ func (m *machine) leaveContract(f *frame) {
 	if c.has(freshResult) && len(f.result) == 1 && f.result[0].is(pointer) {
 		m.checkFresh(f, m.object(f.result[0].ref))
 	}
+	if (c.size != nil || c.alignedBy >= 0) && len(f.result) == 1 && f.fn.result.ty.IsPointer() {
+		m.passed = m.passed[:0]
+		for _, param := range f.fn.params {
+			m.passed = append(m.passed, f.regs[min(param.at, len(f.regs)-1)])
+		}
+		m.checkAllocated(c, &f.result[0])
+	}
 	if c.has(noNewPoison) && !m.unwinding && len(f.fn.params) > 0 {
 		last := f.fn.params[len(f.fn.params)-1]
 		m.checkNoNewPoison(f.regs[:last.at+len(last.parts)], f.result)

@@ -85,8 +85,6 @@ func formatLane(t *ir.Type, l Lane) string {
 	switch bits := l.Bits; {
 	case l.State == Poison:
 		return "poison"
-	case l.State == Undef && l.Fixed.Width() != 0:
-		return fmt.Sprintf("%s(undef 0x%x)", bits.And(l.Fixed), l.Fixed.Not().Big())
 	case l.State == Undef:
 		return "undef"
 	case l.Object.Kind != NoObject && bits.IsZero():

@@ -3,6 +3,7 @@ package interp
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
 )
@@ -83,6 +84,9 @@ func (m *machine) handle(site *callSite, c *contract, may freedoms, p *cell, rul
 	if !c.writes() {
 		possible &^= 15 << capturing // It can only hand the pointer back.
 	}
+	if site.builtin && strings.HasPrefix(site.library.Name, "strto") && !site.dst.ty.IsPointer() && len(args) > 1 && args[1] == (cell{}) {
+		possible &^= 15<<capturing | 15<<returning // Only the end pointer keeps any of the text.
+	}
 	if len(site.dst.parts) == 0 {
 		possible &^= 15 << returning
 	}
@@ -117,7 +121,8 @@ type breach struct {
 // excusedBy reports whether a contract makes the promise that was broken.
 func (b *breach) excusedBy(c *contract) bool {
 	if b.param < 0 {
-		return c.has(b.promise)
+		// LLVM infers the others from a promise to leave all memory alone.
+		return c.has(b.promise) || b.promise&(noSync|willReturn) != 0 && !c.writes()
 	}
 	return c.params[b.param].permits()&(uses(c.arg)|^uses(ir.ReadWrite))&b.uses == 0
 }

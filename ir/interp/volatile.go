@@ -32,7 +32,7 @@ func (m *machine) volatile(kind CallKind, r []cell, size int, args ...value) {
 	m.breakPromise(noSync, "a nosync function makes a volatile access")
 	if m.program.options.Release >= meaning.VolatileIsAnEffect {
 		m.breakPromise(noHiddenEffects, "a volatile access has effects that memory(...) rules out")
-		if kind == VolatileStore {
+		if m.step.at.Op == ir.Store {
 			m.breakPromise(willReturn, "a willreturn function makes a volatile store, which may not return")
 		}
 	}

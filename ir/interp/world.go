@@ -52,6 +52,8 @@ type contact struct {
 	caveat meaning.Caveat
 	// unbuilt is set for a library function that attributes make an ordinary one.
 	unbuilt bool
+	// mergeable is set if too little is certain of the call to tell whether another one is the same.
+	mergeable bool
 	// memory is what an event could read. bytes are what it stored or printed, and size is that of a volatile access.
 	memory []snapshot
 	bytes  []mbyte
@@ -108,6 +110,11 @@ func (m *machine) record(kind CallKind, r []cell, args ...value) contact {
 // callOutside makes a call of a declaration, or of unknown code if fn is nil.
 func (m *machine) callOutside(site *callSite, fn *function, c *contract, r []cell) {
 	printed := site.builtin && site.library.Treatment == meaning.Printed && !m.program.options.Linked
+	for i := 0; printed && i < len(site.args); i++ {
+		for _, arg := range site.args[i].in(r) {
+			m.defined(&arg, "a library function is given poison or undef")
+		}
+	}
 	if printed && m.print(site, c, r) {
 		return
 	}
@@ -254,8 +261,8 @@ func (m *machine) answer(site *callSite, call *contact, list []reached) {
 	if call.may&(mayUnwind|mayHang) == 0 && !c.has(noReturn) || slices.Contains(m.asked, q.origin) {
 		call.kind = PureCall
 		m.relied |= OnWorld
-	} else if m.asked = append(m.asked, q.origin); q.partial {
-		call.caveat = call.caveat.Or(meaning.Caveat{What: "calls of @" + call.callee + " may have been merged", Causes: meaning.Events})
+	} else {
+		m.asked, call.mergeable = append(m.asked, q.origin), q.partial
 	}
 	call.reply = q.reply
 	if c.writes() {
@@ -315,21 +322,27 @@ func (m *machine) finishResult(site *callSite, call *contact, r []cell) {
 	if c.has(noNewPoison) {
 		m.checkNoNewPoison(call.args, dst)
 	}
-	if dst[0].is(undef) && (c.size != nil || c.alignedBy >= 0) {
-		m.undefined("an allocator gives undef")
-	}
-	if p := &dst[0]; p.is(pointer) && site.dst.ty.IsPointer() {
-		o := m.object(p.ref)
-		size, align := m.allocation(c)
-		switch {
-		case c.has(freshResult) && c.returned < 0 && (o.kind != worldObject || !m.journal.objects[o.index].fresh):
+	if p := &dst[0]; site.dst.ty.IsPointer() {
+		if o := m.object(p.ref); p.is(pointer) && c.has(freshResult) && c.returned < 0 && (o.kind != worldObject || !m.journal.objects[o.index].fresh) {
 			m.undefined("a noalias result is not a new object")
-		case size != 0 && !o.holds(p.bits, size) || p.bits%align != 0:
-			m.undefined("a result lacks the size or the alignment that was asked for")
 		}
+		m.checkAllocated(c, p)
 	}
 	if site.opaque || m.program.options.Linked && call.kind == PureCall && call.caveat.IsSet() {
 		m.guessed(dst, site.dst.shape, call.caveat)
+	}
+}
+
+// checkAllocated holds the result of the latest call to allocsize and allocalign.
+func (m *machine) checkAllocated(c *contract, p *cell) {
+	size, align := m.allocation(c)
+	switch {
+	case c.size == nil && c.alignedBy < 0 || p.is(poison):
+	case p.is(undef):
+		m.undefined("an allocator gives undef")
+	case p.bits%align != 0 || p.is(pointer) && size != 0 && !m.object(p.ref).holds(p.bits, size):
+		m.risk |= p.depends()
+		m.undefined("a result lacks the size or the alignment that was asked for")
 	}
 }
 

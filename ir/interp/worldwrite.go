@@ -40,6 +40,7 @@ func (m *machine) route(w *Write, list []reached) (*origin, int) {
 	}
 	if w.Object.Kind == ArgumentObject {
 		at += int(m.passed[w.Object.Index].bits - o.base)
+		m.risk |= m.passed[w.Object.Index].depends()
 	}
 	writable := func(r reached) bool { return r.through.object == o && r.access&ir.Write != 0 }
 	i := slices.IndexFunc(list, func(r reached) bool {

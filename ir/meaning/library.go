@@ -75,7 +75,7 @@ var library = map[Treatment]string{
 }
 
 // otherOperators begin the names of the remaining forms of new and delete.
-var otherOperators = strings.Fields("_Znw _Zna _Zdl _Zda ??2@ ??3@ ??_U@ ??_V@")
+var otherOperators = strings.Fields("_Znw _Zna _Zdl _Zda ??2@ ??3@ ??_U@ ??_V@ __size_returning_new")
 
 // checkedForms have one more, called __NAME_chk.
 var checkedForms = strings.Fields("memcpy memmove memset mempcpy memccpy strcpy stpcpy strncpy stpncpy strcat strncat strlcpy strlcat")

@@ -140,7 +140,7 @@ func (c *Chooser) contents(size int, pointee *interp.Lane) interp.Contents {
 		m.Poison[len(m.Poison)-1] = true
 	}
 	if c.options.Undef && c.count >= plainInputs && c.chance(12) {
-		m.Undef = slices.Repeat([]byte{0xff}, min(size, 1<<c.rng.IntN(6)))
+		m.Undef = slices.Repeat([]byte{0xff}, size)
 	}
 	return m
 }

@@ -39,7 +39,7 @@ func (r *run) answer(e *event) exit {
 		r.forbid(r.Apply(name+" is undefined", 1, key))
 	}
 	r.checkPromises(s, name, key)
-	e.result = r.returnedArgument(s, r.foreignResult(name, key, s.in.Type()))
+	e.result = r.callResult(s, name, key)
 	r.answers = append(r.answers, e)
 	return exit{state: r.state, value: e.result}
 }

@@ -168,9 +168,13 @@ func (o observer) narrows(when expr) {
 func (o observer) gainsRestriction(x, y lane) expr {
 	tgt, own := o.target, y
 	own.tags = y.tags.And(x.tags.Not())
-	return y.poison.Not().And(x.poison.Ite(
-		tgt.basedOn(y, func(p *ir.Param) bool { return limitsCaptures(p.Attrs) }),
+	gains := y.poison.Not().And(x.poison.Ite(
+		tgt.basedOn(y, func(p *ir.Param) bool {
+			return limitsCaptures(p.Attrs) && (o.valueCheck != interp.CheckValue || p.Attrs.Captures().Ret != ir.CaptureAll)
+		}),
 		tgt.basedOn(own, func(p *ir.Param) bool { return restricts(p.Attrs) }).And(x.obj.Ne(tgt.anyObject()))))
+	tgt.loose = tgt.loose || !gains.IsFalse()
+	return gains
 }
 
 // memory requires that what seen picks is refined. Only bytes that a side wrote can differ.

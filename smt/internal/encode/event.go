@@ -134,11 +134,10 @@ func (r *run) mayAccess(s *site, how ir.Access) func(obj expr) expr {
 func (r *run) external(s *site) (returned, unwound exit) {
 	if s.fn != nil {
 		// The interpreter knows more of these than that they are some function.
-		_, known := meaning.LibraryOf(s.fn)
+		r.loose = r.loose || s.callsLibrary() || strings.HasPrefix(s.fn.Name, meaning.OpaquePrefix)
 		if old := r.source.Module().Function(s.fn.Name); s.fn.Attrs.Has(ir.AttrSpeculatable) && old != nil && !old.Attrs.Has(ir.AttrSpeculatable) {
 			r.unchecked(r.True, "speculatable")
 		}
-		r.loose = r.loose || known || strings.HasPrefix(s.fn.Name, meaning.OpaquePrefix)
 	}
 	r.checkCallees(r.True)
 	r.checkTail(s)
@@ -157,7 +156,7 @@ func (r *run) external(s *site) (returned, unwound exit) {
 	if s.attrs.Effects().Any()&ir.Write != 0 && !s.attrs.Has(ir.AttrNoFree) && !r.entry.Attrs.Has(ir.AttrNoFree) {
 		r.release(e.index, writes)
 	}
-	e.result = r.returnedArgument(s, r.foreignResult("result", e.index, s.in.Type()))
+	e.result = r.callResult(s, "result", e.index)
 	r.checkAllocation(s, e.result)
 	e.hangs, e.unwinds = r.Apply("hangs", 1, e.index), r.Apply("unwinds", 1, e.index)
 	r.forbid(r.Bool(willReturn(s.attrs)).And(e.hangs))
@@ -178,13 +177,24 @@ func (r *run) passPointers(s *site) {
 	}
 }
 
-func (r *run) returnedArgument(s *site, result value) value {
+// callResult returns what external code gives. A library function gives no undef.
+func (r *run) callResult(s *site, name string, key expr) value {
 	for i, attrs := range s.params {
 		if attrs.Has(ir.AttrReturned) {
 			return r.bitcast(s.in.Arg(i).Type(), s.in.Type(), s.args[i])
 		}
 	}
-	return result
+	if s.callsLibrary() {
+		return r.foreignValue(name, key, s.in.Type())
+	}
+	return r.foreignResult(name, key, s.in.Type())
+}
+
+func (s *site) callsLibrary() (known bool) {
+	if s.fn != nil {
+		_, known = meaning.LibraryOf(s.fn)
+	}
+	return known
 }
 
 // clobber lets an event write to objects.

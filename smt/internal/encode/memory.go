@@ -331,7 +331,7 @@ func (r *run) read(from place, t *ir.Type) value {
 		bytes := build(r.storeSize(t), func(i int) lane { return r.bytes.read(from.plus(offset + i)) })
 		stray := r.strayBits(bytes, n*width)
 		for i, l := range r.recut(bytes, n*width, width) {
-			if !stray.IsFalse() {
+			if r.preferWhole(l); !stray.IsFalse() {
 				l.bits = stray.Ite(r.anyBits(width), l.bits)
 			}
 			if scalar.IsPointer() {

@@ -153,13 +153,12 @@ func (d *reader) see(l lane) {
 	}
 }
 
-// withUndef makes undef the bits of a lane that are set in mask, which may be nil.
+// withUndef makes a lane undef if mask, which may be nil, says that it is.
 func (d *reader) withUndef(l interp.Lane, mask expr) interp.Lane {
 	if mask == nil || l.State != interp.Defined || d.Eval(mask).IsZero() {
 		return l
 	}
-	fixed := d.Eval(mask).Not()
-	return interp.Lane{State: interp.Undef, Bits: l.Bits.And(fixed), Fixed: fixed}
+	return interp.Lane{State: interp.Undef, Bits: num.Zero(mask.Width())}
 }
 
 // refer returns how the interpreter knows an object, and the offset in it from

@@ -9,6 +9,9 @@ import (
 
 // Undef bits are marked variables, of which each use of a value gets new ones.
 // An input has them wherever a mask, which is part of the input, is set.
+//
+// A proof covers every mask. A counterexample has only values that are undef as
+// a whole, since passes as basic as the forming of a switch fail on the others.
 
 // partly is an input whose bits are those of base, apart from the ones in mask.
 type partly struct{ base, mask expr }
@@ -32,11 +35,21 @@ func (r *run) undefWhere(mask expr, l lane, t *ir.Type) lane {
 	base := l.bits
 	l.bits = base.Xor(r.record(&Choice{Var: r.MarkedVar("undef", mask.Width()), Origin: mask}).Var.And(mask))
 	r.partlyUndef[l.bits] = partly{base, mask}
+	r.ordinary = r.ordinary.And(allOrNone(mask))
 	if t != nil && t.IsPointer() {
 		r.ordinary = r.ordinary.And(mask.Is(0).Or(l.obj.Is(0)))
 		return r.locate(l, t)
 	}
 	return l
+}
+
+func allOrNone(mask expr) expr { return mask.Is(0).Or(mask.Is(-1)) }
+
+// preferWhole keeps a counterexample from having the source load a value of which just some bytes are undef.
+func (r *run) preferWhole(l lane) {
+	if r.UndefInputs && !r.isTarget && l.hasUndef() {
+		r.prefer(allOrNone(r.readAs(0, l).bits.Xor(r.readAs(-1, l).bits)))
+	}
 }
 
 func (l lane) hasUndef() bool {

@@ -85,7 +85,7 @@ func (o *Op) KeepsUndef(loose *[3]num.Int) bool {
 	case o.Flags != 0:
 		return false
 	case o.Is(Onto) || o.Pred == ir.EQ || o.Pred == ir.NE:
-		return loose[0].IsOnes() || loose[1].IsOnes()
+		return loose[0].IsOnes() || o.Arity > 1 && loose[1].IsOnes()
 	}
 	return o.Is(Bitwise) && (!o.isShift() || loose[1].IsZero())
 }
@@ -125,7 +125,11 @@ func spreadMoved(o *Op, bits, loose *[3]num.Int) num.Int {
 }
 
 func spreadSign(o *Op, _, loose *[3]num.Int) num.Int {
-	return num.FromUint(o.Out, loose[0].Uint64()&^o.sign|loose[1].Uint64()&o.sign)
+	spread := loose[0].Uint64() &^ o.sign
+	if o.Arity > 1 {
+		spread |= loose[1].Uint64() & o.sign
+	}
+	return num.FromUint(o.Out, spread)
 }
 
 func spreadCompare(o *Op, bits, loose *[3]num.Int) num.Int {

@@ -171,14 +171,15 @@ func (m *machine) fragment(b mbyte) mbyte {
 }
 
 // checkSpareBits makes what was loaded undef if the bits above it show
-// that it was not stored with its own type.
-func checkSpareBits(cells []cell, s *shape, bytes []mbyte) {
+// that it was not stored with its own type. Code generators take those bits
+// to be zero, so in machine code nothing at all is known of what comes of it.
+func (m *machine) checkSpareBits(cells []cell, s *shape, bytes []mbyte) {
 	for _, sp := range s.spares {
 		b := bytes[sp.at]
 		for i := sp.from; i < sp.to && (b.bits|b.loose)&sp.mask != 0; i++ {
 			switch width := int(s.parts[i].width); {
 			case cells[i].is(poison):
-			case b.bits&^b.loose&sp.mask != 0 && !cells[i].is(shaky):
+			case b.bits&^b.loose&sp.mask != 0 && !cells[i].is(shaky) && !m.program.options.Linked:
 				cells[i] = undefCell(width)
 			default:
 				cells[i] = unknownCell(cells[i].bits, width)

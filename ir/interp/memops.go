@@ -115,7 +115,7 @@ func (m *machine) load(dst []cell, s *shape, p *cell, align uint64) {
 	}
 	if bytes := m.access(p, uint64(s.size), align, ir.Read); bytes != nil {
 		m.decode(dst, s, bytes)
-		checkSpareBits(dst, s, bytes)
+		m.checkSpareBits(dst, s, bytes)
 	}
 }
 

@@ -36,6 +36,8 @@ type Library struct {
 	// signature has a letter for the result and each parameter: v for void, i for an
 	// integer, p for a pointer, f for a float, and a dot for more. It is empty if any will do.
 	signature string
+	// precision is the width of its floats, or 0 if the target decides.
+	precision int
 }
 
 // library lists functions as signature:name,form,form. A form may also be
@@ -101,17 +103,18 @@ var libraryByName = func() map[string]Library {
 func addForms(all map[string]Library, name string, l Library) {
 	all[name] = l
 	if slices.Contains(checkedForms, name) {
-		all["__"+name+"_chk"] = Library{l.Name, Computed, true, l.signature + "i"}
+		all["__"+name+"_chk"] = Library{Name: l.Name, Treatment: Computed, Checked: true, signature: l.signature + "i"}
 	}
 	if !strings.Contains(l.signature, "f") && l.Treatment != Approximated {
 		return
 	}
-	all[name+"f"], all[name+"l"] = l, l
-	if l.Treatment == Linked {
-		l.Treatment = Computed
-	}
-	for _, precision := range []string{"", "f", "l"} {
-		all["__"+name+precision+"_finite"] = l
+	for suffix, bits := range map[string]int{"": 64, "f": 32, "l": 0} {
+		form := l
+		form.precision = bits
+		if all[name+suffix] = form; form.Treatment == Linked {
+			form.Treatment = Computed
+		}
+		all["__"+name+suffix+"_finite"] = form
 	}
 }
 
@@ -127,7 +130,7 @@ func LibraryOf(f *ir.Function) (Library, bool) {
 	switch {
 	case !ok || f.Linkage.IsLocal():
 		return Library{}, false
-	case l.signature != "" && l.signature != signature(f.Sig):
+	case l.signature != "" && (l.signature != signature(f.Sig) || !l.suits(f.Sig)):
 		// Releases differ in how closely they look at a type.
 		l.Treatment = Rewritten
 	}
@@ -144,6 +147,16 @@ func Builtin(call *ir.Instr, f *ir.Function) (Library, bool) {
 	_, none := caller.Quoted("no-builtins")
 	_, notThis := caller.Quoted("no-builtin-" + f.Name)
 	return l, !none && !notThis
+}
+
+// suits reports whether the floats of a function's type are of the library function's precision.
+func (l Library) suits(t *ir.Type) bool {
+	for part := range t.Parts() {
+		if part.IsFloat() && part.Bits != l.precision && (l.precision != 0 || part.Bits < 64) {
+			return false
+		}
+	}
+	return true
 }
 
 func signature(t *ir.Type) string {

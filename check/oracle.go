@@ -28,7 +28,7 @@ const longSample = 100
 
 // refines is the oracle: it tries each tier in turn until one decides.
 func (w *worker) refines(ctx context.Context, source, target *ir.Function) Result {
-	if identical.Functions(source, target) {
+	if source = standin.Construct(source, target, w.release); identical.Functions(source, target) {
 		return Result{Verdict: Proved, Method: Identical}.despite(meaning.Objection(w.release, source, target, true))
 	}
 	ctx, cancel := context.WithTimeout(ctx, w.Timeout)

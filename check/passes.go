@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check/internal/identical"
+	"github.com/irrefute/irrefute/check/internal/standin"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/convert"
 	"github.com/irrefute/irrefute/ir/meaning"
@@ -170,7 +171,7 @@ func (c *Checker) Pairs(ctx context.Context, m *ir.Module) (iter.Seq[Result], er
 }
 
 // Against judges whether each function of before refines to the one of the same
-// name in after. A visible variable that none of them reaches gets a result of its own if it has changed.
+// name in after. A visible variable or alias that none of them reaches gets a result of its own if it has changed.
 func (c *Checker) Against(ctx context.Context, before, after *ir.Module) iter.Seq[Result] {
 	var tasks []task
 	var roots []ir.Symbol
@@ -178,23 +179,28 @@ func (c *Checker) Against(ctx context.Context, before, after *ir.Module) iter.Se
 		tasks, roots = append(tasks, counterpart(source, after.Function(source.Name), "the other module does not define it")), append(roots, source)
 	}
 	reached := ir.Reach(roots...)
-	for _, g := range before.Globals {
-		other := after.Global(g.Name)
-		if c.options.Function != "" || other == nil || g.Linkage.IsLocal() || g.Linkage == ir.Appending || slices.Contains(reached, ir.Symbol(g)) {
+	for s := range before.Symbols() {
+		g, other := s.Info(), after.Lookup(s.Info().Name)
+		_, isFunction := s.(*ir.Function)
+		if isFunction || c.options.Function != "" || other == nil || g.Linkage.IsLocal() || g.Linkage == ir.Appending || slices.Contains(reached, s) {
 			continue
 		}
-		if source, target := accessor(g), accessor(other); !identical.Functions(source, target) {
+		if source, target := accessor(s), accessor(other); !identical.Functions(source, target) {
 			tasks = append(tasks, task{g.Name, counterpart(source, target, "").judge})
 		}
 	}
 	return c.run(ctx, tasks)
 }
 
-// accessor returns a function, in a module of its own, that gives the address of g.
-func accessor(g *ir.Global) *ir.Function {
-	m := g.Module().Extract(g)
-	f := m.AddFunction("address of "+g.Name, ir.Func(g.Type()))
-	ir.AtEnd(f.AddBlock("")).Ret(m.Global(g.Name))
+// accessor returns a function, in a module of its own, that gives the address of s.
+func accessor(s ir.Symbol) *ir.Function {
+	roots := []ir.Symbol{s}
+	if list := s.Info().Module().Lookup(standin.Constructors); list != nil {
+		roots = append(roots, list)
+	}
+	m := s.Info().Module().Extract(roots...)
+	f := m.AddFunction("address of "+s.Info().Name, ir.Func(s.Type()))
+	ir.AtEnd(f.AddBlock("")).Ret(m.Lookup(s.Info().Name))
 	return f
 }
 

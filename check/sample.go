@@ -13,6 +13,8 @@ import (
 func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 	for _, in := range t.instances {
 		var worst *interp.Difference
+		var steered []*interp.Input
+		agreed := t.agreed
 		for i := range in.inputs.Worthwhile(n / len(t.instances)) {
 			if i > 0 && (ctx.Err() != nil || t.spent(in.pair.Steps()*len(t.instances))) {
 				break
@@ -30,7 +32,9 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 			case interp.Suspect:
 				t.noteSuspect(in, compared, Sampled)
 			case interp.Inconclusive:
-				t.doubt = compared.Reason
+				if t.doubt = compared.Reason; compared.Steered {
+					steered = append(steered, inputs.Clone(input))
+				}
 			case interp.SourceUndefined:
 				if t.undefined == "" {
 					t.undefined = compared.Reason
@@ -45,6 +49,13 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 		}
 		if worst != nil {
 			return in.report(worst, interp.Differs, Sampled), true
+		}
+		// Another rounding takes another path on a few inputs, but not on most.
+		if len(steered) > int(t.agreed-agreed) {
+			in.pair.Wary = true
+			if compared := in.pair.Compare(steered[0]); compared.Verdict == interp.Suspect {
+				t.noteSuspect(in, compared, Sampled)
+			}
 		}
 	}
 	return Result{}, false

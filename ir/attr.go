@@ -243,3 +243,11 @@ func (a Attrs) Captures() Captures {
 	}
 	return Captures{CaptureAll, CaptureAll}
 }
+
+// Same reports whether two attributes, which may be of different modules, say the same.
+func (a Attr) Same(b Attr) bool {
+	sameRange := func(x, y num.Range) bool { return x.Lo.Eq(y.Lo) && x.Hi.Eq(y.Hi) }
+	return a.Kind == b.Kind && a.Quoted == b.Quoted && a.Text == b.Text && slices.Equal(a.Ints, b.Ints) &&
+		SameShape(a.Type, b.Type) && slices.EqualFunc(a.Ranges, b.Ranges, sameRange) &&
+		a.Classes == b.Classes && a.Memory == b.Memory && a.Captures == b.Captures
+}

@@ -59,7 +59,7 @@ func (m *machine) locate(p *cell, size, align uint64) *origin {
 		m.undefined("access out of bounds")
 	case p.bits&(align-1) != 0 || align > o.align && !o.placed && !o.exposed:
 		m.undefined("misaligned access")
-	case o.popped || o.dead && o.kind != stackObject:
+	case o.dead && o.kind != stackObject:
 		m.undefined("access to an object that no longer exists")
 	default:
 		if align > o.align {
@@ -98,7 +98,7 @@ func (m *machine) access(p *cell, size, align uint64, mode ir.Access) []mbyte {
 		return nil
 	}
 	if mode == ir.Write {
-		o.stored.add(at, at+len(bytes))
+		o.noteStore(at, at+len(bytes))
 		o.written = true
 		m.effects++
 	} else if o.kind == symbolObject && slices.ContainsFunc(bytes, func(b mbyte) bool { return b.marks&initial != 0 }) {
@@ -106,6 +106,11 @@ func (m *machine) access(p *cell, size, align uint64, mode ir.Access) []mbyte {
 	}
 	m.accessed = o
 	return bytes
+}
+
+func (o *object) noteStore(from, to int) {
+	o.stored.add(from, to)
+	o.recent.add(from, to)
 }
 
 // storedPointer notes that a pointer has been written to the object last accessed.

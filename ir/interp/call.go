@@ -86,6 +86,9 @@ func (c *compiler) call(in *ir.Instr, dst value) {
 // underContract emits a modelled call, and holds it to the attributes that the call itself has.
 func (c *compiler) underContract(in *ir.Instr, args []value, emit func(args []value)) {
 	own := in.Call
+	if in.Intrinsic() == ir.PtrMask && (own.RetAttrs.Has(ir.AttrNoAlias) || own.Arg(0).Captures() != unlimited.captures) {
+		c.approximate("noalias or captures(...) on a call of llvm.ptrmask is not checked")
+	}
 	if own.Attrs == nil && own.ArgAttrs == nil {
 		emit(args)
 		return

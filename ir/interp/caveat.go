@@ -14,6 +14,8 @@ type caveats struct {
 	guess meaning.Caveat
 	// rough causes no difference, but the run may not be all that the program can do.
 	rough meaning.Caveat
+	// unseen is an intrinsic that may have accessed memory, and been undefined where the target's own access is.
+	unseen meaning.Caveat
 	// contested is a reading of the rules under which the run, as a target's, is no witness of a bug.
 	contested meaning.Caveat
 }

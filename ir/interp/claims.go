@@ -119,8 +119,13 @@ func hasProperty(l *analysis.Loop, property string) bool {
 
 // keepClaims checks an access against all earlier ones, under the claims of its instruction and of the calls under way.
 func (m *machine) keepClaims(o *object, from, to int, mode ir.Access) {
-	if mode == ir.Write && slices.ContainsFunc(o.records, func(r record) bool { return r.claim == invariant && r.meets(from, to) }) {
-		m.undefined("a write to memory that a load takes to be invariant")
+	m.checkUnchanging()
+	for _, r := range o.records {
+		for at := from; mode == ir.Write && r.claim == invariant && at < to; at++ {
+			if r.meets(at, at+1) {
+				m.unchanging = append(m.unchanging, stretch{o, at, []mbyte{o.bytes[at]}})
+			}
+		}
 	}
 	if mode == ir.Read {
 		o.read.add(from, to)
@@ -135,6 +140,26 @@ func (m *machine) keepClaims(o *object, from, to int, mode ir.Access) {
 	}
 }
 
+// stretch is some of an object's bytes, from an offset on.
+type stretch struct {
+	object *object
+	at     int
+	bytes  []mbyte
+}
+
+// checkUnchanging makes the run undefined, however it may have ended since, if invariant memory has got another value.
+func (m *machine) checkUnchanging() {
+	for _, s := range m.unchanging {
+		if !slices.EqualFunc(s.bytes, s.object.bytes[s.at:][:len(s.bytes)], func(a, b mbyte) bool {
+			return a.bits == b.bits && a.undef == b.undef && a.poison == b.poison && a.loose|b.loose == 0
+		}) {
+			m.stopped = false
+			m.undefined("memory that is taken to be invariant has changed")
+		}
+	}
+	m.unchanging = m.unchanging[:0]
+}
+
 func (m *machine) claim(claims []*claim, by *frame, o *object, from, to int, mode ir.Access) {
 	for _, c := range claims {
 		call := 0
@@ -142,7 +167,9 @@ func (m *machine) claim(claims []*claim, by *frame, o *object, from, to int, mod
 			call = by.serial
 		}
 		if c == invariant && (mode == ir.Write || o.stored.meets(from, to)) {
-			m.undefined("memory that is taken to be invariant has been written")
+			start := make([]mbyte, o.size)
+			m.initialize(o, start)
+			m.unchanging = append(m.unchanging, stretch{o, from, start[from:to]})
 		}
 		for i := range o.records {
 			if r := &o.records[i]; r.call == call && r.meets(from, to) && c.excludes(r.claim) {

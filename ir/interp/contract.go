@@ -84,6 +84,8 @@ type contract struct {
 	alignedBy int
 	// passing spells how the call alone says that the values are passed, and jointPassing how it and its callee do.
 	passing, jointPassing string
+	// misfit is set if the call and its callee do not say the same about that.
+	misfit bool
 }
 
 func (c *contract) writes() bool { return (c.arg|c.other|c.hidden)&ir.Write != 0 }
@@ -153,6 +155,7 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 	c.hidden |= e.Errno &^ e.Other
 	if call != nil {
 		c.passing, c.jointPassing = p.passing(nil, call), p.passing(f, call)
+		c.misfit = f != nil && !meaning.PassesAlike(p.layout, call, f)
 	}
 	for i, arg := range args {
 		attrs := paramAttrs(f, call, i)

@@ -188,9 +188,13 @@ func (c *compiler) effectfulIntrinsic(in *ir.Instr, dst value, args []value) {
 			c.assumeBundle(bundle.Tag, in.BundleArgs(i))
 		}
 	case ir.Trap:
-		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.hang(0, "llvm.trap was called") })
+		own := promisesOf(in.Call.Attrs)
+		c.do(value{}, func(m *machine, _ *step, _ []cell) {
+			m.hiddenEffect()
+			m.hang(own, "llvm.trap was called")
+		})
 	case ir.SideEffect:
-		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.effects++ })
+		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.hiddenEffect() })
 	case ir.ScopeDecl:
 		if scopes := meaning.DeclaredScopes(in); scopes != nil {
 			c.do(value{}, func(m *machine, _ *step, _ []cell) { m.endScopes(m.frame, scopes) })
@@ -198,6 +202,14 @@ func (c *compiler) effectfulIntrinsic(in *ir.Instr, dst value, args []value) {
 	case ir.DoNothing:
 	default:
 		refuse("the intrinsic %s", id)
+	}
+}
+
+// hiddenEffect notes a write to the memory that the module cannot reach.
+func (m *machine) hiddenEffect() {
+	m.effects++
+	if slices.ContainsFunc(m.active(), func(f *frame) bool { return f.contract.hidden&ir.Write == 0 }) {
+		m.approximate("what memory(...) promises of llvm.trap and llvm.sideeffect is not checked")
 	}
 }
 

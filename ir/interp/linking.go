@@ -37,9 +37,6 @@ func (p *Pair) compareInterfaces(source, target *Program) {
 		why := meaning.Breach(before, after)
 		if x, y := imageOf(source, before), imageOf(target, after); why == "" && x != nil && y != nil && !x.allows(y) {
 			why = "its initializer has changed"
-			if a.Module().Global("llvm.global_ctors") != nil {
-				p.early = meaning.Caveat{What: "a constructor may have been run ahead of time", Causes: meaning.Everything}
-			}
 		}
 		if why != "" {
 			p.mismatch = ObjectID{Kind: GlobalObject, Name: at.symbol.name}.String() + " is visible to other modules, and " + why

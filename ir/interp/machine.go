@@ -135,6 +135,7 @@ func (m *machine) run(in *Input, p policy, d detail) {
 	}
 	m.execute(f)
 	m.work += m.steps()
+	m.checkUnchanging()
 	switch {
 	case m.stopped:
 	case m.unwinding:

@@ -25,9 +25,8 @@ type matcher struct {
 	adrift bool
 	// failures counts the differences found.
 	failures int
-	// mismatch is a difference that holds on every input, and early what may have caused it.
+	// mismatch is a difference that holds on every input.
 	mismatch string
-	early    meaning.Caveat
 	types    *meaning.Types
 }
 
@@ -80,8 +79,11 @@ func (x *matcher) run() {
 	if !x.failed {
 		x.speculation()
 	}
+	if x.target.misfit && !x.source.misfit {
+		x.doubt("only in the target " + misfitReason)
+	}
 	if x.here.check = CheckInterface; x.mismatch != "" {
-		x.murky, x.adrift = x.early, false
+		x.murky, x.adrift = meaning.Caveat{}, false
 		x.fail(0, x.mismatch)
 	}
 }
@@ -99,7 +101,12 @@ func (x *matcher) behaviour() {
 	case s.ending != t.ending:
 		x.fail(0, "the source "+s.ending.String()+", and the target "+t.ending.String())
 	}
-	if x.certain() || s.ending != t.ending || s.ending == DidNotReturn {
+	if x.certain() || s.ending != t.ending {
+		return
+	}
+	if s.ending == DidNotReturn {
+		x.here.check = CheckMemory
+		s.eachVisible(func(a *object) { x.accesses(a, t.find(s.identify(a))) })
 		return
 	}
 	if s.ending == Returned {
@@ -244,7 +251,10 @@ func (x *matcher) numbers(s, t cell, width int, free uint64) {
 	differ := (s.bits ^ t.bits) & care
 	switch {
 	case t.is(undef) && t.loose&care != 0:
-		x.fail(s.poisonDepends()|(s.deps|unknown)&whether(s.is(unstable)), "")
+		// A source that varies in those bits may give every value too, which no single run shows.
+		varying := s.deps & whether(s.is(unstable) && t.loose&care&^s.loose == 0)
+		x.source.partial |= varying
+		x.fail(s.poisonDepends()|varying, "")
 	case differ != 0:
 		blame := s.poisonDepends() | s.deps&whether(differ&^s.loose == 0)
 		if t.deps&uncounted != 0 && differ&^t.loose&^s.loose == 0 {
@@ -267,7 +277,7 @@ func (x *matcher) numbers(s, t cell, width int, free uint64) {
 func (x *matcher) pointers(s, t cell, width int) {
 	a, b := x.source.object(s.ref), x.target.object(t.ref)
 	same := x.source.identify(a) == x.target.identify(b)
-	if a.kind == symbolObject && a.private() && !x.shared && !x.observed {
+	if a.kind == symbolObject && (a.private() || a.symbol.function != nil && a.symbol.IsDeclaration()) && !x.shared && !x.observed {
 		x.weaken("the definition of @" + a.symbol.name + " is not compared")
 	}
 	switch {

@@ -222,6 +222,9 @@ func (x *matcher) readable(s, t *contact, seen *snapshot) {
 	case seen.object.constant:
 	case i >= 0:
 		x.states(seen.object, t.memory[i].object, x.hidden(s, seen.object, seen.bytes), t.memory[i].bytes)
+		if seen.synchronizes && t.memory[i].synchronizes && x.isShared(seen.object) {
+			x.stores(seen.object, seen.stores, t.memory[i].stores)
+		}
 	case x.observed:
 	case other == nil || other.kind == symbolObject && other.symbol.internal || len(other.guards) > 0 || x.target.concealed || seen.bytes == nil:
 		x.weaken("a callee can read an object only in the source")

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/meaning"
 )
 
@@ -54,7 +55,7 @@ func (x *matcher) finalMemory() {
 		switch {
 		case a.constant:
 		case a.dead:
-			if !a.local() && !x.observed && b != nil && !b.dead {
+			if x.accesses(a, b); !a.local() && !x.observed && b != nil && !b.dead {
 				x.failAt(a, "only the source frees it")
 			}
 		case x.observed && (b == nil || !b.written):
@@ -64,10 +65,7 @@ func (x *matcher) finalMemory() {
 			x.failAt(a, "only the target frees it")
 		default:
 			x.states(a, b, s.ifWritten(a), t.ifWritten(b))
-			if !x.observed && !x.failed && !a.private() && (a.kind != worldObject || !s.journal.objects[a.index].fresh) {
-				x.stores(a, b)
-				x.claims(a, b)
-			}
+			x.accesses(a, b)
 		}
 	})
 	for ref := 1; ref <= len(s.places.places); ref++ {
@@ -79,20 +77,46 @@ func (x *matcher) finalMemory() {
 		default:
 			// Another function may read the global, or the pass may have seen that none does.
 			trial := *x
-			if trial.states(a, b, s.ifWritten(a), t.ifWritten(b)); trial.failed || trial.relies != x.relies {
-				x.weaken("the two leave different values in the internal global @" + a.symbol.name)
+			trial.failed = false
+			trial.states(a, b, s.ifWritten(a), t.ifWritten(b))
+			why := "the two leave different values in the internal global @" + a.symbol.name
+			if at := trial.where.at; trial.certain() && a.stored.has(at) && b.stored.has(at) && b.bytes[at].plain() && x.sameVariable(a, b) {
+				x.here.object, x.here.at = a, at
+				x.doubt(why + ", which a later call may read")
+				x.here.object = nil
+			} else if trial.failed || trial.relies != x.relies {
+				x.weaken(why)
 			}
 		}
 	}
 }
 
+// sameVariable reports whether no pass has given an internal global another form or another name.
+func (x *matcher) sameVariable(a, b *object) bool {
+	return a.symbol.Info().Name != "" && a.symbol.variable != nil && b.symbol.variable != nil &&
+		ir.SameShape(a.symbol.variable.ValueType, b.symbol.variable.ValueType)
+}
+
+// isShared reports whether code outside the run may be using an object, so that its accesses are to be compared.
+func (x *matcher) isShared(a *object) bool {
+	return !x.observed && !x.failed && !a.constant && !a.private() && (a.kind != worldObject || !x.source.journal.objects[a.index].fresh)
+}
+
+// accesses compares how the two have used an object by the end of the run. b may be nil.
+func (x *matcher) accesses(a, b *object) {
+	if b != nil && x.isShared(a) {
+		x.stores(a, a.recent, b.recent)
+		x.claims(a, b)
+	}
+}
+
 // stores checks that the target writes no byte which the source leaves alone, since another thread may be using it.
-func (x *matcher) stores(a, b *object) {
+func (x *matcher) stores(a *object, source, target bitmap) {
 	if a.kind == symbolObject && a.symbol.Info().ThreadLocal != "" {
 		return
 	}
-	for w, word := range b.stored {
-		if extra := word &^ a.stored.word(w); extra != 0 {
+	for w, word := range target {
+		if extra := word &^ source.word(w) &^ a.granted.word(w); extra != 0 {
 			x.failAt(a, fmt.Sprintf("only the target stores to byte %d, which can race with another thread", 64*w+bits.TrailingZeros64(extra)))
 			return
 		}

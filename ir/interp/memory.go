@@ -29,7 +29,9 @@ type object struct {
 	guards []*origin
 	// stored has the bytes that have been written, and read, in a program with claims, those that have been read.
 	stored, read bitmap
-	records      []record
+	// recent has those written since a callee could last synchronize and read them, and granted those that are writable.
+	recent, granted bitmap
+	records         []record
 }
 
 type objectState struct {
@@ -131,10 +133,12 @@ type memory struct {
 	accessed *object
 	// groups has the value that was last accessed at each address with !invariant.group.
 	groups map[uint64]cell
+	// unchanging has invariant bytes as they were before a store, which must leave them so.
+	unchanging []stretch
 }
 
 func (m *machine) resetMemory() {
-	m.used, m.touched, m.fixed = 0, 0, m.fixed[:0]
+	m.used, m.touched, m.fixed, m.unchanging = 0, 0, m.fixed[:0], m.unchanging[:0]
 	m.top, m.groups = 1<<(min(m.places.addressBits, 32)/2-2), nil
 	m.newObject(noObject, 0, 1)
 	for _, p := range m.places.places {
@@ -227,6 +231,7 @@ func (m *machine) newObject(kind objectKind, size, align uint64) *object {
 	o := &origin.own
 	o.objectState = objectState{kind: kind, ref: ref, index: -1, size: size, align: align}
 	o.guards, o.stored, o.read, o.records, origin.object = o.guards[:0], o.stored[:0], o.read[:0], o.records[:0], o
+	o.recent, o.granted = o.recent[:0], o.granted[:0]
 	return o
 }
 

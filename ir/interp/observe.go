@@ -54,7 +54,7 @@ func (m *machine) replay(in *Input, seen *Outcome, model *machine) {
 		expected = expected[next+1:]
 		for j := range call.Memory {
 			if o, bytes := m.replayState(&call.Memory[j]); o != nil {
-				c.memory = append(c.memory, snapshot{o, m.keep(bytes), -1})
+				c.memory = append(c.memory, snapshot{object: o, bytes: m.keep(bytes), cell: -1})
 			}
 		}
 		m.contacts = append(m.contacts, c)

@@ -160,6 +160,8 @@ type Result struct {
 	Verdict Verdict
 	// Reason says why the verdict is Inconclusive, AgreesOnTried or SourceUndefined.
 	Reason string
+	// Steered is set for an Inconclusive difference in values that are known, on a path that hangs on some that are not.
+	Steered bool
 	// Informative is set if the source gave a result that is not all poison, or had a visible effect.
 	Informative bool
 	// Relied is what either side depended on. If it is empty, Agrees and

@@ -22,6 +22,8 @@ type Pair struct {
 	Budget int
 	// Insistent asks for Unmatched in the place of Inconclusive, where that is all that is wrong.
 	Insistent bool
+	// Wary asks for Suspect in the place of a result that is Steered.
+	Wary bool
 
 	matcher
 	journal journal
@@ -267,6 +269,8 @@ func (p *Pair) agreement() Result {
 	s, t := p.source, p.target
 	reason := cmp.Or(p.inexact, t.doubt.What, s.weakness(), t.weakness(), p.unequal)
 	switch {
+	case s.misfit || t.misfit:
+		reason = cmp.Or(reason, misfitReason)
 	case s.risk&unknown != 0:
 		reason = cmp.Or(reason, unknownReason)
 	case p.entangled:
@@ -278,7 +282,10 @@ func (p *Pair) agreement() Result {
 	return Result{Verdict: Agrees}
 }
 
-const entangledReason = "NaN results were compared one by one"
+const (
+	entangledReason = "NaN results were compared one by one"
+	misfitReason    = "a call passes values otherwise than its callee takes them"
+)
 
 // guess tries the runs of the source that are likeliest to match.
 func (p *Pair) guess(in *Input) bool {
@@ -303,7 +310,7 @@ func (p *Pair) searchSource(in *Input) Result {
 	}
 	p.sources.reset()
 	var caveat meaning.Caveat
-	open, first := false, site{}
+	open, first, steered := false, site{}, false
 	for runs := 0; ; runs++ {
 		if runs > 0 || !p.sourceIsAtDefaults {
 			p.runSource(in, policy{trail: p.sources.trail, few: limit})
@@ -316,7 +323,7 @@ func (p *Pair) searchSource(in *Input) Result {
 			}
 		}
 		if runs == 0 {
-			first = p.where
+			first, steered = p.where, p.blame&unknown == 0
 		}
 		if p.where != first && p.blamesFloats() {
 			// Passes copy float operations freely, so two results need not have made the same choice.
@@ -327,8 +334,11 @@ func (p *Pair) searchSource(in *Input) Result {
 		hopeless := open || p.sources.incomplete
 		switch {
 		case more && runs < limit && (!hopeless || runs < hopelessRuns):
+		case open && steered && p.Wary:
+			caveat = caveat.Or(meaning.Caveat{What: "the path depends on an address or on an inexact operation", Causes: meaning.Everything})
+			return Result{Verdict: Suspect, Reason: caveat.What, Caveat: caveat}
 		case open:
-			return Result{Reason: unknownReason}
+			return Result{Reason: unknownReason, Steered: steered}
 		case (more || hopeless) && p.Insistent && !caveat.IsSet():
 			return Result{Verdict: Unmatched, Reason: tooManyChoices}
 		case (more || hopeless) && !caveat.Opaque:
@@ -361,6 +371,9 @@ func (p *Pair) excuse() meaning.Caveat {
 	}
 	if s.shadowed != t.shadowed && !p.observed {
 		caveat = caveat.Or(meaning.Caveat{What: "the module defines a library function, whose usual meaning LLVM may have used", Causes: meaning.Everything})
+	}
+	if t.ending == Undefined {
+		caveat = caveat.Or(s.unseen)
 	}
 	return caveat.Or(s.doubt).Or(t.contested)
 }

@@ -68,7 +68,8 @@ func (m *machine) promisedByCallers() promises {
 // enterContract copies the byval arguments, and gives views to those that carry promises.
 func (m *machine) enterContract(f *frame) {
 	c := f.contract
-	if c.has(noRecurse) && slices.ContainsFunc(m.frames[:m.depth-1], func(g *frame) bool { return g.fn == f.fn }) {
+	m.misfit = m.misfit || c.misfit
+	if slices.ContainsFunc(m.frames[:m.depth-1], func(g *frame) bool { return g.fn == f.fn && (c.has(noRecurse) || g.contract.has(noRecurse)) }) {
 		m.undefined("a norecurse function is called within itself")
 	}
 	m.bind(f, f.fn.params, f.regs)
@@ -133,7 +134,9 @@ func (m *machine) newView(f *frame, param int, p *cell) uint16 {
 // storeOnEntry counts the bytes behind a writable argument as stored.
 func (m *machine) storeOnEntry(p *cell, rules *param) {
 	if o := m.object(p.ref); rules.writable != 0 {
-		if o.stored.add(o.clip(p.bits, 0, int64(rules.writable))); o.constant {
+		from, to := o.clip(p.bits, 0, int64(rules.writable))
+		o.granted.add(from, to)
+		if o.noteStore(from, to); o.constant {
 			m.undefined("a writable argument points to a constant")
 		}
 	}
@@ -203,8 +206,8 @@ func (m *machine) keepPromises(through *origin, bytes []mbyte, at int, mode ir.A
 	default:
 		m.undefined("a write that an attribute or a tail marker rules out")
 	}
-	if mode == ir.Write && through.object.copied && m.frame.contract.arg&ir.Write == 0 {
-		m.mayBeUndefined("a function that does not write through its arguments writes a byval copy")
+	if through.object.copied && m.frame.contract.arg&mode == 0 {
+		m.mayBeUndefined("a function accesses a byval copy, although it promises not to do so through its arguments")
 	}
 	if m.program.claims || m.watchesReads {
 		m.keepClaims(through.object, at, at+len(bytes), mode)
@@ -362,7 +365,7 @@ func (m *machine) closeView(v *origin, returned, thrown []cell) {
 			o.bytes[i], o.written = poisonByte, true
 		case s&uninitialized != 0 && !m.unwinding:
 			o.bytes[i], o.written = undefByte, true
-			o.stored.add(i, i+1)
+			o.noteStore(i, i+1)
 		}
 	}
 	var left ir.Captures

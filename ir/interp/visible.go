@@ -202,9 +202,12 @@ type snapshot struct {
 	bytes []mbyte
 	// cell is the argument's through which the callee reaches it, or -1.
 	cell int
+	// stores are the object's recent ones, if the callee may synchronize.
+	stores       bitmap
+	synchronizes bool
 }
 
-func (m *machine) takeSnapshots(list []reached) []snapshot {
+func (m *machine) takeSnapshots(list []reached, may freedoms) []snapshot {
 	from := len(m.snapshots)
 	m.fuel -= len(list) / 4 // each call may add an object, which every later one then sees
 	for _, r := range list {
@@ -212,7 +215,10 @@ func (m *machine) takeSnapshots(list []reached) []snapshot {
 		if r.access&ir.Read == 0 || o.constant && (r.arg < 0 || m.program.options.Linked) || r.unread != nil && m.program.options.Linked {
 			continue
 		}
-		s := snapshot{object: o, cell: r.arg}
+		s := snapshot{object: o, cell: r.arg, synchronizes: may&maySynchronize != 0 && may&mayReadOther != 0}
+		if s.synchronizes && len(o.recent) > 0 {
+			s.stores = slices.Clone(o.recent)
+		}
 		if (o.written || r.unread != nil) && m.contents(o) != nil {
 			s.bytes = m.keep(o.bytes)
 			for _, span := range r.unread {
@@ -222,6 +228,11 @@ func (m *machine) takeSnapshots(list []reached) []snapshot {
 			m.pointersIn(o, func(v *origin) { m.see(v.object) })
 		}
 		m.snapshots = append(m.snapshots, s)
+	}
+	for _, s := range m.snapshots[from:] {
+		if s.synchronizes {
+			s.object.recent = s.object.recent[:0]
+		}
 	}
 	return m.snapshots[from:]
 }

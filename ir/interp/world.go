@@ -76,6 +76,8 @@ type outside struct {
 	concealed bool
 	// computed is set once a function with a modelled library call has run, and shadowed counts the calls of definitions with the name of one.
 	computed bool
+	// misfit is set once a definition has been called with other passing attributes than it has.
+	misfit   bool
 	shadowed int
 	lists    []vaList
 	orders   []order
@@ -92,7 +94,7 @@ type outside struct {
 func (o *outside) reset() {
 	o.contacts, o.asked, o.seen, o.world, o.lists = o.contacts[:0], o.asked[:0], o.seen[:0], o.world[:0], o.lists[:0]
 	o.arguments, o.snapshots, o.kept, o.handlings = o.arguments[:0], o.snapshots[:0], o.kept[:0], o.handlings[:0]
-	o.orders, o.passed = o.orders[:0], o.passed[:0]
+	o.orders, o.passed, o.misfit = o.orders[:0], o.passed[:0], false
 	o.events, o.hiddenWrites, o.shadowed, o.concealed, o.computed = 0, 0, 0, false, false
 }
 
@@ -135,7 +137,7 @@ func (m *machine) callOutside(site *callSite, fn *function, c *contract, r []cel
 	}
 	if call.kind == EventCall {
 		m.offerKept(call.may)
-		call.memory = m.takeSnapshots(list)
+		call.memory = m.takeSnapshots(list, call.may)
 		m.reply(site, &call, list)
 	}
 	if !m.stopped && !m.unwinding {
@@ -156,9 +158,11 @@ func (m *machine) noteCallee(site *callSite, fn *function, call *contact) {
 	c := call.contract
 	if site.opaque {
 		call.caveat = meaning.Caveat{What: strings.TrimPrefix(fn.name, meaning.OpaquePrefix), Causes: meaning.Events, Opaque: true}
-		// It may promise something of its arguments, as a guard does.
-		if (c.writes() || c.arg|c.other != ir.NoAccess) && slices.ContainsFunc(site.in.CallArgs(), isVariable) {
+		if slices.ContainsFunc(site.in.CallArgs(), isCondition) && c.writes() || strings.HasPrefix(call.caveat.What, "llvm.invariant.") {
 			m.mayBeUndefined("what " + call.caveat.What + " promises is not modelled")
+		}
+		if c.arg|c.other != ir.NoAccess {
+			m.unseen = m.unseen.Or(call.caveat)
 		}
 	} else if fn != nil {
 		m.noteLibrary(site, fn, call)
@@ -175,10 +179,8 @@ func (m *machine) noteCallee(site *callSite, fn *function, call *contact) {
 	}
 }
 
-func isVariable(v ir.Value) bool {
-	k, ok := v.(*ir.Const)
-	return !ok || k.Kind == ir.ExprConst
-}
+// isCondition reports whether an argument could be what an intrinsic promises, as that of a guard is.
+func isCondition(v ir.Value) bool { return v.Type() == ir.I1 && !ir.IsConstant(v) }
 
 func (m *machine) noteLibrary(site *callSite, fn *function, call *contact) {
 	l, known := site.library, site.known

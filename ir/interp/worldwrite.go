@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // writeAll makes the stores of a call's reply, and those that its attributes imply.
@@ -23,12 +24,26 @@ func (m *machine) writeAll(site *callSite, call *contact, list []reached) {
 		if through == nil {
 			return
 		}
-		m.write(through, at, at+len(w.Bytes), func(bytes []mbyte) { m.importContents(through.object, bytes, &w.Contents) })
+		m.write(through, at, at+len(w.Bytes), func(bytes []mbyte) {
+			m.importContents(through.object, bytes, &w.Contents)
+			m.doubtLibraryWrite(site, call, bytes)
+		})
 		m.eachPointer(site, call, func(a argument) {
 			if o := through.object; m.origins[a.p.ref] == through && o.bytes != nil && (a.rules.deadOnReturn || a.rules.deadOnUnwind && !returns) {
 				fillBytes(o.bytes[at:at+len(w.Bytes)], poisonByte)
 			}
 		})
+	}
+}
+
+// doubtLibraryWrite marks what a library function writes, unless it has been given the attributes that say whether it may.
+func (m *machine) doubtLibraryWrite(site *callSite, call *contact, bytes []mbyte) {
+	if !site.builtin || call.contract.has(noFree) || m.program.options.Linked {
+		return
+	}
+	m.guess = m.guess.Or(meaning.Caveat{What: "what the library function " + call.callee + " writes is not modelled", Causes: meaning.Values})
+	for i := range bytes {
+		bytes[i].loose, bytes[i].deps, bytes[i].marks = ^bytes[i].undef, bytes[i].deps|doubted, bytes[i].marks|shaky
 	}
 }
 
@@ -66,7 +81,7 @@ func (m *machine) write(through *origin, from, to int, fill func([]mbyte)) {
 	o := through.object
 	m.keepPromises(through, o.bytes[from:to], from, ir.Write)
 	fill(o.bytes[from:to])
-	o.stored.add(from, to)
+	o.noteStore(from, to)
 	o.written = true
 	m.effects++
 }

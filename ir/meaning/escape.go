@@ -29,7 +29,7 @@ func Escaping(m *ir.Module) map[*ir.Function]ir.Symbol {
 		}
 	}
 	for _, g := range m.Globals {
-		if g.Linkage != ir.Appending {
+		if g.Linkage != ir.Appending || g.Name == "llvm.global_ctors" || g.Name == "llvm.global_dtors" {
 			note(g.Init, g)
 		}
 	}

@@ -73,7 +73,8 @@ var library = map[Treatment]string{
 		:posix_memalign :pread :pwrite :qsort :read :readlink :realpath :remove :rename :rewind :rmdir :scanf,__isoc99_scanf :setbuf
 		:setitimer :setvbuf :sscanf,__isoc99_sscanf :stat,+64 :statvfs,+64 :strcasecmp :strncasecmp :strcoll :strxfrm :strtod :strtof
 		:strtold :strtok :strtok_r,__strtok_r :system :times :tmpfile,+64 :uname :ungetc :unlink :unsetenv :utime :utimes :vfprintf
-		:vfscanf :vprintf :vscanf :vsscanf :write :_ZSt9terminatev :__cxa_throw`,
+		:vfscanf :vprintf :vscanf :vsscanf :write :_ZSt9terminatev :__cxa_throw
+		:__cxa_guard_acquire :__cxa_guard_release :__cxa_guard_abort :__atomic_load :__atomic_store`,
 }
 
 // otherOperators begin the names of the remaining forms of new and delete.

@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/ir"
@@ -82,6 +83,12 @@ func Passing(l *ir.Layout, attrs ir.Attrs) (text string) {
 	return text
 }
 
+// PassesAlike reports whether a call passes its values as the callee f takes them.
+func PassesAlike(l *ir.Layout, call *ir.Instr, f *ir.Function) bool {
+	return Passing(l, call.Call.RetAttrs) == Passing(l, f.RetAttrs) &&
+		!slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return Passing(l, call.Call.Arg(p.Index())) != Passing(l, p.Attrs) })
+}
+
 // Interface spells what the callers of f must know beside its type.
 func Interface(f *ir.Function) string {
 	l := f.Module().Layout
@@ -110,6 +117,8 @@ func Breach(before, after ir.Symbol) string {
 		return fmt.Sprintf("its linkage was %s, and is %s", a.Linkage, b.Linkage)
 	case (a.ThreadLocal == "") != (b.ThreadLocal == ""):
 		return "it is thread_local on one side only"
+	case a.ThreadLocal != b.ThreadLocal:
+		return "its thread-local model has changed"
 	case a.Section != b.Section && !dropped:
 		return "it is in another section"
 	case a.Visibility != b.Visibility && !dropped:
@@ -121,10 +130,14 @@ func Breach(before, after ir.Symbol) string {
 	}
 	x, wasVariable := before.(*ir.Global)
 	y, isVariable := after.(*ir.Global)
-	if !wasVariable || !isVariable {
-		return ""
+	switch {
+	case wasVariable && isVariable:
+		return variableBreach(x, y, dropped)
+	case wasVariable || isVariable || dropped:
+	case b.Align < a.Align && !before.IsDeclaration() || b.Align > a.Align && before.IsDeclaration():
+		return "its alignment has changed"
 	}
-	return variableBreach(x, y, dropped)
+	return ""
 }
 
 func variableBreach(a, b *ir.Global, dropped bool) string {

@@ -243,13 +243,16 @@ func (p *Process) diagnose(cause error) *machine.Fault {
 	limit := func(format string, args ...any) *machine.Fault {
 		return &machine.Fault{Kind: machine.Limit, Detail: fmt.Sprintf(format, args...)}
 	}
+	if errors.Is(cause, errStrayByte) {
+		return &machine.Fault{Kind: machine.Syscall} // whatever the child has gone on to do
+	}
 	switch signal {
 	case "":
 		if errors.Is(cause, os.ErrDeadlineExceeded) {
 			return limit("the child process did not answer within %v", proc.DefaultTime)
 		}
 		end := p.child.End()
-		if endedBySyscall(end, cause) {
+		if endedBySyscall(end) {
 			return &machine.Fault{Kind: machine.Syscall}
 		}
 		return limit("the child process %s: %s", end.Status(), cmp.Or(complaint(end), cause.Error()))

@@ -3,7 +3,6 @@ package guest
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -71,9 +70,9 @@ func (p *Platform) watch(c *proc.Command, image *machine.Image) error {
 // endedBySyscall reports whether a child that was lost in the middle of a call,
 // and not through its signal handler, made a system call. An emulator
 // that gives up for a reason of its own says so first.
-func endedBySyscall(end *proc.Result, cause error) bool {
+func endedBySyscall(end *proc.Result) bool {
 	exited := end.Signal == 0
-	return complaint(end) == "" && (end.Signal == syscall.SIGSYS || exited || errors.Is(cause, errStrayByte))
+	return complaint(end) == "" && (end.Signal == syscall.SIGSYS || exited)
 }
 
 // complaint returns the first line of the child's standard error that is no warning.

@@ -124,16 +124,10 @@ func identified(n *ir.Node) bool { return n.Distinct || len(n.Fields) > 0 && n.F
 func sameAttrs(a, b ir.Attrs) bool {
 	within := func(a, b ir.Attrs) bool {
 		return !slices.ContainsFunc(a, func(x ir.Attr) bool {
-			return !slices.ContainsFunc(b, func(y ir.Attr) bool { return sameAttr(x, y) })
+			return !slices.ContainsFunc(b, x.Same)
 		})
 	}
 	return within(a, b) && within(b, a)
-}
-
-func sameAttr(a, b ir.Attr) bool {
-	return a.Kind == b.Kind && a.Quoted == b.Quoted && a.Text == b.Text && slices.Equal(a.Ints, b.Ints) &&
-		ir.SameShape(a.Type, b.Type) && slices.EqualFunc(a.Ranges, b.Ranges, sameRange) &&
-		a.Classes == b.Classes && a.Memory == b.Memory && a.Captures == b.Captures
 }
 
 func sameRange(a, b num.Range) bool { return a.Lo.Eq(b.Lo) && a.Hi.Eq(b.Hi) }

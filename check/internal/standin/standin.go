@@ -1,7 +1,7 @@
 // Package standin replaces calls that have no meaning in the IR's own semantics
 // by ones that do, so that a function is not given up for one of them.
 //
-// Common x86 intrinsics and a few C functions get a body in plain IR, which
+// Hints, common x86 intrinsics and a few C functions get a body in plain IR, which
 // the interpreter and the encoder then both follow. Any other unknown intrinsic
 // becomes an opaque external function. That is only an approximation: it can
 // show that a change left the calls alone, or is wrong whatever they do. Code
@@ -112,11 +112,14 @@ func (m model) fits(sig *ir.Type) bool {
 
 // define gives f a body, if there is a model that suits its type.
 func define(f *ir.Function) bool {
-	m := libraryModel(f)
-	if f.IsIntrinsic() {
-		m = x86Model(f.Name)
+	m, fits := hintModel(f)
+	if !fits {
+		if m = libraryModel(f); f.IsIntrinsic() {
+			m = x86Model(f.Name)
+		}
+		fits = m.fits(f.Sig)
 	}
-	if !m.fits(f.Sig) {
+	if !fits {
 		return false
 	}
 	b := body{Builder: ir.AtEnd(f.AddBlock("")), result: f.Result()}

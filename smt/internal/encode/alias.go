@@ -16,6 +16,9 @@ type access struct {
 	reach, tags, size expr
 	at                place
 	writes            bool
+	// epoch is that of the state, or nil for all. escaped says whether the object was a local that others could reach.
+	epoch, escaped expr
+	before         state
 
 	tag       meaning.Tag
 	invariant bool
@@ -37,6 +40,7 @@ func makesOwnAccesses(in *ir.Instr) bool {
 
 func (r *run) newAccess(p lane, size expr, how ir.Access) access {
 	a := access{reach: r.reach, tags: p.tags, size: size.ZExt(r.keyBits), at: r.placeOf(p), writes: how&ir.Write != 0}
+	a.epoch, a.escaped, a.before = r.epoch, r.flag(r.escaped, p.obj), r.state
 	if in := r.at; makesOwnAccesses(in) && len(in.Metadata) > 0 {
 		a.tag, a.scopes, a.frame, a.declared = r.types.Tag(in.Metadata.Find(ir.MetaTBAA)), meaning.ScopesOf(in), r.frame(), r.declared
 		a.invariant = a.tag.Constant || in.Metadata.Find(ir.MetaInvariantLoad) != nil
@@ -46,19 +50,18 @@ func (r *run) newAccess(p lane, size expr, how ir.Access) access {
 
 // remember makes it undefined behaviour for a to overlap an earlier access that it is set apart from.
 func (r *run) remember(a access) {
-	r.forbid(r.Bool(a.invariant && a.writes).And(a.size.Is(0).Not()))
 	guarded := r.paramTags(isNoAlias)
 	if isLocal(a.at.obj).IsTrue() {
 		guarded = guarded.Like(0)
 	}
-	r.claims = r.claims || a.invariant || a.tag.IsSet() || a.scopes != nil
+	r.claims = r.claims || a.tag.IsSet() || a.scopes != nil
 	for i := 0; i < len(r.accesses) && (r.claims || !guarded.Is(0).IsTrue()); i++ {
 		b := &r.accesses[i]
 		if r.spend(); !a.writes && !b.writes {
 			continue
 		}
 		apart := a.tags.And(guarded).Ne(b.tags.And(guarded)).Or(r.scopesExclude(&a, b))
-		if a.invariant || b.invariant || a.tag.Excludes(b.tag) {
+		if a.tag.Excludes(b.tag) {
 			// A new lifetime may bring a new type.
 			apart = apart.Or(r.Bool(r.isTarget).Or(isLocal(a.at.obj).Not()))
 		}
@@ -102,18 +105,51 @@ func (r *run) declareScopes(in *ir.Instr) {
 	}
 }
 
-// excuseOverwrites makes the source undefined where an event writes what the
-// run takes to be invariant, or reaches only through a noalias argument.
+// checkInvariants makes the run undefined if bytes that it takes to be invariant
+// are otherwise at some access, or at its end.
+func (r *run) checkInvariants() {
+	for _, a := range r.accesses {
+		if !a.invariant {
+			continue
+		}
+		if !a.size.IsConst() || a.size.Below(longestListed+1).IsFalse() {
+			r.loose = true
+			r.caveat(r.Bool(r.isTarget), "a long invariant access is not checked")
+			continue
+		}
+		when, done := a.reach.And(r.Bool(r.isTarget).Or(isLocal(a.at.obj).Not())), map[state]bool{}
+		for _, b := range append(r.accesses, access{before: r.end.state}) {
+			if s := b.before; s.bytes != a.before.bytes && !done[s] {
+				done[s] = true
+				r.undefined = r.undefined.Or(r.All(when, s.reach, r.flag(s.dead, a.at.obj).Not(), r.differ(a, s.bytes)))
+			}
+		}
+	}
+}
+
+// differ returns whether the bytes of a are otherwise in another state of memory.
+func (r *run) differ(a access, other *log) expr {
+	found := r.False
+	for i := range int(a.size.Value().Uint64()) {
+		r.spend()
+		x, y := a.before.bytes.read(a.at.plus(i)), other.read(a.at.plus(i))
+		x, y = r.witnessed()(x), r.witnessed()(y)
+		found = r.Any(found, x.poison.Ne(y.poison), x.poison.Not().And(x.bits.Ne(y.bits)))
+	}
+	return found
+}
+
+// excuseOverwrites makes the source undefined where an event writes what the run reaches only through a noalias argument.
 func (r *run) excuseOverwrites() {
 	const largest = 16
 	guarded := r.paramTags(isNoAlias)
 	for _, a := range r.accesses {
 		through := a.tags.And(guarded)
-		if !a.invariant && through.Is(0).IsTrue() || !a.size.IsConst() || isLocal(a.at.obj).IsTrue() {
+		if through.Is(0).IsTrue() || !a.size.IsConst() || isLocal(a.at.obj).IsTrue() {
 			continue
 		}
 		for _, e := range r.overwritings {
-			barred := r.Bool(a.invariant).Or(through.And(e.holds.Not()).Is(0).Not())
+			barred := through.And(e.holds.Not()).Is(0).Not()
 			for i := range int(a.size.Value().Clamp(largest)) {
 				r.spend()
 				r.undefined = r.undefined.Or(r.All(a.reach, e.reach, barred, isLocal(a.at.obj).Not(), e.hit(a.at.plus(i))))
@@ -128,28 +164,39 @@ func (q *Query) compareAccesses(live expr) {
 	src, tgt := q.source, q.target
 	src.accesses = append(src.accesses, src.granted...)
 	for _, t := range slices.Concat(tgt.accesses, tgt.granted) {
-		when := src.All(live, t.reach, src.flag(src.end.dead, t.at.obj).Not())
+		when := live.And(t.reach)
 		if t.writes {
 			shared := tgt.property(t.at.obj, func(o *object) expr { return tgt.Bool(o.kind == globalObject && !o.isThreadLocal()) },
 				func(expr) expr { return tgt.True })
-			q.requireEachByte(when.And(shared), t, func(s access) bool { return s.writes }, false)
+			q.requireEachByte(when.And(shared.Or(t.escaped)), t, false, func(s access) expr {
+				if s.epoch == nil || t.epoch == nil {
+					return src.Bool(s.writes)
+				}
+				return src.Bool(s.writes).And(s.epoch.Eq(t.epoch))
+			})
 		}
-		when = when.And(tgt.visible(tgt.end.state, t.at.obj))
-		if t.tag.IsSet() {
-			q.requireEachByte(when, t, func(s access) bool { return s.tag.Implies(t.tag) && (s.writes || !t.writes) }, !t.writes)
+		if !t.tag.IsSet() && !t.invariant {
+			continue
+		}
+		reachable := tgt.visible(tgt.end.state, t.at.obj)
+		for _, obj := range tgt.handed {
+			reachable = reachable.Or(obj.Eq(t.at.obj))
+		}
+		if when = when.And(reachable); t.tag.IsSet() {
+			q.requireEachByte(when, t, !t.writes, func(s access) expr { return src.Bool(s.tag.Implies(t.tag) && (s.writes || !t.writes)) })
 		}
 		if t.invariant {
-			q.requireEachByte(when, t, func(s access) bool { return s.invariant }, true)
+			q.requireEachByte(when, t, true, func(s access) expr { return src.Bool(s.invariant) })
 		}
 	}
 }
 
 // requireEachByte requires that each byte of t is in an access of the source that
 // is like it. A load may also be speculated: of bytes that the source leaves alone.
-func (q *Query) requireEachByte(when expr, t access, like func(access) bool, speculated bool) {
+func (q *Query) requireEachByte(when expr, t access, speculated bool, like func(access) expr) {
 	src := q.source
 	for _, s := range src.accesses {
-		if src.spend(); s.at == t.at && s.size == t.size && like(s) {
+		if src.spend(); s.at == t.at && s.size == t.size && like(s).IsTrue() {
 			if s.reach == t.reach {
 				return
 			}
@@ -162,9 +209,9 @@ func (q *Query) requireEachByte(when expr, t access, like func(access) bool, spe
 	covered := func(at place) expr {
 		alike, touched := src.False, src.Bool(!speculated)
 		for _, s := range src.accesses {
-			if src.spend(); like(s) || speculated {
+			if src.spend(); !like(s).IsFalse() || speculated {
 				has := src.All(s.reach, s.at.obj.Eq(at.obj), at.offset.Sub(s.at.offset).Ult(s.size))
-				alike, touched = alike.Or(has.And(src.Bool(like(s)))), touched.Or(has)
+				alike, touched = alike.Or(has.And(like(s))), touched.Or(has)
 			}
 		}
 		return touched.Implies(alike)

@@ -29,7 +29,9 @@ func (r *run) violates(attrs ir.Attrs, t *ir.Type, l lane) expr {
 		case a.Kind == ir.AttrNoFPClass:
 			bad = bad.Or(inClass(format(t), l, a.Classes))
 		case a.Kind == ir.AttrNonNull:
-			bad = bad.Or(r.addressOf(l).Is(0))
+			if r.objects[l.obj] == nil || t.AddrSpace != 0 || !l.alt.Is(0).IsTrue() {
+				bad = bad.Or(r.addressOf(l).Is(0))
+			}
 		case a.Kind == ir.AttrAlign:
 			bad = bad.Or(misaligned(l, a.Ints[0]))
 		}
@@ -53,6 +55,10 @@ func (r *run) constrain(attrs ir.Attrs, t *ir.Type, v value) value {
 			case a.Kind == ir.AttrDereferenceable:
 				l = r.defined(l)
 				r.forbid(r.dereferenceable(l, types[i], r.Uint(64, a.Ints[0])).Not())
+			case (a.Kind == ir.AttrSRet || a.Kind == ir.AttrByRef) && a.Type != nil && a.Type.Sized() && r.size(a.Type) > 0:
+				l = r.defined(l)
+				r.forbid(r.dereferenceable(l, types[i], r.Uint(64, r.layout.StoreSize(a.Type))).Not())
+				r.forbid(r.Bool(a.Kind == ir.AttrSRet).And(misaligned(l, cmp.Or(attrs.Int(ir.AttrAlign), r.layout.Align(a.Type)))))
 			case a.Kind == ir.AttrDereferenceableOrNull:
 				l = r.defined(l)
 				r.forbid(l.bits.Is(0).Or(r.dereferenceable(l, types[i], r.Uint(64, a.Ints[0]))).Not())
@@ -69,16 +75,8 @@ func (r *run) receive(p *ir.Param, v value) value {
 		attrs = attrs.Without(ir.AttrAlign) // the entry function sees only the copy
 	}
 	v = r.constrain(attrs, p.Type(), v)
-	for _, a := range attrs {
-		switch {
-		case a.Quoted:
-		case a.Kind == ir.AttrByVal:
-			return value{r.copyArgument(v[0], p, a.Type)}
-		case (a.Kind == ir.AttrSRet || a.Kind == ir.AttrByRef) && a.Type.Sized() && r.size(a.Type) > 0:
-			v = value{r.defined(v[0])}
-			r.forbid(r.dereferenceable(v[0], p.Type(), r.Uint(64, r.layout.StoreSize(a.Type))).Not())
-			r.forbid(r.Bool(a.Kind == ir.AttrSRet).And(misaligned(v[0], cmp.Or(attrs.Int(ir.AttrAlign), r.layout.Align(a.Type)))))
-		}
+	if copied := attrs.Find(ir.AttrByVal); copied != nil {
+		return value{r.copyArgument(v[0], p, copied.Type)}
 	}
 	if attrs.Has(ir.AttrWritable) {
 		r.storeOnEntry(attrs, p.Type(), v[0])
@@ -95,7 +93,7 @@ func (r *run) storeOnEntry(attrs ir.Attrs, t *ir.Type, p lane) {
 	r.when(r.Bool(size > 0).And(p.bits.Is(0).Not()), func() {
 		p = r.resolve(p, t)
 		r.forbid(r.writable(p.obj).Not())
-		r.granted = append(r.granted, access{reach: r.reach, size: r.Uint(r.keyBits, size), at: r.placeOf(p), writes: true})
+		r.granted = append(r.granted, access{reach: r.reach, escaped: r.False, size: r.Uint(r.keyBits, size), at: r.placeOf(p), writes: true})
 	})
 }
 
@@ -113,7 +111,7 @@ func (r *run) deliver(v value) value {
 		v = r.noNewPoison(f.args, v)
 	}
 	if f.fn.RetAttrs.Has(ir.AttrDereferenceable) || f.fn.RetAttrs.Has(ir.AttrDereferenceableOrNull) {
-		r.forbid(r.ownsObject(v[0].obj).And(r.isStack(v[0].obj)))
+		r.forbid(r.madeSince(f.firstLocal, v[0].obj).And(r.isStack(v[0].obj)))
 	}
 	r.checkResult(v)
 	if len(r.stack) == 1 {

@@ -156,6 +156,9 @@ func (r *run) checkIntrinsicSite(s *site) {
 			r.unchecked(r.True, "returned or writable on a call of an intrinsic")
 		}
 	}
+	if s.in.Intrinsic() == ir.PtrMask && (s.in.Call.RetAttrs.Has(ir.AttrNoAlias) || limitsCaptures(s.in.Call.Arg(0))) {
+		r.unchecked(r.True, "noalias or captures(...) on a call of llvm.ptrmask")
+	}
 	if r.noteAttrs(s.in.Call.Attrs, s.in.Call.RetAttrs); s.in.Intrinsic().IsPure() {
 		return
 	}
@@ -177,13 +180,13 @@ func (r *run) checkIntrinsicSite(s *site) {
 
 // enter follows a call to a definition.
 func (r *run) enter(s *site) (returned, unwound exit) {
-	depth := 0
+	depth, once := 0, s.fn.Attrs.Has(ir.AttrNoRecurse) || s.attrs.Has(ir.AttrNoRecurse)
 	for _, f := range r.stack {
 		if f.fn == s.fn {
-			depth++
+			depth, once = depth+1, once || f.call != nil && f.call.attrs.Has(ir.AttrNoRecurse)
 		}
 	}
-	r.forbid(r.Bool(depth > 0 && s.fn.Attrs.Has(ir.AttrNoRecurse)))
+	r.forbid(r.Bool(depth > 0 && once))
 	if depth > r.Unroll {
 		r.giveUp(r.reach, fmt.Sprintf("functions call themselves at most %d deep", r.Unroll))
 		r.reach = r.False
@@ -192,7 +195,7 @@ func (r *run) enter(s *site) (returned, unwound exit) {
 		return r.join(nil), r.join(nil)
 	}
 	r.approximate(r.Bool(meaning.Replaceable(s.fn) || r.isTarget && meaning.Inexact(s.fn)), "the linker keeps this definition of @"+s.fn.Name)
-	if r.passing(s.in.Call.RetAttrs, s.params) != r.passing(s.fn.RetAttrs, paramAttrs(s.fn)) {
+	if !meaning.PassesAlike(r.layout, s.in, s.fn) {
 		r.unchecked(r.True, "a call that passes values otherwise than its callee takes them")
 	}
 	r.checkDefinition(s.fn)

@@ -34,7 +34,7 @@ func (q *Query) compare() {
 	q.observe(ended, interp.CheckMemory, interp.CheckMemory).memory(s.state, t.state, func(obj expr) expr {
 		return src.visible(s.state, obj).And(tgt.visible(t.state, obj))
 	})
-	q.compareAccesses(ended)
+	q.compareAccesses(live)
 }
 
 func (q *Query) require(check interp.Check, holds expr, wants ...Want) {
@@ -63,6 +63,9 @@ func (q *Query) compareEvents(when expr, a, b *event) {
 	o.values(a.types, a.args, b.args)
 	if a.reads != nil && b.reads != nil {
 		o.memory(a.before, b.before, func(obj expr) expr { return a.reads(obj).And(b.reads(obj)) })
+	}
+	if a.writes != nil {
+		o.stillAlive(a.before, b.before, a.writes)
 	}
 }
 
@@ -199,11 +202,20 @@ func (o observer) memory(s, t state, seen func(obj expr) expr) {
 	for _, obj := range distinct(src.freed, tgt.freed) {
 		o.require(o.valueCheck, o.when.And(seen(obj)).Implies(src.flag(s.dead, obj).Eq(tgt.flag(t.dead, obj))))
 	}
-	// An alloca that the source can still use must not have ended in the target.
+	o.stillAlive(s, t, seen)
+}
+
+// stillAlive requires that no object which used picks has ended only in the target.
+func (o observer) stillAlive(s, t state, used func(obj expr) expr) {
+	src, tgt := o.source, o.target
+	mortal := slices.Clone(tgt.freed)
 	for _, local := range tgt.locals {
 		if local.claimed {
-			o.require(o.valueCheck, src.All(o.when, seen(local.id), tgt.flag(t.dead, local.id)).Implies(src.flag(s.dead, local.id)))
+			mortal = append(mortal, local.id)
 		}
+	}
+	for _, obj := range mortal {
+		o.require(o.valueCheck, src.All(o.when, used(obj), tgt.flag(t.dead, obj)).Implies(src.flag(s.dead, obj)))
 	}
 }
 

@@ -22,8 +22,8 @@ type event struct {
 	direct string
 	args   value
 	types  []*ir.Type // of args; nil for a byte
-	// reads returns whether the callee can read an object. It is nil if it reads none.
-	reads func(obj expr) expr
+	// reads and writes return whether the callee can do so to an object. Each is nil if it can to none.
+	reads, writes func(obj expr) expr
 
 	// The reply, for a model.
 	site           *site
@@ -135,8 +135,12 @@ func (r *run) external(s *site) (returned, unwound exit) {
 	if s.fn != nil {
 		// The interpreter knows more of these than that they are some function.
 		r.loose = r.loose || s.callsLibrary() || strings.HasPrefix(s.fn.Name, meaning.OpaquePrefix)
-		if old := r.source.Module().Function(s.fn.Name); s.fn.Attrs.Has(ir.AttrSpeculatable) && old != nil && !old.Attrs.Has(ir.AttrSpeculatable) {
+		switch old := r.source.Module().Function(s.fn.Name); {
+		case old == nil:
+		case s.fn.Attrs.Has(ir.AttrSpeculatable) && !old.Attrs.Has(ir.AttrSpeculatable):
 			r.unchecked(r.True, "speculatable")
+		case s.fn.Sig != s.in.Call.Sig && r.promisesMore(old, s.fn):
+			r.unchecked(r.True, "what a declaration promises of a call with another type")
 		}
 	}
 	r.checkCallees(r.True)
@@ -144,12 +148,16 @@ func (r *run) external(s *site) (returned, unwound exit) {
 	e := r.describe(s)
 	e.reads = r.mayAccess(s, ir.Read)
 	writes := r.mayAccess(s, ir.Write)
+	e.writes = writes
 	r.passPointers(s)
 	if s.fn != nil && s.attrs.Effects().Any()&ir.Write == 0 && s.attrs.Has(ir.AttrNoUnwind) && willReturn(s.attrs) {
 		return r.answer(e), r.join(nil)
 	}
 	r.emit(e)
 	r.checkPromises(s, "", e.index)
+	if !s.attrs.Has(ir.AttrNoSync) && s.attrs.Effects().Other != ir.NoAccess {
+		r.epoch = r.events
+	}
 	if writes != nil {
 		r.clobber(s, e.index, writes)
 	}
@@ -171,6 +179,11 @@ func (r *run) external(s *site) (returned, unwound exit) {
 // passPointers lets the callee keep the pointers that it may capture.
 func (r *run) passPointers(s *site) {
 	for i, v := range s.args {
+		for _, p := range v {
+			if p.obj != nil && !isLocal(p.obj).IsFalse() {
+				r.handed = append(r.handed, p.obj)
+			}
+		}
 		if c := s.params[i].Captures(); (c.Other|c.Ret)&ir.CaptureProvenance != 0 && !s.params[i].Has(ir.AttrByVal) {
 			r.escapeAll(v)
 		}

@@ -15,8 +15,8 @@ type state struct {
 	bytes, dead, escaped *log
 	// declared holds, for each alias scope, a number that changes whenever it begins anew.
 	declared *log
-	// events counts the events so far.
-	events expr
+	// events counts the events so far, and epoch those up to the last that may have synchronized.
+	events, epoch expr
 	// leaked has the tags of the pointers that the outside may hold.
 	leaked expr
 }
@@ -43,7 +43,8 @@ type frame struct {
 
 	returns, unwinds []exit
 	exception        value
-	firstLocal       int
+	// The frame's locals begin with the copies of byval arguments, which are its caller's, and then come its own.
+	firstLocal, firstOwn int
 }
 
 func (r *run) frame() *frame { return r.stack[len(r.stack)-1] }
@@ -61,7 +62,8 @@ func (r *run) join(exits []exit) exit {
 				state: state{
 					reach: e.reach.Or(all.reach),
 					bytes: fork(c, e.bytes, all.bytes), dead: fork(c, e.dead, all.dead), escaped: fork(c, e.escaped, all.escaped),
-					declared: fork(c, e.declared, all.declared), events: c.Ite(e.events, all.events), leaked: c.Ite(e.leaked, all.leaked),
+					declared: fork(c, e.declared, all.declared), events: c.Ite(e.events, all.events),
+					epoch: c.Ite(e.epoch, all.epoch), leaked: c.Ite(e.leaked, all.leaked),
 				},
 				value: chooseValue(c, e.value, all.value),
 				slots: r.joinSlots(c, e.slots, all.slots),
@@ -106,6 +108,7 @@ func (r *run) follow(fn *ir.Function, args []value, call *site) (returned, unwou
 	for i, p := range fn.Params {
 		f.args = append(f.args, r.receive(p, args[i]))
 	}
+	f.firstOwn = len(r.locals)
 	f.pending[fn.Entry()] = []exit{{state: r.state, slots: make([]value, len(f.homes))}}
 	r.runRegions(f.regions)
 	leave := func(exits []exit) exit {

@@ -117,7 +117,7 @@ func (w *world) declareGlobal(o *object, id int) {
 		o.size, w.ordinary = o.size.Add(more.ZExt(64)), w.ordinary.And(more.Is(0).Or(w.Bool(size == 0)))
 	}
 	w.loose = true
-	w.caveat(w.Bool(first != last && !sameDefinition(first, last)), "the definition of @"+o.name+" changed, and is not compared")
+	w.caveat(w.Bool(first != last && !w.sameDefinition(first, last)), "the definition of @"+o.name+" changed, and is not compared")
 	o.lasting = !isMergeable(first) && !meaning.Replaceable(first) // or it may lie where another does
 	o.merging = o.lasting && isMergeable(last)
 	w.newObject(o, id, first.Type(), nil)
@@ -152,13 +152,18 @@ func (w *world) footprint(s ir.Symbol) (size, align uint64) {
 
 // sameDefinition reports whether the outside, given the address, would plainly
 // find the same thing. A function that it can name is checked on its own.
-func sameDefinition(a, b ir.Symbol) bool {
+func (w *world) sameDefinition(a, b ir.Symbol) bool {
+	if f, ok := b.(*ir.Function); ok && f.IsDeclaration() {
+		old, wasFunction := a.(*ir.Function)
+		return wasFunction && !w.promisesMore(old, f)
+	}
 	x, isVariable := a.(*ir.Global)
 	y, stillVariable := b.(*ir.Global)
 	if !isVariable || !stillVariable {
 		return isVariable == stillVariable && !a.Info().Linkage.IsLocal()
 	}
-	return x.Constant == y.Constant && x.ExternallyInitialized == y.ExternallyInitialized && (x.Init == nil) == (y.Init == nil) && (x.Init == nil || sameConstant(x.Init, y.Init))
+	return x.Constant == y.Constant && x.ExternallyInitialized == y.ExternallyInitialized && x.ThreadLocal == y.ThreadLocal &&
+		(x.Init == nil) == (y.Init == nil) && (x.Init == nil || sameConstant(x.Init, y.Init))
 }
 
 func sameConstant(a, b ir.Value) bool {

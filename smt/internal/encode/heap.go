@@ -36,6 +36,7 @@ func (r *run) free(s *site) {
 	r.loose = true
 	r.when(p.bits.Is(0).Not(), func() {
 		p = r.resolve(p, t)
+		r.hiddenEffect()
 		start := r.property(p.obj,
 			func(o *object) expr { return p.alt.Is(0).And(r.Bool(o.kind == heapObject)) },
 			func(obj expr) expr {

@@ -92,9 +92,12 @@ func (r *run) effectfulIntrinsic(in *ir.Instr, args []value) value {
 			r.assume(bundle.Tag, in.BundleArgs(i))
 		}
 	case ir.Trap:
+		r.hiddenEffect()
+		r.forbid(r.Bool(in.Call.Attrs.Has(ir.AttrWillReturn)))
 		r.emit(&event{name: id.String()})
 		r.stop(r.True)
 	case ir.SideEffect:
+		r.hiddenEffect()
 		r.emit(&event{name: id.String()})
 	case ir.VAStart:
 		r.startList(in, args[0][0])

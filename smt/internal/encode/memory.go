@@ -70,7 +70,7 @@ const (
 
 func (r *run) start() state {
 	unset := newLog(func(place) lane { return r.plain(r.False) })
-	s := state{reach: r.True, dead: unset, escaped: unset, events: r.Zero(countBits), leaked: r.Zero(r.tagBits)}
+	s := state{reach: r.True, dead: unset, escaped: unset, events: r.Zero(countBits), epoch: r.Zero(countBits), leaked: r.Zero(r.tagBits)}
 	s.declared = newLog(func(place) lane { return r.plain(r.Zero(2 * countBits)) })
 	s.bytes = newLog(func(at place) lane {
 		return byCase(at.obj, choose, func(obj expr) lane { return r.initialByte(s, place{obj, at.offset}) })

@@ -98,13 +98,13 @@ func (r *run) checkAccess(p lane, size expr, how ir.Access) {
 		}
 	}
 	r.remember(r.newAccess(p, size, how))
-	r.checkCallees(r.ownsObject(p.obj).Not())
+	r.checkCallees(r.madeSince(r.frame().firstOwn, p.obj).Not())
 }
 
-// ownsObject returns whether obj was made since the current function was entered.
-func (r *run) ownsObject(obj expr) expr {
+// madeSince returns whether obj is one of the locals from the given one on.
+func (r *run) madeSince(first int, obj expr) expr {
 	own := r.False
-	for _, o := range r.locals[r.frame().firstLocal:] {
+	for _, o := range r.locals[first:] {
 		own = own.Or(obj.Eq(o.id))
 	}
 	return own
@@ -132,6 +132,14 @@ func limitsCaptures(attrs ir.Attrs) bool { return attrs.Captures() != ir.Attrs(n
 func isNoAlias(p *ir.Param) bool { return p.Attrs.Has(ir.AttrNoAlias) }
 
 func isNoFree(p *ir.Param) bool { return p.Attrs.Has(ir.AttrNoFree) }
+
+// hiddenEffect accounts for a write to the memory that the module cannot reach.
+func (r *run) hiddenEffect() {
+	r.checkCallees(r.True)
+	if r.source.Attrs.Effects().Inaccessible&^r.entry.Attrs.Effects().Inaccessible&ir.Write != 0 {
+		r.unchecked(r.True, "what memory(...) promises of inaccessible memory")
+	}
+}
 
 func (r *run) checkVolatile() {
 	r.checkCallees(r.True)
@@ -170,9 +178,18 @@ func (r *run) checkCapture(p lane, parts ir.Capture, certain bool) {
 		r.checkCallees(r.True)
 	}
 	if bad := r.newlyUncaptured(p, parts, false).And(p.poison.Not()); certain {
-		r.forbid(bad)
+		r.forbidCapture(p, bad)
 	} else if !bad.IsFalse() {
 		r.unchecked(bad, "captures(...)")
+	}
+}
+
+// forbidCapture is forbid, for a use of p. The interpreter sees no capture of a pointer to no object.
+func (r *run) forbidCapture(p lane, bad expr) {
+	if !bad.IsFalse() {
+		r.loose = true
+		r.prefer(bad.Implies(p.obj.Is(0).Not()))
+		r.forbid(bad)
 	}
 }
 
@@ -184,7 +201,7 @@ func (r *run) checkStoredPointer(p lane, holder expr) {
 func (r *run) checkResult(v value) {
 	for _, p := range v {
 		if len(r.stack) == 1 {
-			r.forbid(r.newlyUncaptured(p, ir.CaptureAll, true).And(p.poison.Not()))
+			r.forbidCapture(p, r.newlyUncaptured(p, ir.CaptureAll, true).And(p.poison.Not()))
 		} else if f := r.frame(); p.obj != nil && (f.call.promising || slices.ContainsFunc(f.fn.Params, func(p *ir.Param) bool {
 			return p.Attrs.Captures().Ret != ir.CaptureAll
 		})) {

@@ -1,6 +1,8 @@
 package encode
 
 import (
+	"slices"
+
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/meaning"
 )
@@ -27,6 +29,16 @@ func (r *run) noteAttrs(lists ...ir.Attrs) {
 			}
 		}
 	}
+}
+
+// promisesMore reports whether a function has an attribute with a meaning that its old form lacks.
+func (w *world) promisesMore(old, f *ir.Function) bool {
+	before := append(paramAttrs(old), old.Attrs, old.RetAttrs)
+	return !slices.EqualFunc(append(paramAttrs(f), f.Attrs, f.RetAttrs), before, func(now, was ir.Attrs) bool {
+		return !slices.ContainsFunc(now, func(a ir.Attr) bool {
+			return meaning.Lookup(w.Release, meaning.OfAttr(&a)).Standing != meaning.Harmless && !slices.ContainsFunc(was, a.Same)
+		})
+	})
 }
 
 // noteMetadata does the same for an instruction's attachments.

@@ -193,6 +193,7 @@ type run struct {
 	accesses, granted []access
 	claims            bool
 	overwritings      []overwriting
+	handed            []expr // objects that external calls were given
 	scopeIDs          map[*ir.Node]expr
 }
 
@@ -225,6 +226,7 @@ func (w *world) execute(f *ir.Function, isTarget bool) *run {
 	returned, unwound := r.follow(f, args, nil)
 	r.end = outcome{returned: returned.reach, unwound: unwound.reach, result: returned.value, exception: unwound.value}
 	r.end.state = r.join(append(r.stops, exit{state: returned.state}, exit{state: unwound.state})).state
+	r.checkInvariants()
 	return r
 }
 

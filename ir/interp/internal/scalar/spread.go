@@ -110,6 +110,12 @@ func spreadOr(o *Op, bits, loose *[3]num.Int) num.Int {
 	return spreadAnd(o, &[3]num.Int{bits[0].Not(), bits[1].Not()}, loose)
 }
 
+// spreadMul is spreadUp, but for the low bits that the factors' zeros clear.
+func spreadMul(o *Op, bits, loose *[3]num.Int) num.Int {
+	zeros := bits[0].Or(loose[0]).TrailingZeros() + bits[1].Or(loose[1]).TrailingZeros()
+	return spreadUp(o, bits, loose).And(num.Ones(o.Out).Shl(min(zeros, o.Out)))
+}
+
 // spreadUp is for arithmetic in which a bit affects only those above it.
 func spreadUp(o *Op, _, loose *[3]num.Int) num.Int {
 	return num.Ones(o.Out).Shl(loose[0].Or(loose[1]).TrailingZeros())

@@ -10,7 +10,7 @@ import (
 var opcodes = map[ir.Opcode]*Meaning{
 	ir.Add:   {Arity: 2, Traits: Onto, word: addWord, wide: add, spread: spreadUp, column: addColumn},
 	ir.Sub:   {Arity: 2, Traits: Onto, word: subWord, wide: sub, spread: spreadUp, column: subColumn},
-	ir.Mul:   {Arity: 2, word: mulWord, wide: mul, spread: spreadUp, column: mulColumn},
+	ir.Mul:   {Arity: 2, word: mulWord, wide: mul, spread: spreadMul, column: mulColumn},
 	ir.UDiv:  {Arity: 2, Traits: Divides, word: udivWord, wide: udiv},
 	ir.SDiv:  {Arity: 2, Traits: Divides, word: sdivWord, wide: sdiv},
 	ir.URem:  {Arity: 2, Traits: Divides, word: uremWord, wide: urem},

@@ -74,7 +74,7 @@ func (m *machine) replyFor(site *callSite, call *contact, list []reached) Reply 
 	r, given := m.givenReply(call)
 	if !given && call.contract != nil && !site.opaque {
 		// A call that unwinds may do so before it writes anything.
-		if r.Ending = m.drawEnding(site, call.contract, call.may, seed); r.Ending != Unwound || seed>>41%2 == 0 {
+		if r.Ending = m.drawEnding(call.contract, call.may, seed); r.Ending != Unwound || seed>>41%2 == 0 {
 			r.Writes = m.drawWrites(call, list, seed)
 		}
 		r.Misses = mix(seed, 5) & 0xff00 * (seed >> 40 % 2)
@@ -116,7 +116,7 @@ func (m *machine) fitResult(site *callSite, call *contact, given []Lane, seed ui
 	return given
 }
 
-func (m *machine) drawEnding(site *callSite, c *contract, may freedoms, seed uint64) Ending {
+func (m *machine) drawEnding(c *contract, may freedoms, seed uint64) Ending {
 	odds := uint64(32)
 	if slices.ContainsFunc(m.active(), func(f *frame) bool { return f.site.unwind != nil }) {
 		odds = 3

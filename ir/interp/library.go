@@ -88,7 +88,7 @@ func operationModel(op scalar.Op) model {
 
 // inexactModel gives unknown results, of which the examples are equal for equal arguments.
 func inexactModel(name string) model {
-	return func(c *compiler, in *ir.Instr, dst value, args []value) {
+	return func(c *compiler, _ *ir.Instr, dst value, args []value) {
 		stored, word := dst.size, c.layout.Align(ir.I32)
 		if name == "modf" || name == "sincos" {
 			word = c.layout.Align(args[0].ty)
@@ -200,10 +200,10 @@ func (c routine) keepApart(written uint64, from int, read uint64) {
 	}
 }
 
-// copy copies size bytes of argument from to an offset in argument 0.
-func (c routine) copy(offset uint64, from int, size uint64) {
+// copy copies size bytes of argument 1 to an offset in argument 0.
+func (c routine) copy(offset, size uint64) {
 	if c.fits(offset, size) {
-		c.transfer(new(c.at(0, offset)), new(c.arg(from)), size, false)
+		c.transfer(new(c.at(0, offset)), new(c.arg(1)), size, false)
 	}
 }
 

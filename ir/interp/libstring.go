@@ -18,8 +18,8 @@ var routines map[string]func(routine)
 
 func init() {
 	routines = map[string]func(routine){
-		"memcpy":  func(c routine) { c.copy(0, 1, c.size(2)); c.give(c.arg(0)) },
-		"mempcpy": func(c routine) { n := c.size(2); c.copy(0, 1, n); c.give(c.at(0, n)) },
+		"memcpy":  func(c routine) { c.copy(0, c.size(2)); c.give(c.arg(0)) },
+		"mempcpy": func(c routine) { n := c.size(2); c.copy(0, n); c.give(c.at(0, n)) },
 		"memmove": func(c routine) { c.move(0, 1); c.give(c.arg(0)) },
 		"bcopy":   func(c routine) { c.move(1, 0) },
 		"memset":  routine.set,
@@ -150,7 +150,7 @@ func (c routine) copyUntil() {
 		n++
 		c.give(c.at(0, n))
 	}
-	c.copy(0, 1, n)
+	c.copy(0, n)
 }
 
 // span returns how long argument 0 stays inside, or outside, the characters of argument 1.
@@ -240,7 +240,7 @@ func (c routine) compareBytes(signed bool) {
 func (c routine) append(offset, most uint64) uint64 {
 	n := c.lengthOf(1, most)
 	if c.keepApart(offset+n+1, 1, min(n+1, most)); c.fits(offset, n+1) {
-		c.copy(offset, 1, n)
+		c.copy(offset, n)
 		c.clear(offset+n, 1)
 	}
 	return n
@@ -250,7 +250,7 @@ func (c routine) copyPadded() uint64 {
 	size := c.size(2)
 	n := c.lengthOf(1, size)
 	if c.keepApart(size, 1, min(n+1, size)); c.fits(0, size) {
-		c.copy(0, 1, n)
+		c.copy(0, n)
 		c.clear(n, size-n)
 	}
 	return n

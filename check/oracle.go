@@ -27,12 +27,31 @@ const (
 const longSample = 100
 
 // refines is the oracle: it tries each tier in turn until one decides.
-func (w *worker) refines(ctx context.Context, source, target *ir.Function) Result {
-	if source = standin.Construct(source, target, w.release); identical.Functions(source, target) {
+func (w *worker) refines(ctx context.Context, written, target *ir.Function) (r Result) {
+	source := standin.Construct(written, target, w.release)
+	// The constructors are part of a program, although main does not reach them.
+	if identical.Functions(source, target) && (!interp.IsMain(source) || len(meaning.WithStartup(source)) == 1) {
 		return Result{Verdict: Proved, Method: Identical}.despite(meaning.Objection(w.release, source, target, true))
 	}
 	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
+	defer func() { r.Changed = true }()
+	if !interp.IsMain(source) || !interp.IsMain(target) {
+		return w.refinesAsUnit(ctx, source, target)
+	}
+	whole, brief := w.runPrograms(ctx, written, target)
+	if !brief {
+		return whole
+	}
+	r = w.refinesAsUnit(ctx, source, target)
+	if r.Verdict != Wrong && whole.Verdict == Suspect || (r.Verdict == Unknown || r.Verdict == Unsupported) && whole.Verdict == Tested {
+		return whole
+	}
+	return r
+}
+
+// refinesAsUnit judges a function that anything may call, with any arguments and memory.
+func (w *worker) refinesAsUnit(ctx context.Context, source, target *ir.Function) Result {
 	r := Result{Verdict: Unsupported}
 	pair := standin.Replace(source, target)
 	if t, err := w.newTrial(pair.Source, pair.Target); err != nil {
@@ -43,7 +62,6 @@ func (w *worker) refines(ctx context.Context, source, target *ir.Function) Resul
 	if r.Verdict == Proved || r.Verdict == Vacuous || r.Verdict == Bounded {
 		r = r.despite(meaning.Objection(w.release, source, target, false)).despite(pair.Trusted)
 	}
-	r.Changed = true
 	return r
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check/internal/identical"
-	"github.com/irrefute/irrefute/check/internal/standin"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/convert"
 	"github.com/irrefute/irrefute/ir/meaning"
@@ -194,11 +193,7 @@ func (c *Checker) Against(ctx context.Context, before, after *ir.Module) iter.Se
 
 // accessor returns a function, in a module of its own, that gives the address of s.
 func accessor(s ir.Symbol) *ir.Function {
-	roots := []ir.Symbol{s}
-	if list := s.Info().Module().Lookup(standin.Constructors); list != nil {
-		roots = append(roots, list)
-	}
-	m := s.Info().Module().Extract(roots...)
+	m := s.Info().Module().Extract(meaning.WithStartup(s)...)
 	f := m.AddFunction("address of "+s.Info().Name, ir.Func(s.Type()))
 	ir.AtEnd(f.AddBlock("")).Ret(m.Lookup(s.Info().Name))
 	return f

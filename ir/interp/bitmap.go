@@ -1,5 +1,7 @@
 package interp
 
+import "github.com/irrefute/irrefute/ir/interp/internal/scalar"
+
 // bitmap is a set of the offsets in an object. It grows as they are added.
 type bitmap []uint64
 
@@ -33,4 +35,11 @@ func (b bitmap) word(i int) uint64 {
 		return b[i]
 	}
 	return 0
+}
+
+// remove takes out the offsets from from up to to.
+func (b bitmap) remove(from, to int) {
+	for at := from; at < min(to, 64*len(b)); at = at&^63 + 64 {
+		b[at/64] &^= scalar.Mask(min(to-at, 64-at%64)) << (at % 64)
+	}
 }

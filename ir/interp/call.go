@@ -52,6 +52,9 @@ func namedCallee(callee ir.Value) *ir.Function {
 
 func (c *compiler) call(in *ir.Instr, dst value) {
 	f := namedCallee(in.Callee())
+	if c.options.Whole && f != nil && c.serve(in, f, dst) {
+		return
+	}
 	c.checkCall(in, f)
 	if f != nil && !ir.SameShape(f.Sig, in.Call.Sig) {
 		f = nil // What the declaration's attributes say is about other arguments.
@@ -167,6 +170,7 @@ func (c *compiler) contestResult(in *ir.Instr, f *ir.Function) {
 
 func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []value, results ir.Attrs) {
 	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, metadataAttrs(in)), claims: c.claims}
+	c.program.callClaims = c.program.callClaims || c.claims != nil
 	if list := in.Metadata.Find("callees"); list != nil {
 		site.callees = []string{}
 		for i := range list.Fields {
@@ -232,6 +236,10 @@ func (m *machine) call(site *callSite, r []cell) {
 		m.undefined("a call with another convention than its callee's")
 	case fn != nil && site.callee != nil && m.object(m.slots[fn.slot]).absent():
 		m.undefined("a call of an extern_weak function that is not there")
+	case m.process != nil && fn == nil:
+		m.undefined("a call through a pointer to no function")
+	case m.process != nil && fn.steps == nil:
+		m.stop(Unmodelled, "the program calls @"+fn.name+", which is not modelled")
 	case fn == nil || fn.steps == nil:
 		m.callOutside(site, fn, c, r)
 	case m.depth >= m.program.options.Depth:
@@ -252,8 +260,8 @@ func (m *machine) calleeAt(p *cell, site *callSite) *function {
 		o = m.object(p.ref)
 	}
 	// A pass may test a pointer against a function's address, and then call that directly.
-	for _, v := range m.origins[1 : 1+len(m.places.places)] {
-		if v.object.base == p.bits && v.object.symbol.function != nil {
+	for i := 0; i < len(m.places.places) && (o.kind != symbolObject || o.base != p.bits); i++ {
+		if v := m.origins[1+i]; v.object.base == p.bits && v.object.symbol.function != nil {
 			o = v.object
 		}
 	}
@@ -347,6 +355,10 @@ func (m *machine) startList(p *cell, list vaList) {
 }
 
 func (c *compiler) vaIntrinsic(id ir.Intrinsic, args []value) {
+	if c.options.Whole {
+		c.realList(id, args)
+		return
+	}
 	c.do(value{}, func(m *machine, _ *step, r []cell) {
 		p := &r[args[0].at]
 		if id == ir.VAStart {
@@ -361,6 +373,10 @@ func (c *compiler) vaIntrinsic(id ir.Intrinsic, args []value) {
 
 func (c *compiler) vaArg(in *ir.Instr, dst value) {
 	p := c.operand(in.Arg(0))
+	if c.options.Whole {
+		c.realArgument(p, dst)
+		return
+	}
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		switch list := m.vaList(&r[p.at]); {
 		case list == nil:

@@ -120,20 +120,27 @@ func hasProperty(l *analysis.Loop, property string) bool {
 // keepClaims checks an access against all earlier ones, under the claims of its instruction and of the calls under way.
 func (m *machine) keepClaims(o *object, from, to int, mode ir.Access) {
 	m.checkUnchanging()
-	for _, r := range o.records {
-		for at := from; mode == ir.Write && r.claim == invariant && at < to; at++ {
+	for i := range o.records {
+		for r, at := &o.records[i], from; mode == ir.Write && r.claim == invariant && at < to; at++ {
 			if r.meets(at, at+1) {
 				m.unchanging = append(m.unchanging, stretch{o, at, []mbyte{o.bytes[at]}})
 			}
 		}
 	}
-	if mode == ir.Read {
+	if mode == ir.Read && m.process == nil {
 		o.read.add(from, to)
+	}
+	// In a whole program a store gives memory its type, as in C, whatever it had before.
+	for i := 0; mode == ir.Write && m.process != nil && i < len(o.records); i++ {
+		if r := &o.records[i]; r.kind == typeClaim {
+			r.read.remove(from, to)
+			r.written.remove(from, to)
+		}
 	}
 	if m.step != nil {
 		m.claim(m.step.claims, m.frame, o, from, to, mode)
 	}
-	for i := 1; i < m.depth && (!o.local() || int(o.ref) < m.frames[i].base); i++ {
+	for i := 1; m.program.callClaims && i < m.depth && (!o.local() || int(o.ref) < m.frames[i].base); i++ {
 		if caller := m.frames[i-1]; m.frames[i].fn != nil && caller.site != nil {
 			m.claim(caller.site.claims, caller, o, from, to, mode)
 		}
@@ -172,7 +179,7 @@ func (m *machine) claim(claims []*claim, by *frame, o *object, from, to int, mod
 			m.unchanging = append(m.unchanging, stretch{o, from, start[from:to]})
 		}
 		for i := range o.records {
-			if r := &o.records[i]; r.call == call && r.meets(from, to) && c.excludes(r.claim) {
+			if r := &o.records[i]; r.call == call && (r.claim != c || c.kind == parallelClaim) && r.meets(from, to) && c.excludes(r.claim) {
 				m.conflict(c, r.claim, mode == ir.Write || r.written.meets(from, to))
 			}
 		}

@@ -78,7 +78,11 @@ func newCompiler(p *Program) *compiler {
 }
 
 func (c *compiler) compile(entry *ir.Function) {
-	for _, s := range ir.Reach(entry) {
+	roots := []ir.Symbol{entry}
+	if c.options.Whole {
+		roots = meaning.WithStartup(entry)
+	}
+	for _, s := range ir.Reach(roots...) {
 		c.declare(s)
 	}
 	for _, f := range c.needs.Functions {
@@ -121,12 +125,13 @@ func (c *compiler) declare(s ir.Symbol) {
 }
 
 func (c *compiler) declareVariable(sym *symbol, g *ir.Global) {
-	if !g.ValueType.Sized() {
+	if sym.variable = g; g.ValueType.Sized() {
+		sym.size = c.layout.AllocSize(g.ValueType)
+	} else if !c.options.Whole {
 		refuse("a global of unsized type")
 	}
-	sym.variable, sym.size = g, c.layout.AllocSize(g.ValueType)
 	sym.align = meaning.Alignment(c.layout, g)
-	sym.changeable = sym.internal && !g.Constant
+	sym.changeable = sym.internal && !g.Constant && !c.options.Whole
 	c.needs.Globals = append(c.needs.Globals, g)
 	if isInput(g) {
 		c.needs.Inputs = append(c.needs.Inputs, g)
@@ -161,7 +166,16 @@ func (c *compiler) define(fn *function) {
 	c.fn, c.at, c.floats = fn, nil, floatModeOf(f)
 	c.values, c.shadows, c.labels = make(map[ir.Value]value, 2*size), map[*ir.Instr]value{}, map[*ir.Block]*int{}
 	fn.steps, fn.registers = make([]step, 0, size+size/4+2), make([]cell, 0, 2*size+len(f.Params))
-	fn.result, fn.contract = c.shape(f.Result()), c.program.newContract(f, nil)
+	if fn.contract = c.program.newContract(f, nil); c.options.Whole {
+		c.orStop(c.body)
+	} else {
+		c.body()
+	}
+}
+
+func (c *compiler) body() {
+	fn, f := c.fn, c.fn.source
+	fn.result = c.shape(f.Result())
 	for _, p := range f.Params {
 		fn.params = append(fn.params, c.temp(p.Type()))
 	}
@@ -172,7 +186,11 @@ func (c *compiler) define(fn *function) {
 	for _, b := range f.Blocks {
 		*c.label(b) = len(fn.steps)
 		for in := range b.Instrs() {
-			c.instruction(in)
+			if c.options.Whole {
+				c.orStop(func() { c.instruction(in) })
+			} else {
+				c.instruction(in)
+			}
 		}
 	}
 }

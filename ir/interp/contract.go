@@ -249,7 +249,7 @@ func (c *compiler) checkFunction(f *ir.Function) {
 	if f.Prologue != nil {
 		refuse("prologue data")
 	}
-	if f != c.needs.Functions[0] {
+	if f != c.needs.Functions[0] && !c.options.Whole {
 		if c.fn.contract.has(allocator) {
 			c.doubt("LLVM may drop a call of @" + f.Name + ", which says that it only allocates or frees")
 		}

@@ -88,12 +88,12 @@ func (m *machine) mayThrow() bool {
 
 // land takes an exception that has reached a call to its pad, or further out.
 func (m *machine) land(p *pad, r []cell) {
-	if p != nil && (p.cleanup || m.handledBy(p)) {
+	if p != nil && (m.process != nil && m.catches(p) || p.cleanup || m.process == nil && m.handledBy(p)) {
 		m.unwinding = false
 		m.follow(p.edge, r)
 		return
 	}
-	if p != nil && (p.barren || m.resumed != nil) {
+	if p != nil && m.process == nil && (p.barren || m.resumed != nil) {
 		// The inliner joins a resume to the pad around it, whatever the clauses are.
 		m.mayBeUndefined("LLVM takes it that a landing pad may be entered although no clause matches")
 	}
@@ -113,6 +113,10 @@ func (m *machine) exceptionValue(cells []cell, s *shape) {
 
 func (c *compiler) landingPad(_ *ir.Instr, dst value) {
 	c.do(dst, func(m *machine, _ *step, r []cell) {
+		if m.process != nil && len(dst.parts) == 2 {
+			r[dst.at], r[dst.at+1] = m.flying.object, cell{bits: m.flying.selector}
+			return
+		}
 		m.exceptionValue(dst.in(r), dst.shape)
 		m.approximate("what a personality gives a landing pad is not modelled")
 	})
@@ -122,7 +126,9 @@ func (c *compiler) resume(in *ir.Instr, _ value) {
 	exception := c.operand(in.Arg(0))
 	c.do(value{}, func(m *machine, _ *step, r []cell) {
 		m.exception, m.resumed = append(m.exception[:0], exception.in(r)...), exception.shape
-		m.leaks++
+		if m.leaks++; m.process != nil {
+			m.flying = m.exceptionAt(r[exception.at])
+		}
 		m.unwinding, m.next = true, leave
 	})
 }

@@ -78,7 +78,11 @@ func (c *compiler) gep(in *ir.Instr, dst value) {
 		g.indices = append(g.indices, c.resize(c.operand(term.index), width, ir.SExt, wrap))
 		g.scales = append(g.scales, term.scale&scalar.Mask(width))
 	}
+	direct := c.options.Whole && width == 64 && !dst.ty.IsVector()
 	c.do(dst, func(m *machine, _ *step, r []cell) {
+		if direct && m.directOffset(g, r) {
+			return
+		}
 		for i := range dst.parts {
 			m.lane = i
 			r[dst.at+i] = m.gep(g, r, i)

@@ -190,7 +190,9 @@ func (c *compiler) effectfulIntrinsic(in *ir.Instr, dst value, args []value) {
 	case ir.Trap:
 		own := promisesOf(in.Call.Attrs)
 		c.do(value{}, func(m *machine, _ *step, _ []cell) {
-			m.hiddenEffect()
+			if m.hiddenEffect(); m.process != nil {
+				m.end(statusTrap)
+			}
 			m.hang(own, "llvm.trap was called")
 		})
 	case ir.SideEffect:

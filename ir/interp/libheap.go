@@ -114,7 +114,9 @@ func (c routine) free(i int) {
 	if !c.mayFree(origin) {
 		c.undefined("a free that an attribute rules out")
 	}
-	origin.object.dead = true
+	if origin.object.dead = true; c.process != nil {
+		c.discard(origin.object)
+	}
 	c.effects++
 }
 

@@ -128,16 +128,27 @@ func (c routine) printToMemory(bounded bool) bool {
 	if !ok || c.stopped {
 		return c.stopped
 	}
-	if c.giveNumber(uint64(len(text))); room == 0 {
-		return true
+	c.giveNumber(uint64(len(text)))
+	written := c.putText(text, bounded)
+	for i := format; i < len(c.args); i++ {
+		c.keepApart(written, i, written)
+	}
+	return true
+}
+
+// putText writes as much of a text as fits to argument 0, whose size is argument 1 if it is bounded. It returns how many bytes that took.
+func (c routine) putText(text []byte, bounded bool) uint64 {
+	room := unlimitedLength
+	if bounded {
+		room = c.number(1)
+	}
+	if room == 0 {
+		return 0
 	}
 	text = append(text[:min(uint64(len(text)), room-1)], 0)
 	to := c.access(new(c.arg(0)), uint64(len(text)), 1, ir.Write)
 	for i := range to {
 		to[i] = mbyte{bits: text[i]}
 	}
-	for i := format; i < len(c.args); i++ {
-		c.keepApart(uint64(len(text)), i, uint64(len(text)))
-	}
-	return true
+	return uint64(len(text))
 }

@@ -19,6 +19,9 @@ func (c *compiler) libraryModel(in *ir.Instr, f *ir.Function) model {
 		return nil
 	}
 	l, builtin := meaning.Builtin(in, f)
+	if known, ok := meaning.LibraryOf(f); c.options.Whole && ok {
+		l, builtin = known, true // nothing else can define it
+	}
 	if c.options.Linked {
 		// The executors supply these whatever the call says.
 		if l, known := meaning.LibraryOf(f); known && l.Treatment == meaning.Linked && !f.Attrs.Has(ir.AttrNoBuiltin) {

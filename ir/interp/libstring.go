@@ -71,7 +71,7 @@ func (m *machine) byteAt(bytes []mbyte, i int) cell {
 
 // character reads the byte at an offset from argument i. It gives 0 once the run has stopped.
 func (c routine) character(i int, offset uint64) byte {
-	if c.fuel -= int(offset & 1); c.fuel < 0 {
+	if c.fuel -= int(offset & 1); c.fuel < 0 && c.process == nil {
 		c.stop(OutOfFuel, "the limit of steps was reached")
 	}
 	if c.stopped {

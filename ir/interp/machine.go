@@ -29,6 +29,8 @@ type machine struct {
 	memory
 	outside
 	thrown
+	// process is nil unless the program is whole.
+	*process
 	// follows is set for a target, which gets the replies that the source has drawn.
 	follows bool
 	// watchesReads is set for a source whose target has claims.
@@ -91,6 +93,9 @@ type frame struct {
 	base int
 	// barred is the first origin of the caller's stack, if the call is marked tail; else base.
 	barred int
+	// permitted is what all the calls under way allow of any memory, and belowTail is set if one of them is marked tail.
+	permitted ir.Access
+	belowTail bool
 	// site is the call that this frame is making.
 	site *callSite
 }
@@ -177,13 +182,17 @@ func (m *machine) nextFrame(c *contract) *frame {
 func (m *machine) execute(f *frame) {
 	caller, site, next, leaks := m.frame, m.step, m.next, m.leaks
 	m.frame, m.computed = f, m.computed || f.fn.computes
+	f.permitted, f.belowTail = f.contract.arg&f.contract.other, f.barred != f.base
+	if caller != nil {
+		f.permitted, f.belowTail = f.permitted&caller.permitted, f.belowTail || caller.belowTail
+	}
 	m.depth++
 	m.enterContract(f)
 	steps, r := f.fn.steps, f.regs
 	for pc := 0; pc != leave && !m.stopped; pc = m.next {
 		s := &steps[pc]
 		m.step, m.next = s, pc+1
-		if m.fuel--; m.fuel < 0 {
+		if m.fuel--; m.fuel < 0 && !m.refuel() {
 			m.exhausted(f, pc)
 			break
 		}
@@ -203,6 +212,9 @@ func (m *machine) execute(f *frame) {
 func (m *machine) afterStep(s *step, r []cell) {
 	if s.shared && s.dst.shape != nil {
 		m.share(s.dst.in(r))
+	}
+	if s.last && m.process != nil && m.blaming {
+		m.note(s.at, s.result.in(r))
 	}
 	if !s.last || m.detail == bare {
 		return

@@ -92,6 +92,10 @@ func capturedParts(n *ir.Node) (parts ir.Capture) {
 
 func (c *compiler) load(dst, p value, align uint64, volatile bool) {
 	c.needs.LoadsPointers = c.needs.LoadsPointers || dst.ty.Contains((*ir.Type).IsPointer)
+	if c.options.Whole && dst.isWord() {
+		c.directLoad(dst, p, align)
+		return
+	}
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		m.load(dst.in(r), dst.shape, &r[p.at], align)
 		if volatile {
@@ -101,6 +105,10 @@ func (c *compiler) load(dst, p value, align uint64, volatile bool) {
 }
 
 func (c *compiler) store(v, p value, align uint64, volatile bool) {
+	if c.options.Whole && v.isWord() {
+		c.directStore(v, p, align)
+		return
+	}
 	c.do(value{}, func(m *machine, _ *step, r []cell) {
 		m.store(v.in(r), v.shape, &r[p.at], align)
 		if volatile {

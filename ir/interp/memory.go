@@ -70,6 +70,8 @@ type origin struct {
 	object *object
 	view
 	own object
+	// live is set during a collection.
+	live bool
 }
 
 // placement lists the symbols of the programs that are compared, so that each has the same address in both.
@@ -256,7 +258,9 @@ func (m *machine) release(f *frame, leaks int) {
 	for ref := f.base; ref < m.used; ref++ {
 		if o := m.object(uint16(ref)); o.kind == stackObject && int(o.ref) == ref {
 			o.dead, o.popped = true, true
-			if forget {
+			if m.process != nil {
+				m.discard(o)
+			} else if forget {
 				m.touched -= len(o.bytes)
 			}
 		}
@@ -306,7 +310,10 @@ func (m *machine) initialize(o *object, bytes []mbyte) {
 }
 
 func (m *machine) initializeGlobal(o *object, bytes []mbyte) {
-	if o.symbol.IsDeclaration() {
+	if o.symbol.IsDeclaration() && m.process != nil {
+		m.initializeExternal(o, bytes)
+		return
+	} else if o.symbol.IsDeclaration() {
 		scramble(bytes, mixText(m.in.World.Seed, o.symbol.name))
 		return
 	}

@@ -19,6 +19,8 @@ type Options struct {
 	// Linked is set for a program whose machine code is to be run beside it. Every
 	// call of the outside is then just what an executor can see and answer.
 	Linked bool
+	// Whole is set for the main function of a closed program, which is to be run by Execute.
+	Whole bool
 }
 
 const (
@@ -66,7 +68,9 @@ type Program struct {
 	anyNaN bool
 	// claims is set if some access has a claim, and castsSpaces if some pointer changes its address space.
 	claims, castsSpaces bool
-	steps               int
+	// callClaims is set if a call of a definition has a claim, which then holds of the callee's accesses.
+	callClaims bool
+	steps      int
 
 	alone    *machine
 	observer *Pair
@@ -96,6 +100,9 @@ func Compile(f *ir.Function, o Options) (*Program, error) {
 	}
 	o.Release = cmp.Or(o.Release, ir.Latest)
 	o.VScale = cmp.Or(o.VScale, int(f.Attrs.Int(ir.AttrVScaleRange)), 1)
+	if o.Whole {
+		o.Fuel, o.Depth, o.Memory = wholeFuel, wholeDepth, wholeMemory
+	}
 	o.Fuel, o.Depth, o.Memory = cmp.Or(o.Fuel, defaultFuel), cmp.Or(o.Depth, defaultDepth), cmp.Or(o.Memory, defaultMemory)
 	p := &Program{options: o, layout: f.Module().Layout.At(o.Release, o.VScale), shapes: map[*ir.Type]*shape{}, addressBits: 64}
 	p.anyNaN = hasOwnNaNs(f.Module().Triple)

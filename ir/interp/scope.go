@@ -278,7 +278,8 @@ func (m *machine) leaveContract(f *frame) {
 	case c.returned >= 0 && c.returned < len(f.fn.params):
 		m.checkReturned(f.fn.params[c.returned].in(f.regs), f.result)
 	}
-	if c.has(freshResult) && len(f.result) == 1 && f.result[0].is(pointer) {
+	// These two checks look through all memory, which a long run cannot afford.
+	if c.has(freshResult) && len(f.result) == 1 && f.result[0].is(pointer) && m.process == nil {
 		m.checkFresh(f, m.object(f.result[0].ref))
 	}
 	if (c.size != nil || c.alignedBy >= 0) && len(f.result) == 1 && f.fn.result.ty.IsPointer() {
@@ -375,7 +376,7 @@ func (m *machine) closeView(v *origin, returned, thrown []cell) {
 	for _, c := range thrown {
 		left.Other |= m.partsOf(c.marks, c.ref, v)
 	}
-	if v.stored && !rules.captured() {
+	if v.stored && !rules.captured() && m.process == nil {
 		m.eachLasting(f, nil, func(b mbyte) { left.Other |= m.partsOf(b.marks, b.ref, v) })
 	}
 	m.capture(v, left)

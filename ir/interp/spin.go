@@ -12,9 +12,10 @@ const spinFuel = 2048
 // exhausted ends a run that has used up its fuel at step pc of f. If the frame
 // comes back to the very same state with nothing done meanwhile, it loops for ever.
 func (m *machine) exhausted(f *frame, pc int) {
-	if m.sharesAddresses && !m.spinning {
+	if (m.sharesAddresses || m.process != nil) && !m.spinning {
 		m.spinning, m.fuel = true, spinFuel
 		cycle := m.cycle(f, pc)
+		m.fuel = 0
 		m.spinning = false
 		switch {
 		case cycle == nil:
@@ -27,6 +28,9 @@ func (m *machine) exhausted(f *frame, pc int) {
 			}
 			m.hang(0, "it loops for ever")
 		}
+	}
+	if m.process != nil && m.ctx.Err() != nil {
+		m.stop(OutOfFuel, "time ran out")
 	}
 	m.stop(OutOfFuel, "the limit of steps was reached")
 }

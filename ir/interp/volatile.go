@@ -9,6 +9,9 @@ import (
 
 // volatile records the access that was just made, to the address in args[0].
 func (m *machine) volatile(kind CallKind, r []cell, size int, args ...value) {
+	if m.process != nil {
+		return // no device watches a whole program's memory
+	}
 	m.relied |= OnWorld
 	p := &r[args[0].at]
 	if m.stopped {
@@ -40,7 +43,7 @@ func (m *machine) volatile(kind CallKind, r []cell, size int, args ...value) {
 
 // volatileTransfer records a volatile memcpy, memmove or memset, of which the accesses are not specified.
 func (m *machine) volatileTransfer(id ir.Intrinsic, r []cell, size uint64, to value) {
-	if m.relied |= OnWorld; m.stopped || size == 0 {
+	if m.relied |= OnWorld; m.stopped || size == 0 || m.process != nil {
 		return
 	}
 	c := m.record(VolatileStore, r, to)

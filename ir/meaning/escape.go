@@ -29,7 +29,7 @@ func Escaping(m *ir.Module) map[*ir.Function]ir.Symbol {
 		}
 	}
 	for _, g := range m.Globals {
-		if g.Linkage != ir.Appending || g.Name == "llvm.global_ctors" || g.Name == "llvm.global_dtors" {
+		if g.Linkage != ir.Appending || g.Name == ConstructorList || g.Name == DestructorList {
 			note(g.Init, g)
 		}
 	}
@@ -63,10 +63,12 @@ func handedOn(in *ir.Instr) []ir.Value {
 }
 
 // Roots returns what a module must have for a pass to keep the meaning of f:
-// f itself and, if it is internal, a visible symbol through which it escapes.
+// f itself and, if it is internal, a visible symbol through which it escapes. A program also has its constructors.
 func Roots(f *ir.Function) []ir.Symbol {
 	roots := []ir.Symbol{f}
-	if !f.Linkage.IsLocal() {
+	if f.Name == "main" {
+		return WithStartup(f)
+	} else if !f.Linkage.IsLocal() {
 		return roots
 	}
 	by := Escaping(f.Module())[f]

@@ -11,42 +11,12 @@ import (
 	"github.com/irrefute/irrefute/ir/num"
 )
 
-// Constructors is the name of the list of functions that run before all others.
-const Constructors = "llvm.global_ctors"
-
-// constructors returns the definitions in that list, in the order in which they run.
-func constructors(m *ir.Module) (all []*ir.Function) {
-	g := m.Global(Constructors)
-	if g == nil {
-		return nil
-	}
-	list, ok := g.Init.(*ir.Const)
-	if !ok {
-		return nil
-	}
-	entries := slices.DeleteFunc(slices.Clone(list.Elems), func(v ir.Value) bool {
-		entry, ok := v.(*ir.Const)
-		return !ok || len(entry.Elems) < 2
-	})
-	slices.SortStableFunc(entries, func(a, b ir.Value) int {
-		x, _ := ir.BitsOf(a.(*ir.Const).Elems[0])
-		y, _ := ir.BitsOf(b.(*ir.Const).Elems[0])
-		return x.Big().Cmp(y.Big())
-	})
-	for _, entry := range entries {
-		if f, ok := entry.(*ir.Const).Elems[1].(*ir.Function); ok && !f.IsDeclaration() && f.Name != "" && len(f.Params) == 0 {
-			all = append(all, f)
-		}
-	}
-	return all
-}
-
 // Construct returns source in a module whose variables start as the constructors
 // that target's module lacks would leave them. A pass may run those ahead of time.
 func Construct(source, target *ir.Function, release ir.Release) *ir.Function {
-	kept := constructors(target.Module())
+	kept := meaning.Constructors(target.Module())
 	var dropped []ir.Symbol
-	for _, f := range constructors(source.Module()) {
+	for _, f := range meaning.Constructors(source.Module()) {
 		if !slices.ContainsFunc(kept, func(g *ir.Function) bool { return g.Name == f.Name }) {
 			dropped = append(dropped, f)
 		}

@@ -1,0 +1,227 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
+)
+
+// service is a function that only a whole program's run-time library provides.
+type service struct {
+	arguments int // the least that it takes
+	run       func(routine)
+}
+
+// services is filled late, since they call back into the program.
+var services map[string]service
+
+func init() {
+	give := func(n uint64) func(routine) { return func(c routine) { c.giveNumber(n) } }
+	abort := service{0, func(c routine) { c.end(statusAbort) }}
+	services = map[string]service{
+		"exit":  {1, func(c routine) { c.exit(c.number(0)) }},
+		"_exit": {1, routine.exitAtOnce}, "_Exit": {1, routine.exitAtOnce},
+		"abort": abort, "__assert_fail": abort, "__stack_chk_fail": abort, "_ZSt9terminatev": abort, "__cxa_pure_virtual": abort,
+		"atexit":       {1, func(c routine) { c.onExit(cell{}) }},
+		"__cxa_atexit": {2, func(c routine) { c.onExit(c.arg(1)) }}, "__cxa_thread_atexit": {2, func(c routine) { c.onExit(c.arg(1)) }},
+		"qsort": {4, routine.sort}, "bsearch": {5, routine.searchSorted},
+		"fflush": {0, give(0)}, "setvbuf": {0, give(0)}, "setbuf": {0, func(routine) {}},
+		"getenv": {0, func(c routine) { c.give(cell{}) }},
+		"srand":  {1, func(c routine) { c.random.seed(uint32(c.number(0))) }},
+		"rand":   {0, func(c routine) { c.giveNumber(uint64(c.random.next())) }},
+
+		"__errno_location": {0, func(c routine) { c.give(c.static("errno", 4)) }},
+		"tolower":          {1, func(c routine) { c.giveNumber(shiftCase(c.number(0), 'A', 'a')) }},
+		"toupper":          {1, func(c routine) { c.giveNumber(shiftCase(c.number(0), 'a', 'A')) }},
+		"__ctype_b_loc":    {0, routine.classTable},
+
+		"__cxa_guard_acquire": {1, func(c routine) { c.giveTruth(c.character(0, 0) == 0) }},
+		"__cxa_guard_release": {1, func(c routine) { c.storeWord(c.arg(0), 0, 1, cell{bits: 1}) }},
+		"__cxa_guard_abort":   {0, func(routine) {}},
+		// The streams of C++ are not modelled, but a program that only includes them starts them.
+		"_ZNSt8ios_base4InitC1Ev": {0, func(routine) {}},
+
+		"__cxa_allocate_exception": {1, func(c routine) { c.give(c.newBlock(heapAlign, false, 0)) }},
+		"__cxa_free_exception":     {1, func(c routine) { c.free(0) }},
+		"__cxa_throw":              {3, routine.throwObject},
+		"__cxa_rethrow":            {0, routine.rethrow},
+		"__cxa_begin_catch":        {1, routine.beginCatch},
+		"__cxa_get_exception_ptr":  {1, func(c routine) { c.give(c.exceptionAt(c.arg(0)).caught) }},
+		"__cxa_end_catch":          {0, routine.endCatch},
+		"llvm.eh.typeid.for":       {1, func(c routine) { c.giveNumber(c.selectorOf(c.typeName(c.arg(0)))) }},
+		"llvm.invariant.start":     {0, func(c routine) { c.give(cell{}) }},
+		"llvm.invariant.end":       {0, func(routine) {}},
+	}
+	for class, name := range characterClasses {
+		services["is"+name] = service{1, func(c routine) { c.giveTruth(classesOf(c.number(0))>>class&1 != 0) }}
+	}
+	for name, p := range printers {
+		services[name] = service{max(p.format, p.stream) + 1, p.print}
+	}
+}
+
+// serviceOf returns what a call of a declaration does in a whole program, if that is not as anywhere else.
+func serviceOf(f *ir.Function) (service, bool) {
+	name := f.Name
+	if l, known := meaning.LibraryOf(f); known && l.Treatment == meaning.Printed {
+		name = l.Name
+	} else if f.IsIntrinsic() {
+		name = strings.TrimSuffix(strings.TrimSuffix(name, "i8"), ".p0")
+	}
+	s, ok := services[name]
+	return s, ok && f.IsDeclaration()
+}
+
+// serve emits a call of a service, and reports whether it is one.
+func (c *compiler) serve(in *ir.Instr, f *ir.Function, dst value) bool {
+	s, ok := serviceOf(f)
+	if !ok {
+		return false
+	}
+	args, site := c.operands(in.CallArgs()), &callSite{in: in}
+	if len(args) < s.arguments || len(dst.parts) > 1 || slices.ContainsFunc(args, func(v value) bool { return len(v.parts) == 0 }) {
+		refuse("a call of @%s with another signature than it has", f.Name)
+	}
+	if in.Op == ir.Invoke {
+		site.unwind = c.pad(in.Succs()[1])
+	}
+	c.do(dst, func(m *machine, _ *step, r []cell) {
+		m.frame.site = site
+		if s.run(routine{m, r, args, dst, unlimitedLength}); m.unwinding {
+			m.land(site.unwind, r)
+		}
+	})
+	if in.Op == ir.Invoke {
+		c.jump(in.Succs()[0])
+	}
+	return true
+}
+
+func (c routine) exitAtOnce() { c.end(int(c.number(0) & 0xff)) }
+
+func (c routine) onExit(argument cell) {
+	if fn := c.functionAt(c.arg(0)); fn == nil || fn.name != "_ZNSt8ios_base4InitD1Ev" {
+		c.atExit = append(c.atExit, [2]cell{c.arg(0), argument})
+	}
+	c.giveNumber(0)
+}
+
+// static returns a block that the library owns, which starts as zeros.
+func (m *machine) static(name string, size uint64) cell {
+	if m.statics == nil {
+		m.statics = map[string]cell{}
+	}
+	if _, ok := m.statics[name]; !ok {
+		m.statics[name] = m.block(size, heapAlign, true)
+	}
+	return m.statics[name]
+}
+
+// order calls the comparison in argument i.
+func (c routine) order(i int, a, b cell) int {
+	answer := c.callBack(c.functionAt(c.arg(i)), a, b)
+	return int(int32(c.decide(&answer, "a comparison gives poison or undef")))
+}
+
+// sort keeps equal elements in order, as the GNU library does where it has the memory.
+func (c routine) sort() {
+	count, size := c.number(1), c.number(2)
+	if count == 0 || size == 0 || max(count, size) > wholeMemory || c.access(new(c.arg(0)), count*size, 1, ir.Read) == nil {
+		return
+	}
+	ranked := make([]uint64, count)
+	for i := range ranked {
+		ranked[i] = uint64(i) * size
+	}
+	slices.SortStableFunc(ranked, func(a, b uint64) int { return c.order(3, c.at(0, a), c.at(0, b)) })
+	before := slices.Clone(c.access(new(c.arg(0)), count*size, 1, ir.Read))
+	if after := c.access(new(c.arg(0)), count*size, 1, ir.Write); after != nil {
+		for i, from := range ranked {
+			copy(after[uint64(i)*size:], before[from:][:size])
+		}
+	}
+}
+
+func (c routine) searchSorted() {
+	size := c.number(3)
+	for low, high := uint64(0), c.number(2); low < high && !c.stopped; {
+		middle := low + (high-low)/2
+		switch order := c.order(4, c.arg(0), c.at(1, middle*size)); {
+		case order == 0:
+			c.give(c.at(1, middle*size))
+			return
+		case order < 0:
+			high = middle
+		default:
+			low = middle + 1
+		}
+	}
+	c.give(cell{})
+}
+
+func shiftCase(char uint64, from, to byte) uint64 {
+	if char-uint64(from) < 26 {
+		return char - uint64(from) + uint64(to)
+	}
+	return char
+}
+
+// characterClasses are in the order of their bits in the GNU library's table, on a big-endian host.
+var characterClasses = strings.Fields("upper lower alpha digit xdigit space print graph blank cntrl punct alnum")
+
+func classesOf(char uint64) (classes uint16) {
+	in := func(low, high byte) bool { return uint64(low) <= char && char <= uint64(high) }
+	upper, lower, digit := in('A', 'Z'), in('a', 'z'), in('0', '9')
+	for class, holds := range [...]bool{
+		upper, lower, upper || lower, digit, digit || in('a', 'f') || in('A', 'F'), char == ' ' || in('\t', '\r'), in(' ', '~'), in('!', '~'),
+		char == ' ' || char == '\t', in(0, ' '-1) || char == 0x7f, in('!', '~') && !upper && !lower && !digit, upper || lower || digit,
+	} {
+		classes |= uint16(whether(holds)&1) << class
+	}
+	return classes
+}
+
+// classTable gives the address of a pointer to the table that the macros of ctype.h look characters up in.
+func (c routine) classTable() {
+	const below, entries = 128, 384
+	_, made := c.statics["classes"]
+	holder := c.static("classes", 8)
+	if c.give(holder); made {
+		return
+	}
+	table := c.block(2*entries, heapAlign, true)
+	bytes := c.contents(c.object(table.ref))
+	for char := range min(len(bytes), below) {
+		classes := classesOf(uint64(char))
+		bytes[2*(below+char)].bits, bytes[2*(below+char)+1].bits = uint8(classes>>8), uint8(classes)
+	}
+	table.bits += 2 * below
+	c.storeWord(holder, 0, c.dst.size, table)
+}
+
+// generator is the additive one behind the GNU library's rand.
+type generator struct{ recent []uint32 }
+
+func (g *generator) seed(seed uint32) {
+	const degree, warmUp = 31, 310
+	g.recent = []uint32{max(seed, 1)}
+	for i := 1; i < degree; i++ {
+		const modulus = 1<<31 - 1
+		g.recent = append(g.recent, uint32((16807*int64(int32(g.recent[i-1]))%modulus+modulus)%modulus))
+	}
+	g.recent = append(g.recent[3:], g.recent[:3]...)
+	for range warmUp {
+		g.next()
+	}
+}
+
+func (g *generator) next() uint32 {
+	if g.recent == nil {
+		g.seed(1)
+	}
+	n := g.recent[0] + g.recent[len(g.recent)-3]
+	g.recent = append(g.recent[1:], n)
+	return n >> 1
+}

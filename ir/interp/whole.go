@@ -1,0 +1,231 @@
+package interp
+
+import (
+	"context"
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
+)
+
+// A whole program is closed: nothing plays the world, its variables start at
+// their initializers, and all that counts is what it prints and how it ends.
+
+const (
+	// wholeFuel is how many steps are made between two looks at the clock.
+	wholeFuel   = 1 << 12
+	wholeDepth  = 20_000
+	wholeMemory = 32 << 20
+	mostOutput  = 16 << 20
+)
+
+// The exit statuses of a program that a signal kills, as a shell reports them.
+const (
+	statusTrap  = 128 + 4
+	statusAbort = 128 + 6
+)
+
+// Execution is what a whole program did.
+type Execution struct {
+	// Ending is Returned for a program that ended in any defined way, with Status.
+	Ending Ending
+	Status int
+	// Reason and At say why and where it ended otherwise.
+	Reason string
+	At     *ir.Instr
+	// Streams has what was written to standard output, and to standard error.
+	Streams [2]Stream
+	// Doubt, unless empty, says why another run could have gone otherwise. Contested
+	// is a reading of the rules under which the run is no witness of a bug.
+	Doubt, Contested string
+	Steps            int
+}
+
+// Stream is printed text, of which the first Sure bytes were written before there was any doubt.
+type Stream struct {
+	Text []byte
+	Sure int
+}
+
+// process is the state that only a whole program has.
+type process struct {
+	ctx   context.Context
+	limit int // of steps, unless zero
+	spent int
+
+	streams [2]Stream
+	status  int
+	exited  bool
+	// atExit has the handlers that are still to run, each a function and its argument.
+	atExit [][2]cell
+	random generator
+	// statics are the blocks that the C library owns, by name.
+	statics map[string]cell
+	exceptions
+	collector
+	blame
+}
+
+// IsMain reports whether f is where a whole program starts.
+func IsMain(f *ir.Function) bool {
+	params := f.Sig.Fields
+	return f.Name == "main" && !f.IsDeclaration() && !f.Linkage.IsLocal() && (f.Result().IsVoid() || f.Result() == ir.I32) &&
+		(len(params) == 0 || len(params) == 2 && params[0] == ir.I32 && params[1].IsPointer())
+}
+
+// Execute runs a program that was compiled as Whole, with no arguments, until
+// it ends, ctx does, or it has made limit steps, unless that is zero.
+func (p *Program) Execute(ctx context.Context, limit int) *Execution {
+	return p.execute(&process{ctx: ctx, limit: limit})
+}
+
+func (p *Program) execute(state *process) *Execution {
+	m := newMachine(p, placeSymbols(p), &journal{})
+	m.process = state
+	m.reset(&Input{}, policy{}, bare)
+	m.watching = state.blaming
+	for _, f := range meaning.Constructors(p.entry.source.Module()) {
+		m.callBack(p.symbolNamed(symbolName(f)).function)
+	}
+	status := m.callBack(p.entry, m.commandLine()...)
+	if !m.stopped {
+		m.exit(m.decide(&status, "main returns poison or undef"))
+	}
+	m.checkUnchanging()
+	e := &Execution{
+		Ending: m.ending, Status: m.status, Reason: m.reason, At: m.at, Streams: m.streams,
+		Doubt: m.doubtSoFar(), Contested: m.contested.What, Steps: m.spent + m.steps(),
+	}
+	if m.exited && m.ending == DidNotReturn {
+		e.Ending = Returned
+	}
+	return e
+}
+
+func (p *Program) symbolNamed(name string) *symbol {
+	return p.symbols[slices.IndexFunc(p.symbols, func(s *symbol) bool { return s.name == name })]
+}
+
+func (m *machine) doubtSoFar() string {
+	switch {
+	case m.doubt.IsSet():
+		return m.doubt.What
+	case m.risk&uncounted != 0:
+		return unknownReason
+	case m.risk != 0:
+		return "a value depends on a choice, such as that of an uninitialised bit or of a NaN's sign"
+	}
+	return ""
+}
+
+// commandLine returns argc and argv.
+func (m *machine) commandLine() []cell {
+	word := m.program.layout.PointerBits(0) / 8
+	name, list := m.block(2, heapAlign, true), m.block(uint64(2*word), heapAlign, true)
+	m.contents(m.object(name.ref))[0].bits = 'a'
+	m.storeWord(list, 0, word, name)
+	return []cell{{bits: 1}, list}
+}
+
+// storeWord and loadWord access a scalar of up to 8 bytes at an offset from p.
+func (m *machine) storeWord(p cell, offset uint64, size int, v cell) {
+	p.bits += offset
+	if bytes := m.access(&p, uint64(size), 1, ir.Write); bytes != nil {
+		if encodeCell(bytes, m.wordPart(0, size), v); v.is(pointer) {
+			m.storedPointer(v.ref)
+		}
+	}
+}
+
+func (m *machine) loadWord(p cell, offset uint64, size int) cell {
+	p.bits += offset
+	if bytes := m.access(&p, uint64(size), 1, ir.Read); bytes != nil {
+		return m.decodeCell(bytes, m.wordPart(0, size))
+	}
+	return cell{}
+}
+
+// callBack calls a definition, which may be nil, on behalf of the library. Arguments that it does not take are left out.
+func (m *machine) callBack(fn *function, args ...cell) (result cell) {
+	switch {
+	case m.stopped || m.unwinding:
+		return cell{}
+	case fn == nil || fn.steps == nil || len(fn.params) > len(args) || slices.ContainsFunc(fn.params, func(p value) bool { return len(p.parts) != 1 }):
+		m.stop(Unmodelled, "the library is to call something other than a suitable function of the program")
+		return cell{}
+	case m.depth >= m.program.options.Depth:
+		m.stop(OutOfFuel, "the limit of call depth was reached")
+		return cell{}
+	}
+	f := m.push(fn, fn.contract)
+	for i, param := range fn.params {
+		f.regs[param.at] = args[i]
+	}
+	if m.execute(f); len(f.result) > 0 {
+		return f.result[0]
+	}
+	return cell{}
+}
+
+// functionAt returns the function that p points to, or nil.
+func (m *machine) functionAt(p cell) *function {
+	if o := m.object(p.ref); p.is(pointer) && o.kind == symbolObject && p.bits == o.base {
+		return o.symbol.function
+	}
+	return nil
+}
+
+// exit runs the handlers and the destructors, and ends the program.
+func (m *machine) exit(status uint64) {
+	for len(m.atExit) > 0 {
+		last := m.atExit[len(m.atExit)-1]
+		m.atExit = m.atExit[:len(m.atExit)-1]
+		m.callBack(m.functionAt(last[0]), last[1])
+	}
+	for _, f := range slices.Backward(meaning.Destructors(m.program.entry.source.Module())) {
+		m.callBack(m.program.symbolNamed(symbolName(f)).function)
+	}
+	m.end(int(status & 0xff))
+}
+
+// end ends the program at once.
+func (m *machine) end(status int) {
+	if !m.stopped {
+		m.status, m.exited = status, true
+		m.stop(DidNotReturn, "")
+	}
+}
+
+// refuel lets a whole program go on while there is time. It is called between two steps.
+func (m *machine) refuel() bool {
+	if m.process == nil || m.ctx.Err() != nil || m.limit != 0 && m.spent > m.limit {
+		return false
+	}
+	m.spent, m.fuel, m.made = m.spent+m.steps(), m.program.options.Fuel, m.made[:0]
+	m.watching = m.blaming
+	m.collect()
+	return true
+}
+
+// show adds text to what the program has printed on a stream.
+func (m *machine) show(stream int, text []byte) {
+	s := &m.streams[stream]
+	if m.stopped {
+		return
+	}
+	if s.Text = append(s.Text, text...); m.doubtSoFar() == "" {
+		s.Sure = len(s.Text)
+	}
+	if len(s.Text) > mostOutput {
+		m.stop(OutOfFuel, "the limit of output was reached")
+	}
+}
+
+// orStop emits what compile does. If that is refused, it emits a step that ends a run which gets there.
+func (c *compiler) orStop(compile func()) {
+	start := len(c.fn.steps)
+	if err := refusal(compile); err != nil {
+		c.fn.steps = c.fn.steps[:start]
+		c.do(value{}, func(m *machine, _ *step, _ []cell) { m.stop(Unmodelled, err.Error()) })
+	}
+}

@@ -19,16 +19,26 @@ import (
 // Load reads and verifies a file of IR; "-" is standard input. Bitcode goes
 // through the disassembler of the subject, which may be nil, or of the newest LLVM.
 func Load(ctx context.Context, path string, subject Subject) (*ir.Module, error) {
+	m, _, err := LoadNoting(ctx, path, subject)
+	return m, err
+}
+
+// LoadNoting is Load, and also says what a pasted file lacks that can bear on a verdict.
+func LoadNoting(ctx context.Context, path string, subject Subject) (m *ir.Module, note string, err error) {
 	text, err := readLimited(path)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if bytes.HasPrefix(text, []byte("BC\xC0\xDE")) || bytes.HasPrefix(text, []byte("\xDE\xC0\x17\x0B")) {
 		if text, err = disassemble(ctx, text, subject); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, "", fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	return verify.Read(path, text)
+	m, omitted, err := verify.ReadPasted(path, text)
+	if omitted.DebugInfo && omitted.AttributeGroups {
+		note = path + ": its attribute groups are never defined, so it is checked without them, as opt would read it; " + asm.PastingAdvice
+	}
+	return m, note, err
 }
 
 // readLimited reads no more than it takes for the reader to see that a file is too big.

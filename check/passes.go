@@ -148,25 +148,39 @@ func (c *Checker) blameOptimizer(r Result, p Pipeline) Result {
 // ErrNoPairs is the error of Pairs for a module that has no @src… with its @tgt….
 var ErrNoPairs = errors.New("no @src and @tgt pair; to check a compiler, give --passes or --target")
 
-// Pairs judges whether each @src… of m refines to the @tgt… with the same suffix.
+// Pairs judges whether each @src… of m refines to the @tgt… with the same
+// suffix, and each @…_src to the @…_tgt with the same prefix.
 func (c *Checker) Pairs(ctx context.Context, m *ir.Module) (iter.Seq[Result], error) {
 	var tasks []task
 	paired := false
 	for _, source := range m.Functions {
-		suffix, ok := strings.CutPrefix(source.Name, "src")
-		if !ok || source.IsDeclaration() {
+		name := partner(source)
+		if name == "" || source.IsDeclaration() {
 			continue
 		}
-		target := m.Function("tgt" + suffix)
+		target := m.Function(name)
 		paired = paired || target != nil
-		if only := c.options.Function; only == "" || only == source.Name || only == "tgt"+suffix {
-			tasks = append(tasks, counterpart(source, target, "there is no definition of @tgt"+suffix))
+		if only := c.options.Function; only == "" || only == source.Name || only == name {
+			tasks = append(tasks, counterpart(source, target, "there is no definition of @"+name))
 		}
 	}
 	if !paired {
 		return nil, ErrNoPairs
 	}
 	return c.run(ctx, tasks), nil
+}
+
+// partner names the target of a function that is named as the source of a pair, and is otherwise "".
+func partner(source *ir.Function) string {
+	name := ""
+	if suffix, ok := strings.CutPrefix(source.Name, "src"); ok {
+		name = "tgt" + suffix
+	}
+	// @tgt_src is the target of @src_src.
+	if prefix, ok := strings.CutSuffix(source.Name, "_src"); ok && !strings.HasPrefix(prefix, "tgt") && (name == "" || source.Module().Function(name) == nil) {
+		name = prefix + "_tgt"
+	}
+	return name
 }
 
 // Against judges whether each function of before refines to the one of the same

@@ -89,7 +89,7 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 		fatal   bool
 	}
 	start := func(path string) started {
-		m, err := check.Load(ctx, path, subject)
+		m, err := load(ctx, path, subject)
 		if err != nil {
 			return started{err: err}
 		}
@@ -130,7 +130,7 @@ func (f compilerFlags) form(ctx context.Context, c *check.Checker) (judge, error
 			return c.Run(ctx, m, f.experiment())
 		}, nil
 	}
-	after, err := check.Load(ctx, f.Against, c.Subject())
+	after, err := load(ctx, f.Against, c.Subject())
 	return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
 		return c.Against(ctx, m, after), nil
 	}, err

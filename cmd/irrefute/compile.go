@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/irrefute/irrefute/backends"
-	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/fault"
 )
 
@@ -35,7 +34,7 @@ func (cmd *compileCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := check.Load(ctx, cmd.File, nil)
+	m, err := load(ctx, cmd.File, nil)
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz"
 	"github.com/irrefute/irrefute/internal/text"
+	"github.com/irrefute/irrefute/ir"
 )
 
 type commands struct {
@@ -92,6 +93,17 @@ func execute(ctx context.Context, args []string) status {
 }
 
 func complain(err error) { fmt.Fprintln(os.Stderr, "irrefute:", text.Printable(err.Error())) }
+
+// load reads a file of IR, and says what it had to do without.
+func load(ctx context.Context, path string, subject check.Subject) (*ir.Module, error) {
+	m, lacks, err := check.LoadNoting(ctx, path, subject)
+	if err == nil && lacks != "" {
+		note(lacks)
+	}
+	return m, err
+}
+
+func note(message string) { fmt.Fprintln(os.Stderr, text.Printable(message)) }
 
 // crashStatus reports a crash of the subject, and gives the status for it. Other errors pass through.
 func crashStatus(err error) error {

@@ -33,7 +33,7 @@ func (cmd *optCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := check.Load(ctx, cmd.File, nil)
+	m, err := load(ctx, cmd.File, nil)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (cmd *runCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m, err := check.Load(ctx, cmd.File, subject)
+	m, err := load(ctx, cmd.File, subject)
 	if err != nil {
 		return err
 	}

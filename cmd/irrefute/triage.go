@@ -116,7 +116,7 @@ func (cmd *triageCmd) stored() ([]*reports.Finding, string, error) {
 
 // confirm returns the faults that a file shows. If there is none, it says what it saw.
 func (cmd *triageCmd) confirm(ctx context.Context, subject check.Subject) ([]*reports.Finding, error) {
-	m, err := check.Load(ctx, cmd.Input, subject)
+	m, err := load(ctx, cmd.Input, subject)
 	if err != nil {
 		return nil, err
 	}

@@ -22,20 +22,27 @@ const (
 // A file that writes only typed pointers keeps them, and its module's Release
 // is 14. One that mixes the two styles, or whose pointee types do not agree,
 // is read with opaque pointers, as LLVM itself does from release 17 on.
-func Parse(name string, src []byte) (*ir.Module, error) {
+func Parse(name string, src []byte) (*ir.Module, error) { return parse(name, src, nil) }
+
+func parse(name string, src []byte, omitted *Omissions) (*ir.Module, error) {
 	if len(src) > MaxSize {
 		return nil, &Error{name, 1, 1, fmt.Sprintf("the file is larger than the limit of %d bytes", MaxSize)}
 	}
 	text := string(src)
-	first := newParser(name, text, undecided)
+	start := func(style pointerStyle) *parser {
+		p := newParser(name, text, style)
+		p.omitted = omitted
+		return p
+	}
+	first := start(undecided)
 	m, err := first.run()
 	if !first.metTypedPointer {
 		return m, err
 	}
-	if m, err := newParser(name, text, typed).run(); err == nil {
+	if m, err := start(typed).run(); err == nil {
 		return m, nil
 	}
-	return newParser(name, text, opaque).run()
+	return start(opaque).run()
 }
 
 type parser struct {
@@ -44,6 +51,7 @@ type parser struct {
 	style           pointerStyle
 	metTypedPointer bool
 	depth           int
+	omitted         *Omissions // nil unless the text may have been pasted
 
 	types      table[*ir.Type]
 	typeTokens []token             // where each of module.Types is defined

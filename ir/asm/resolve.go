@@ -100,6 +100,7 @@ func (p *parser) resolveBlocks(function name, locals *table[ir.Value]) {
 
 // resolve completes the module once the whole file is read.
 func (p *parser) resolve() {
+	lost := p.setAsideLostNodes()
 	p.failOnUndefined(p.undefined)
 	p.checkNamedTypes()
 	p.applyGroups()
@@ -133,6 +134,7 @@ func (p *parser) resolve() {
 		}
 		p.resolveBlocks(n, &blocks)
 	}
+	p.doWithout(lost)
 }
 
 // failOnUndefined reports the earliest of the mentions, if there is one.

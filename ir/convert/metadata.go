@@ -114,7 +114,7 @@ func (c *converter) debugInfo() {
 		}
 	})
 	if !readable {
-		c.stripDebugInfo()
+		c.module.StripDebugInfo()
 	}
 	for in := range c.instrs {
 		if c.release < 22 {
@@ -166,31 +166,6 @@ func enumeratorSince(word string) ir.Release {
 		return 19
 	}
 	return ir.Oldest
-}
-
-func (c *converter) stripDebugInfo() {
-	isDebug := func(m ir.Metadata) bool {
-		n, ok := m.(*ir.Node)
-		return ok && n.Kind != ""
-	}
-	holdsDebug := func(n *ir.Node) bool {
-		return isDebug(n) || slices.ContainsFunc(n.Fields, func(f ir.Field) bool { return isDebug(f.Value) })
-	}
-	strip := func(list ir.Attachments) ir.Attachments {
-		return slices.DeleteFunc(slices.Clone(list), func(a ir.Attachment) bool { return holdsDebug(a.Node) })
-	}
-	for s := range c.module.Symbols() {
-		s.Info().Metadata = strip(s.Info().Metadata)
-	}
-	for in := range c.instrs {
-		in.Metadata, in.Debug = strip(in.Metadata), nil
-		if in.Intrinsic().IsDebug() {
-			in.Erase()
-		}
-	}
-	c.module.NamedMetadata = slices.DeleteFunc(c.module.NamedMetadata, func(named *ir.NamedMetadata) bool {
-		return slices.ContainsFunc(named.Nodes, holdsDebug)
-	})
 }
 
 func recordsToCalls(in *ir.Instr) {

@@ -29,6 +29,20 @@ func Read(name string, src []byte) (*ir.Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	return located(name, src, m)
+}
+
+// ReadPasted is Read for a person's file, which asm.ParsePasted reads.
+func ReadPasted(name string, src []byte) (*ir.Module, asm.Omissions, error) {
+	m, omitted, err := asm.ParsePasted(name, src)
+	if err == nil {
+		m, err = located(name, src, m)
+	}
+	return m, omitted, err
+}
+
+// located verifies a module, and places any error in the text that it was read from.
+func located(name string, src []byte, m *ir.Module) (*ir.Module, error) {
 	if broken, ok := errors.AsType[*Error](Module(m)); ok {
 		line := max(broken.Line, 1)
 		return nil, &asm.Error{File: name, Line: line, Column: indentation(src, line) + 1, Cause: broken.Cause}

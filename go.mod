@@ -17,6 +17,8 @@ require (
 	golang.org/x/arch v0.33.0
 )
 
+require github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51
+
 require (
 	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/tools v0.40.1-0.20260108161641-ca281cf95054 // indirect

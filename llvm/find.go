@@ -1,5 +1,5 @@
-// Package llvm finds installed releases of LLVM and runs their tools. It deals
-// in text and bytes, and says of every failure whose fault it was.
+// Package llvm finds installed releases of LLVM and runs their tools and front
+// ends. It deals in text and bytes, and says of every failure whose fault it was.
 package llvm
 
 import (

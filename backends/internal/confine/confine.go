@@ -1,9 +1,10 @@
 // Package confine keeps the process that runs untrusted machine code from
 // touching anything outside itself.
 //
-// Both kinds of process get a seccomp filter that lists what they may do. A
+// Each kind of process gets a seccomp filter that lists what it may do. A
 // native driver installs its own. An emulator cannot be asked to, so it is
 // started under one, and is sealed once it has opened all the files it needs.
+// A whole program is linked statically, and started under one that opens none.
 // Nothing here depends on the emulated architecture, or needs privileges.
 package confine
 

@@ -14,34 +14,46 @@ import (
 	"github.com/irrefute/irrefute/internal/proc"
 )
 
-// launchFlag makes any program that links this package a launcher.
-const launchFlag = "--irrefute-confine-and-exec"
+// These flags make any program that links this package a launcher.
+const (
+	emulatorFlag = "--irrefute-confine-and-exec"
+	programFlag  = "--irrefute-confine-and-run"
+)
+
+// LaunchFailure begins the standard error of a child that did not become its command.
+const LaunchFailure = "irrefute's launcher: "
 
 // Command returns c, changed to run under the emulator's filter.
 //
 // Go cannot run code between fork and exec, so the child starts as a copy of
 // this program, which confines itself and becomes c.Path before main is reached.
-func Command(c proc.Command) proc.Command {
-	c.Path, c.Args = "/proc/self/exe", append([]string{launchFlag, strconv.Itoa(len(c.Files)), c.Path}, c.Args...)
+func Command(c proc.Command) proc.Command { return launched(emulatorFlag, c) }
+
+func launched(flag string, c proc.Command) proc.Command {
+	c.Path, c.Args = "/proc/self/exe", append([]string{flag, strconv.Itoa(len(c.Files)), c.Path}, c.Args...)
 	return c
 }
 
 // Packages are initialized on the first thread, and must be for this: only that
 // thread has the signal that kills it when its parent dies.
 func init() {
-	if len(os.Args) > 3 && os.Args[1] == launchFlag {
-		fmt.Fprintln(os.Stderr, launch(os.Args[2], os.Args[3:]))
+	if len(os.Args) > 3 && (os.Args[1] == emulatorFlag || os.Args[1] == programFlag) {
+		fmt.Fprintf(os.Stderr, "%s%v\n", LaunchFailure, launch(os.Args[1], os.Args[2], os.Args[3:]))
 		syscall.Exit(1)
 	}
 }
 
 // launch returns only if it fails. It confines one thread, and execve ends the others.
-func launch(files string, command []string) error {
+func launch(flag, files string, command []string) error {
+	environment, filterFor := os.Environ(), emulatorFilter
+	if flag == programFlag {
+		environment, filterFor = nil, programFilter
+	}
 	argv, badArgument := syscall.SlicePtrFromStrings(command)
-	env, badVariable := syscall.SlicePtrFromStrings(os.Environ())
+	env, badVariable := syscall.SlicePtrFromStrings(environment)
 	passed, badCount := strconv.Atoi(files)
 	ticket := rand.Uint64()
-	filter, err := emulatorFilter(os.Getpid(), ticket)
+	filter, err := filterFor(os.Getpid(), ticket)
 	if err := errors.Join(badArgument, badVariable, badCount, err); err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/trial"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 // Ready returns nil if code for t can be executed here, and otherwise an error
@@ -43,6 +44,17 @@ func (t Target) mipsConvention() mips.Convention {
 	return mips.Convention{Word: t.PointerBits / 8, BigEndian: t.BigEndian, SoftFloat: strings.Contains(t.features, "+soft-float")}
 }
 
+// longDouble returns the format of C's long double, or 0 if that is no wider than double.
+func (t Target) longDouble() num.Float {
+	switch {
+	case t.Arch == X86:
+		return num.Extended
+	case t.Arch == MIPS && t.PointerBits == 64:
+		return num.Quad
+	}
+	return 0
+}
+
 // Executor executes what one compiler, given one list of arguments, makes for a target.
 type Executor struct {
 	target Target
@@ -59,7 +71,7 @@ func NewExecutor(t Target, release ir.Release, args []string, layout *ir.Layout)
 		return nil, fmt.Errorf("the arguments %q select an ABI that %v does not have", args, t)
 	}
 	e := &Executor{target: t, abi: harness.ABI{
-		Layout: layout, Features: features(args), InexactFloats: inexactOption(args), Helpers: helper.NewLibrary(t.PointerBits),
+		Layout: layout, Features: features(args), InexactFloats: inexactOption(args), Helpers: helper.NewLibrary(t.PointerBits, t.longDouble()),
 	}}
 	e.extended = e.abi.Features != "" || options(args, "mcpu") != nil
 	switch t.Arch {

@@ -1,32 +1,5 @@
 package ir
 
-import "github.com/irrefute/irrefute/ir/num"
-
-// Format returns the format of half, bfloat, float, double or a small float, or
-// of a vector of one of them. For any other type it returns false.
-func (t *Type) Format() (num.Format, bool) {
-	switch t.Scalar().Kind {
-	case HalfKind:
-		return num.Half, true
-	case BFloatKind:
-		return num.BFloat, true
-	case FloatKind:
-		return num.Single, true
-	case DoubleKind:
-		return num.Double, true
-	case SmallFloatKind:
-		return num.NewFormat(t.Scalar().Ints[0], t.Scalar().Ints[1]), true
-	}
-	return 0, false
-}
-
-// SmallFloat returns a float type that LLVM lacks and no file can hold. Only the
-// interpreter knows it, so that a claim about all formats can be tried on every
-// value of small ones.
-func SmallFloat(exponentBits, fractionBits int) *Type {
-	return intern(Type{Kind: SmallFloatKind, Bits: 1 + exponentBits + fractionBits, Ints: []int{exponentBits, fractionBits}})
-}
-
 // CanCast reports whether the cast op may go from one type to the other.
 func (l *Layout) CanCast(op Opcode, from, to *Type) bool {
 	x, y := from.Scalar(), to.Scalar()

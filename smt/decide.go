@@ -143,6 +143,9 @@ func (j *job) qualify(ctx context.Context, q *encode.Query) Result {
 			return j.vacuous(ctx, q)
 		}
 		if a.Impossible() || !a.Decided && !q.Unfinished.IsFalse() {
+			if !q.Cut {
+				return Result{Reason: "no run is known in which " + encode.OnlyCanonical}
+			}
 			return Result{Reason: "no run is known to end within the bound on loops and recursion"}
 		}
 	}

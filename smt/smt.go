@@ -260,7 +260,7 @@ func (j *job) attempt(ctx context.Context, o encode.Options) (r Result, cut bool
 		defer encode.Catch(&err)
 		q, err := encode.Encode(ctx, j.Source, j.Target, o)
 		if err == nil {
-			r, cut = j.decide(ctx, q), !q.Unfinished.IsFalse()
+			r, cut = j.decide(ctx, q), q.Cut
 		}
 		return err
 	}()

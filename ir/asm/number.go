@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"math/bits"
 	"strconv"
 	"strings"
 
@@ -78,11 +77,11 @@ func (p *parser) float(at token, t *ir.Type) num.Int {
 	if err != nil || t.Bits > 64 {
 		p.failAt(at, "%.40s is not how a constant of type %v is written", at.text, t)
 	}
-	narrow, exact := formatOf(t).narrow(double)
+	n, exact := narrow(t, double)
 	if !exact {
 		p.failAt(at, "%.40s is not exactly a value of type %v", at.text, t)
 	}
-	return num.FromUint(t.Bits, narrow)
+	return n
 }
 
 func (p *parser) ownEncoding(at token, t *ir.Type, digits string) num.Int {
@@ -111,7 +110,7 @@ func appendFloat(b []byte, t *ir.Type, n num.Int) []byte {
 	case 128:
 		return fmt.Appendf(b, "0x%c%016X%016X", hexLetter(t), n.Uint64(), n.LShr(64).Uint64())
 	}
-	double := formatOf(t).widen(n.Uint64())
+	double := widen(t, n)
 	if f := math.Float64frombits(double); !math.IsNaN(f) && !math.IsInf(f, 0) {
 		decimal := strconv.AppendFloat(b, f, 'e', 6, 64)
 		if back, _ := strconv.ParseFloat(string(decimal[len(b):]), 64); back == f {
@@ -121,41 +120,20 @@ func appendFloat(b []byte, t *ir.Type, n num.Int) []byte {
 	return fmt.Appendf(b, "0x%016X", double)
 }
 
-// A format is an IEEE format no wider than double. Its conversions differ from
-// those of arithmetic: they never round, and leave a signalling NaN as it is.
-type format struct{ exponent, fraction int }
+// widen and narrow differ from the conversions of arithmetic: they never round,
+// and leave a signalling NaN as it is.
 
-func formatOf(t *ir.Type) format {
-	return [...]format{ir.HalfKind: {5, 10}, ir.BFloatKind: {8, 7}, ir.FloatKind: {8, 23}, ir.DoubleKind: {11, 52}}[t.Kind]
+func widen(t *ir.Type, n num.Int) uint64 {
+	f, _ := t.Format()
+	return math.Float64bits(f.Float64(n.Uint64()))
 }
 
-func (f format) widen(n uint64) uint64 {
-	if f.fraction == 52 {
-		return n
+func narrow(t *ir.Type, double uint64) (n num.Int, exact bool) {
+	f, _ := t.Float()
+	if v := math.Float64frombits(double); math.IsNaN(v) {
+		n = f.WithSign(f.Carry(num.Double.Float(), num.FromUint(64, double)), math.Signbit(v))
+	} else {
+		n = f.FromFloat64(v)
 	}
-	top := 1<<f.exponent - 1
-	sign, exponent, fraction := n>>(f.exponent+f.fraction), int(n>>f.fraction)&top, n&(1<<f.fraction-1)
-	switch {
-	case exponent == top:
-		exponent = 2047
-	case exponent != 0:
-		exponent += 1023 - top/2
-	case fraction != 0:
-		shift := f.fraction + 1 - bits.Len64(fraction)
-		exponent, fraction = 1024-top/2-shift, fraction<<shift&(1<<f.fraction-1)
-	}
-	return sign<<63 | uint64(exponent)<<52 | fraction<<(52-f.fraction)
-}
-
-func (f format) narrow(double uint64) (n uint64, exact bool) {
-	if f.fraction == 52 {
-		return double, true
-	}
-	top := 1<<f.exponent - 1
-	exponent, fraction := int(double>>52&2047)-1023+top/2, double&(1<<52-1)
-	if exponent <= 0 {
-		exponent, fraction = 0, (fraction|1<<52)>>(1-exponent)
-	}
-	n = double>>63<<(f.exponent+f.fraction) | uint64(min(exponent, top))<<f.fraction | fraction>>(52-f.fraction)
-	return n, f.widen(n) == double
+	return n, widen(t, n) == double
 }

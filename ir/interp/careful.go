@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
 	"github.com/irrefute/irrefute/ir/num"
 )
@@ -9,8 +8,8 @@ import (
 // inputs is what the operands of one lane have in common. Their bits are in machine.bits and machine.loose.
 type inputs struct {
 	lanes [3][]cell
-	// first has the lowest cell of each operand, as it was read.
-	first [3]cell
+	// floats has the operands that are floats, as they were read.
+	floats [3]float
 	// deps has the choices behind the loose bits, and shaky those that may make an operand poison.
 	deps, shaky depSet
 	marks       marks
@@ -41,7 +40,7 @@ func (m *machine) carefully(s *step, r []cell, i int) {
 	if op.HasOther() {
 		bits, status = m.chooseResult(op, &in, bits, status, &reach)
 	}
-	if op.Approximate() || status == scalar.Unspecified || s.flushes && touchesSubnormal(op, &in, bits) {
+	if op.Approximate() || status == scalar.Unspecified || s.flushes && m.touchesSubnormal(op, &in, bits) {
 		in.deps |= unknown
 		reach.Loose, reach.Poison = num.Ones(op.Out), reach.Poison || op.MayPoison()
 	}
@@ -62,9 +61,11 @@ func (m *machine) carefully(s *step, r []cell, i int) {
 			if dst[j].loose != 0 {
 				dst[j].deps, dst[j].marks = in.deps, in.marks&unstable
 			}
-			if op.To != 0 {
-				m.finishFloat(op, &in, &dst[j], status)
-			}
+		}
+		if op.Gives != 0 {
+			m.finishFloat(op, &in, dst, status)
+		}
+		for j := range dst {
 			dst[j].mayPoison(in.shaky)
 		}
 	}
@@ -174,107 +175,23 @@ func (m *machine) pushLimb(k int, c cell, width int) {
 
 // read makes the choices that using operand k calls for, and loads its bits.
 func (m *machine) read(op *scalar.Op, in *inputs, k int) {
+	if k < op.Floats {
+		m.readFloat(op, in, k)
+		return
+	}
 	m.bits[k], m.loose[k] = num.Int{}, num.Int{}
 	for j, c := range in.lanes[k] {
 		width := limbWidth(op.In[k], j)
 		c = m.asNumber(m.settle(c, k, j, width))
-		if k < op.Floats {
-			c = m.readFloat(op, in, k, c)
-		}
-		if c.loose != 0 {
-			in.deps |= c.deps
-			in.marks |= c.marks
-		}
+		in.note(&c)
 		m.pushLimb(k, c, width)
 	}
 }
 
-func (m *machine) readFloat(op *scalar.Op, in *inputs, k int, c cell) cell {
-	if op.Flags.Has(ir.NSZ) && op.To != 0 && !op.Is(scalar.Filter) {
-		m.ignoreSignOfZero(&c, k, op.From)
+// note records what may change a cell of an operand.
+func (in *inputs) note(c *cell) {
+	if c.loose != 0 {
+		in.deps |= c.deps
+		in.marks |= c.marks
 	}
-	in.first[k] = c
-	if m.nans.holds(&c, op.From) && !op.SeesNaNBits(k) && (!op.SeesSignaling() || c.loose&op.From.QuietBit() == 0) {
-		c.loose = 0
-		in.hidden = in.hidden || k == 0
-	}
-	return c
-}
-
-// ignoreSignOfZero picks the sign of c, if it is a zero.
-func (m *machine) ignoreSignOfZero(c *cell, operand int, f num.Format) {
-	switch {
-	case f.Abs(c.bits) == 0:
-		var d depSet
-		c.bits, d = m.chooseAmong(whichZero, operand, f.Width(), c.bits, c.bits^f.SignBit())
-		c.deps |= d
-		c.loose |= f.SignBit()
-	case f.Abs(c.bits&^c.loose) == 0:
-		c.loose |= f.SignBit()
-	}
-}
-
-// chooseResult picks between the two results that an operation allows.
-func (m *machine) chooseResult(op *scalar.Op, in *inputs, bits num.Int, status scalar.Status, reach *scalar.Reach) (num.Int, scalar.Status) {
-	other, otherStatus := op.Other(m.bits[0].Uint64(), m.bits[1].Uint64(), m.bits[2].Uint64())
-	if in.deps != 0 {
-		reach.Loose, reach.Poison = num.Ones(op.Out), op.MayPoison()
-	}
-	if otherStatus == status && (other == bits.Uint64() || status == scalar.Poison) {
-		return bits, status
-	}
-	picked, d := m.chooseAmong(whichResult, ResultOperand, op.Out, bits.Uint64(), other)
-	in.deps |= d
-	reach.Loose = reach.Loose.Or(num.FromUint(op.Out, other^bits.Uint64()))
-	if otherStatus != status {
-		reach.Loose, reach.Poison = num.Ones(op.Out), op.MayPoison()
-	}
-	if picked == other {
-		status = otherStatus
-	}
-	return num.FromUint(op.Out, picked), status
-}
-
-func touchesSubnormal(op *scalar.Op, in *inputs, result num.Int) bool {
-	const subnormal = num.NegSubnormal | num.PosSubnormal
-	for _, c := range in.first[:op.Floats] {
-		if op.From.Class(c.bits)&subnormal != 0 || c.loose != 0 && !c.is(nanSet) {
-			return true
-		}
-	}
-	return op.To != 0 && op.To.Class(result.Uint64())&subnormal != 0
-}
-
-// finishFloat makes the choices that a float result calls for.
-func (m *machine) finishFloat(op *scalar.Op, in *inputs, c *cell, status scalar.Status) {
-	switch {
-	case status == scalar.NaN:
-		nan := m.chooseNaN(in.first[:op.Floats], op.From, op.To, op.Is(scalar.Quiets))
-		// A NaN operand with loose bits may offer other payloads.
-		if c.loose != 0 || looseNaN(op, in) {
-			nan = cell{bits: nan.bits, loose: scalar.Mask(op.Out), deps: nan.deps | in.deps, marks: in.marks & unstable}
-		}
-		*c = nan
-	case in.hidden && op.Is(scalar.Filter|scalar.SignOnly):
-		if c.loose == 0 {
-			c.marks, c.ref = nanSet, in.first[0].ref
-		}
-		c.loose |= in.first[0].loose & op.Carried()
-		c.deps |= in.first[0].deps
-	case op.Flags.Has(ir.NSZ):
-		before := c.bits
-		m.ignoreSignOfZero(c, ResultOperand, op.To)
-		if c.bits != before && !op.Is(scalar.Filter) {
-			m.contest("nsz changes the sign of a result, which LLVM takes it to do only to operands")
-		}
-	}
-}
-
-func looseNaN(op *scalar.Op, in *inputs) bool {
-	for _, c := range in.first[:op.Floats] {
-		if op.From.Abs(c.loose) != 0 && !c.is(nanSet) && op.From.IsNaN(c.bits|c.loose) {
-			return true
-		}
-	}
-	return false
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 type choiceKind uint8
@@ -28,7 +29,7 @@ type choice struct {
 	operand, lane, limb   int
 	kind                  choiceKind
 	width                 int
-	bits                  uint64
+	bits, high            uint64 // high is the second cell of a float that is chosen whole
 	index, count, options uint32 // options is 0 if there are more than count
 }
 
@@ -109,6 +110,9 @@ func (m *machine) wanted(c *choice) (uint64, bool) {
 	if last == nil {
 		return m.wish, m.wished
 	}
+	if c.limb == 1 && c.width > 64 {
+		return last.high, true
+	}
 	return last.bits, true
 }
 
@@ -120,6 +124,25 @@ func (m *machine) chooseAmong(kind choiceKind, operand, width int, options ...ui
 	}
 	c.bits = options[c.index]
 	return c.bits, dep(len(m.made) - 1)
+}
+
+// chooseFloat is chooseAmong for encodings of up to two cells.
+func (m *machine) chooseFloat(kind choiceKind, operand int, options ...num.Int) (num.Int, depSet) {
+	c := m.begin(kind, operand, options[0].Width(), uint32(len(options)))
+	if low, ok := m.wanted(c); ok {
+		var high uint64
+		if c.width > 64 {
+			c.limb = 1
+			high, _ = m.wanted(c)
+			c.limb = 0
+		}
+		if i := slices.IndexFunc(options, func(o num.Int) bool { return o.Limb(0) == low && o.Limb(1) == high }); i >= 0 {
+			c.index = uint32(i)
+		}
+	}
+	picked := options[c.index]
+	c.bits, c.high = picked.Limb(0), picked.Limb(1)
+	return picked, dep(len(m.made) - 1)
 }
 
 // chooseBits picks the free bits of one cell of a lane, and keeps the rest of base.

@@ -244,6 +244,9 @@ func (c *compiler) lower(in *ir.Instr, dst value) {
 		refuse("the instruction %s", in.Op)
 	}
 	lower(c, in, dst)
+	if in.Op == ir.Load || in.Op == ir.BitCast {
+		c.distrustEncodings(dst)
+	}
 }
 
 // lowererOf returns nil for an opcode that is not modelled.

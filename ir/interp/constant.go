@@ -31,6 +31,9 @@ func (c *compiler) literal(k *ir.Const, dst value) {
 	switch k.Kind {
 	case ir.IntConst, ir.FloatConst:
 		setBits(cells, k.Bits)
+		if k.Ty == ir.X86FP80 && !num.Extended.IsCanonical(k.Bits) {
+			c.distrustEncodings(dst)
+		}
 	case ir.ZeroConst:
 	case ir.PoisonConst:
 		fill(cells, cell{marks: poison})

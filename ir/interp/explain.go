@@ -117,5 +117,8 @@ func (m *machine) describeByte(id ObjectID, event, at int) string {
 	if c.is(pointer) {
 		return formatLane(ir.Ptr, m.exportLane([]cell{c}, int(p.width), true))
 	}
+	if _, narrow := m.nans.sets[c.ref].format.Word(); !narrow {
+		return fmt.Sprintf("0x%X, a part of a NaN", c.bits)
+	}
 	return fmt.Sprintf("the NaN 0x%X", c.bits)
 }

@@ -202,6 +202,9 @@ func (m *machine) exportChoices() []Choice {
 			continue
 		}
 		bits := num.FromUint(64*c.limb+c.width, c.bits).Shl(64 * c.limb)
+		if c.width > 64 {
+			bits = fromWords(c.width, c.bits, c.high)
+		}
 		list = append(list, Choice{At: c.at, Visit: c.visit, Operand: c.operand, Lane: c.lane, Bits: bits})
 	}
 	return list

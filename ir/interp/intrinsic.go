@@ -81,10 +81,13 @@ func (c *compiler) reduce(meaning *scalar.Meaning, flags ir.Flags, dst value, ar
 
 // anyOrder notes that with a signaling NaN, a reduction by minnum or maxnum depends on an order that is not fixed.
 func (c *compiler) anyOrder(vector value) {
-	f := vector.lanes[0].format
+	f, _ := vector.ty.Float()
 	c.do(value{}, func(m *machine, _ *step, r []cell) {
-		if slices.ContainsFunc(vector.in(r), func(c cell) bool { return f.IsNaN(c.bits|c.loose) && c.bits&^c.loose&f.QuietBit() == 0 }) {
-			m.risk |= unknown
+		for i := range vector.lanes {
+			x := floatOf(f, vector.lanes[i].of(vector.in(r)))
+			if bits, loose := x.bits(), x.loose(); f.IsNaN(bits.Or(loose)) && !bits.And(loose.Not()).Bit(f.FractionBits()-1) {
+				m.risk |= unknown
+			}
 		}
 	})
 }

@@ -259,9 +259,23 @@ func (m *machine) drawResult(site *callSite, c *contract, seed uint64) []Lane {
 
 func drawBits(l *laneShape, seed uint64) num.Int {
 	random, small := mix(seed, 4), int64(seed>>8%19)-2
-	if f := l.format; f != 0 {
-		options := [...]uint64{0, f.Inf(), f.NaN(), 1, f.FromInt64(small), f.FromInt64(small), random, random}
-		return num.FromUint(l.width, options[seed%8]^f.SignBit()*(seed>>4%2))
+	if f, ok := l.ty.Float(); ok {
+		var bits num.Int
+		switch seed % 8 {
+		case 0, 3:
+			bits = num.FromUint(l.width, seed%8/3)
+		case 1:
+			bits = f.Inf()
+		case 2:
+			bits = f.NaN()
+		case 4, 5:
+			bits = f.FromFloat64(float64(small))
+		default:
+			if bits = num.FromUint(l.width, random); l.width > 64 {
+				bits = f.Join(int(random>>1)&(2*f.Bias()+1), fromWords(128, mix(seed, 5), random))
+			}
+		}
+		return f.WithSign(bits, bits.Negative() != (seed>>4%2 == 1))
 	}
 	switch seed % 8 {
 	case 0:
@@ -284,7 +298,7 @@ func keeps(attrs ir.Attrs, l *laneShape, bits *num.Int, seed uint64) bool {
 				*bits = r.Lo.Add(bits.URem(size))
 			}
 		case ir.AttrNoFPClass:
-			if l.format.Class(bits.Uint64())&a.Classes != 0 {
+			if f, _ := l.ty.Float(); f.Class(*bits)&a.Classes != 0 {
 				return false
 			}
 		}

@@ -42,7 +42,9 @@ func (c *compiler) apply(op scalar.Op, dst value, args ...value) {
 	for i, arg := range args {
 		op.In[i] = arg.width()
 	}
-	op.Out, op.From, op.To, op.Release = dst.width(), args[0].lanes[0].format, dst.lanes[0].format, c.options.Release
+	op.Out, op.Release = dst.width(), c.options.Release
+	op.Reads, _ = args[0].lanes[0].ty.Float()
+	op.Gives, _ = dst.lanes[0].ty.Float()
 	if op.Is(scalar.Math) && (c.floats.relaxed || c.at != nil && c.at.Metadata.Find("fpmath") != nil) {
 		op.Flags |= ir.AFn
 	}

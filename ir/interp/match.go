@@ -169,6 +169,9 @@ func (x *matcher) lanes(s *shape, source, target []cell) {
 	for i := range s.lanes {
 		l := &s.lanes[i]
 		x.here.at = i
+		if limbs(l.width) == 2 && source[l.cell].is(nanSet) && x.splitNaN(l.of(source), l.of(target)) {
+			continue
+		}
 		for j := range limbs(l.width) {
 			x.cell(source[l.cell+j], target[l.cell+j], limbWidth(l.width, j), 0)
 		}
@@ -219,26 +222,6 @@ func (x *matcher) skip(t *cell) {
 	if t.is(pointer) && x.target.object(t.ref).private() {
 		x.murky = x.murky.Or(meaning.Caveat{What: "the target lets an object escape where the source has poison or undef", Causes: meaning.Events})
 	}
-}
-
-// nan reports whether s is a set of NaNs that has t.
-func (x *matcher) nan(s, t *cell) bool {
-	if !s.is(nanSet) || x.strict || t.is(undef|pointer) || !x.source.admitsNaN(s, t.bits) {
-		return false
-	}
-	x.entangled = x.entangled || x.nans&s.deps != 0
-	x.nans |= s.deps
-	f := x.source.nans.sets[s.ref].format
-	covered := x.target.nans.holds(t, f) && t.loose&^s.loose&f.SignBit() == 0 &&
-		!slices.ContainsFunc(x.target.nans.members(t.ref), func(nan uint64) bool {
-			return !x.source.admitsNaN(s, nan|s.bits&f.SignBit())
-		})
-	if covered {
-		x.relies |= t.poisonDepends()
-	} else {
-		x.relies |= t.depends()
-	}
-	return true
 }
 
 func (x *matcher) numbers(s, t cell, width int, free uint64) {
@@ -338,6 +321,10 @@ func (x *matcher) bytes(source, target []mbyte) {
 		}
 		x.here.at = i
 		if p, ok := x.source.wholeAt(source, i); ok {
+			if size := x.splitNaNAt(source, target, i, p); size > 0 {
+				i += size - 1
+				continue
+			}
 			x.cell(x.source.decodeCell(source, p), x.target.decodeCell(target, p), int(p.width), 0)
 			i += s.pieces() - 1
 			continue

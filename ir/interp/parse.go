@@ -109,7 +109,7 @@ func (r *reader) lane(t *ir.Type, word string) (Lane, error) {
 		lane.Object = ObjectID{Kind: CallerObject, Index: len(r.in.Objects)}
 		r.in.Objects = append(r.in.Objects, Object{Size: int(size), Align: 64})
 	case t.IsFloat():
-		f, _ := t.Format()
+		f, _ := t.Float()
 		lane.Bits, err = parseFloat(f, word)
 	default:
 		lane.Bits, err = parseInt(width, word)
@@ -132,17 +132,4 @@ func parseInt(width int, word string) (num.Int, error) {
 		return num.Int{}, errors.New("it does not fit")
 	}
 	return bits, nil
-}
-
-// parseFloat accepts a decimal, inf, nan, and an encoding as 0x... or nan(0x...).
-func parseFloat(f num.Format, word string) (num.Int, error) {
-	encoding := strings.TrimSuffix(strings.TrimPrefix(word, "nan("), ")")
-	if strings.HasPrefix(encoding, "0x") && !strings.Contains(encoding, "p") {
-		return parseInt(f.Width(), encoding)
-	}
-	v, err := strconv.ParseFloat(word, 64)
-	if err != nil {
-		return num.Int{}, errors.New("it is not a number in range")
-	}
-	return num.FromUint(f.Width(), f.FromFloat64(v)), nil
 }

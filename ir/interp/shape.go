@@ -28,7 +28,7 @@ type shape struct {
 type laneShape struct {
 	ty          *ir.Type
 	width, cell int
-	format      num.Format
+	format      num.Format // of a float that fits one cell
 }
 
 func (l *laneShape) of(cells []cell) []cell { return cells[l.cell : l.cell+limbs(l.width)] }
@@ -136,8 +136,9 @@ func (c *compiler) flattenLanes(s *shape, t *ir.Type, at int) {
 }
 
 func (c *compiler) laneShape(t *ir.Type) laneShape {
-	if f, ok := t.Format(); ok {
-		return laneShape{ty: t, width: t.Bits, format: f}
+	if f, ok := t.Float(); ok {
+		word, _ := f.Word()
+		return laneShape{ty: t, width: t.Bits, format: word}
 	}
 	switch t.Kind {
 	case ir.IntKind:

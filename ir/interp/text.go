@@ -2,7 +2,6 @@ package interp
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,32 +95,12 @@ func formatLane(t *ir.Type, l Lane) string {
 	case t.IsPointer():
 		return fmt.Sprintf("0x%x", bits.Uint64())
 	case t.IsFloat():
-		return formatFloat(t, bits.Uint64())
+		return formatFloat(t, bits)
 	case t == ir.I1:
 		return strconv.FormatBool(!bits.IsZero())
 	default:
 		return bits.String()
 	}
-}
-
-// formatFloat writes the shortest decimal that reads back as the same float, and a NaN with its encoding.
-func formatFloat(t *ir.Type, bits uint64) string {
-	f, _ := t.Format()
-	v := f.Float64(bits)
-	switch {
-	case math.IsNaN(v):
-		return fmt.Sprintf("nan(0x%X)", bits)
-	case math.IsInf(v, 1):
-		return "inf"
-	case math.IsInf(v, -1):
-		return "-inf"
-	}
-	for digits := 0; v != math.Trunc(v) || math.Abs(v) >= 1e9; digits++ {
-		if short, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64); f.FromFloat64(short) == bits {
-			return strconv.FormatFloat(short, 'g', -1, 64)
-		}
-	}
-	return strconv.FormatFloat(v, 'f', 1, 64)
 }
 
 func formatByte(bits, undef uint8, poisoned bool) string {

@@ -5,19 +5,11 @@ import (
 	"math/bits"
 )
 
-// Format is an IEEE 754 binary format. Its methods take and return encodings
+// Format is a Float that fits a machine word. Its methods take and return encodings
 // in the low bits of a word, and round to nearest, ties to even. Whenever
 // arithmetic gives a NaN, it is the one that NaN returns: which other NaNs the
 // IR allows there is the interpreter's business.
 type Format uint16
-
-// The formats of half, bfloat, float and double.
-const (
-	Half   Format = 5<<8 | 10
-	BFloat Format = 8<<8 | 7
-	Single Format = 8<<8 | 23
-	Double Format = 11<<8 | 52
-)
 
 // NewFormat returns the format with fields of the given sizes. Arithmetic is
 // exact for Double and for formats with at most 8 and 23 bits.

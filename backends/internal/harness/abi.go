@@ -108,6 +108,12 @@ func (a ABI) param(t *ir.Type, attrs ir.Attrs) (machine.Param, bool) {
 	case ir.FloatKind, ir.DoubleKind:
 		p.Class = machine.Float
 		return p, true
+	case ir.X86FP80Kind:
+		p.Class = machine.X87
+		return p, a.X86
+	case ir.FP128Kind:
+		p.Class = machine.Quad
+		return p, true
 	case ir.HalfKind:
 		p.Class = machine.Half
 		return p, a.Half

@@ -36,7 +36,7 @@ func lanes(t *ir.Type) int {
 	switch {
 	case t.IsVoid():
 		return 0
-	case t.IsInt() || t.IsPointer() || t.IsFloat() && t.Bits <= 64:
+	case t.IsInt() || t.IsPointer() || t.IsFloat() && t != ir.PPCFP128:
 		return 1
 	case t.Kind == ir.ArrayKind || t.IsVector() && !t.Scalable:
 		return min(min(t.Len, maxLanes+1)*max(1, lanes(t.Elem)), maxLanes+1)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // MaxGlobal is the size of the largest global variable.
@@ -58,6 +59,12 @@ func (a ABI) screenFunction(f *ir.Function) error {
 	}
 	if h, ok := a.Helpers[f.Name]; ok && f.IsDeclaration() && !a.declares(f, h.Signature) {
 		return fmt.Errorf("a declaration of %s with other types than it has on this target", f.Name)
+	}
+	// A thunk would make an external call of what the interpreter computes.
+	if l, ok := meaning.LibraryOf(f); ok && l.Treatment == meaning.Linked && f.IsDeclaration() && f.Result().Bits > 64 {
+		if _, direct := a.Function(f); !direct {
+			return fmt.Errorf("a declaration of %s with other types than it has on this target", f.Name)
+		}
 	}
 	inexact, features := a.InexactFloats, a.Features
 	for _, attr := range f.Attrs {
@@ -114,6 +121,10 @@ func (a ABI) screenTypes(f *ir.Function, inexact, features string) error {
 			err = errors.New("scalable vectors")
 		case t.IsPointer() && a.X86 && t.AddrSpace >= 256:
 			err = fmt.Errorf("address space %d", t.AddrSpace)
+		case t.Scalar() == ir.X86FP80 && !a.X86:
+			err = errors.New("x86_fp80 on another processor")
+		case t == ir.X86FP80 && slices.Contains(strings.Split(features, ","), "-x87"):
+			err = errors.New("x86_fp80 without the x87")
 		case t.IsFloat() && inexact != "":
 			err = fmt.Errorf("floats under %s, which allows other results", inexact)
 		case noSSE && (t.IsFloat() || t.IsVector()):

@@ -1,20 +1,26 @@
 package helper
 
 import (
-	"math"
-
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
 // floatModes has GCC's names for the formats.
-func floatModes() map[string]num.Format {
-	return map[string]num.Format{"hf": num.Half, "bf": num.BFloat, "sf": num.Single, "df": num.Double}
+func floatModes() map[string]num.Float {
+	return map[string]num.Float{
+		"hf": num.Half.Float(), "bf": num.BFloat.Float(), "sf": num.Single.Float(), "df": num.Double.Float(),
+		"xf": num.Extended, "tf": num.Quad,
+	}
 }
 
-func float(f num.Format) machine.Param {
-	if f.Width() == 16 {
+func float(f num.Float) machine.Param {
+	switch {
+	case f.Width() == 16:
 		return machine.Param{Class: machine.Half, Bits: 16, Extend: machine.ZeroExtend}
+	case f == num.Extended:
+		return machine.Param{Class: machine.X87, Bits: f.Width()}
+	case f == num.Quad:
+		return machine.Param{Class: machine.Quad, Bits: f.Width()}
 	}
 	return machine.Param{Class: machine.Float, Bits: f.Width()}
 }
@@ -26,13 +32,17 @@ func (l Library) addWord(name string, run func(*Call) uint64, result machine.Par
 	l.add(name, func(c *Call) num.Int { return num.FromUint(result.Bits, run(c)) }, result, params...)
 }
 
-func (l Library) addBinary(name string, f num.Format, op func(x, y uint64) uint64) {
-	l.addWord(name, func(c *Call) uint64 { return op(c.arg(0), c.arg(1)) }, float(f), float(f), float(f))
+func (l Library) addUnary(name string, f num.Float, op func(x num.Int) num.Int) {
+	l.add(name, func(c *Call) num.Int { return op(c.Args[0]) }, float(f), float(f))
+}
+
+func (l Library) addBinary(name string, f num.Float, op func(x, y num.Int) num.Int) {
+	l.add(name, func(c *Call) num.Int { return op(c.Args[0], c.Args[1]) }, float(f), float(f), float(f))
 }
 
 func (l Library) addSoftFloat() {
 	for mode, f := range floatModes() {
-		for name, op := range map[string]func(x, y uint64) uint64{"add": f.Add, "sub": f.Sub, "mul": f.Mul, "div": f.Div} {
+		for name, op := range map[string]func(x, y num.Int) num.Int{"add": f.Add, "sub": f.Sub, "mul": f.Mul, "div": f.Div} {
 			l.addBinary("__"+name+mode+"3", f, op)
 		}
 		l.addComparisons(mode, f)
@@ -41,81 +51,81 @@ func (l Library) addSoftFloat() {
 			if from.Width() < f.Width() {
 				verb = "__extend"
 			}
-			l.addWord(verb+fromMode+mode+"2", func(c *Call) uint64 { return convert(f, from, c.arg(0)) }, float(f), float(from))
+			l.add(verb+fromMode+mode+"2", func(c *Call) num.Int { return convert(f, from, c.Args[0]) }, float(f), float(from))
 		}
 		for intMode, bits := range integerModes() {
 			for signed, names := range map[bool][2]string{true: {"__float", "__fix"}, false: {"__floatun", "__fixuns"}} {
-				l.addWord(names[0]+intMode+mode, func(c *Call) uint64 { return f.FromInt(c.Args[0], signed) }, float(f), integer(bits))
+				l.add(names[0]+intMode+mode, func(c *Call) num.Int { return f.FromInt(c.Args[0], signed) }, float(f), integer(bits))
 				l.add(names[1]+mode+intMode, func(c *Call) num.Int {
-					nearest, _ := f.ToInt(c.arg(0), bits, signed)
+					nearest, _ := f.ToInt(c.Args[0], bits, signed)
 					return nearest
 				}, integer(bits), float(f))
 			}
 		}
 	}
-	l.add("__gnu_h2f_ieee", l["__extendhfsf2"].Run, float(num.Single), integer(16))
-	l.add("__gnu_f2h_ieee", l["__truncsfhf2"].Run, integer(16), float(num.Single))
+	l.add("__gnu_h2f_ieee", l["__extendhfsf2"].Run, float(num.Single.Float()), integer(16))
+	l.add("__gnu_f2h_ieee", l["__truncsfhf2"].Run, integer(16), float(num.Single.Float()))
 }
 
 // addComparisons adds functions that give -1, 0 or 1, and differ in what they give for a NaN.
-func (l Library) addComparisons(mode string, f num.Format) {
+func (l Library) addComparisons(mode string, f num.Float) {
 	for name, unordered := range map[string]int64{"eq": 1, "ne": 1, "lt": 1, "le": 1, "gt": -1, "ge": -1} {
 		results := map[num.Order]int64{num.Less: -1, num.Equal: 0, num.Greater: 1, num.Unordered: unordered}
-		l.addWord("__"+name+mode+"2", func(c *Call) uint64 { return uint64(results[f.Compare(c.arg(0), c.arg(1))]) }, integer(32), float(f), float(f))
+		l.addWord("__"+name+mode+"2", func(c *Call) uint64 { return uint64(results[f.Compare(c.Args[0], c.Args[1])]) }, integer(32), float(f), float(f))
 	}
 	l.addWord("__unord"+mode+"2", func(c *Call) uint64 {
-		return num.FromBool(f.Compare(c.arg(0), c.arg(1)) == num.Unordered).Uint64()
+		return num.FromBool(f.Compare(c.Args[0], c.Args[1]) == num.Unordered).Uint64()
 	}, integer(32), float(f), float(f))
 }
 
 // convert keeps as much of a NaN as fits, and does not quiet it: backends
 // carry half in float registers, and a mere move must keep every bit.
-func convert(to, from num.Format, x uint64) uint64 {
+func convert(to, from num.Float, x num.Int) num.Int {
 	if !from.IsNaN(x) {
 		return to.Convert(from, x)
 	}
-	payload := x << (64 - from.FractionBits()) >> (64 - to.FractionBits())
-	if payload == 0 {
-		payload = to.QuietBit()
+	nan := to.Carry(from, x)
+	if !to.IsNaN(nan) {
+		nan = to.NaN()
 	}
-	if x&from.SignBit() != 0 {
-		payload |= to.SignBit()
-	}
-	return to.Inf() | payload
+	return to.WithSign(nan, x.Negative())
 }
 
-func (l Library) addMath(longBits int) {
-	for suffix, f := range map[string]num.Format{"f": num.Single, "": num.Double} {
+func (l Library) addMath(longBits int, longDouble num.Float) {
+	forms := map[string]num.Float{"f": num.Single.Float(), "": num.Double.Float()}
+	if longDouble != 0 {
+		forms["l"], forms["f128"] = longDouble, num.Quad
+	}
+	for suffix, f := range forms {
 		t := float(f)
 		l.addRounding(suffix, f, longBits)
 		l.addExtremes(suffix, f)
 		l.addBinary("fmod"+suffix, f, f.Rem)
-		l.addBinary("copysign"+suffix, f, func(x, y uint64) uint64 { return f.Abs(x) | y&f.SignBit() })
-		l.addWord("fabs"+suffix, func(c *Call) uint64 { return f.Abs(c.arg(0)) }, t, t)
-		l.addWord("sqrt"+suffix, func(c *Call) uint64 { return f.Sqrt(c.arg(0)) }, t, t)
-		l.addWord("fma"+suffix, func(c *Call) uint64 { return f.FMA(c.arg(0), c.arg(1), c.arg(2)) }, t, t, t, t)
-		l.addWord("ldexp"+suffix, func(c *Call) uint64 { return f.Ldexp(c.arg(0), c.Args[1].Int64()) }, t, t, integer(32))
-		l.addWord("frexp"+suffix, func(c *Call) uint64 {
-			fraction, exponent := math.Frexp(f.Float64(c.arg(0)))
+		l.addBinary("copysign"+suffix, f, func(x, y num.Int) num.Int { return f.WithSign(x, y.Negative()) })
+		l.addUnary("fabs"+suffix, f, f.Abs)
+		l.addUnary("sqrt"+suffix, f, f.Sqrt)
+		l.add("fma"+suffix, func(c *Call) num.Int { return f.FMA(c.Args[0], c.Args[1], c.Args[2]) }, t, t, t, t)
+		l.add("ldexp"+suffix, func(c *Call) num.Int { return f.Ldexp(c.Args[0], c.Args[1].Int64()) }, t, t, integer(32))
+		l.add("frexp"+suffix, func(c *Call) num.Int {
+			fraction, exponent := f.Frexp(c.Args[0])
 			c.store(1, num.FromInt(32, int64(exponent)))
-			return f.FromFloat64(fraction)
+			return fraction
 		}, t, t, integer(longBits))
 	}
 }
 
-func (l Library) addRounding(suffix string, f num.Format, longBits int) {
-	for name, round := range map[string]func(float64) float64{
-		"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "round": math.Round,
-		"roundeven": math.RoundToEven, "rint": math.RoundToEven, "nearbyint": math.RoundToEven,
+func (l Library) addRounding(suffix string, f num.Float, longBits int) {
+	for name, how := range map[string]num.Rounding{
+		"floor": num.Down, "ceil": num.Up, "trunc": num.TowardZero, "round": num.NearestAway,
+		"roundeven": num.NearestEven, "rint": num.NearestEven, "nearbyint": num.NearestEven,
 	} {
-		rounded := func(c *Call) uint64 { return f.FromFloat64(round(f.Float64(c.arg(0)))) }
-		l.addWord(name+suffix, rounded, float(f), float(f))
+		l.addUnary(name+suffix, f, func(x num.Int) num.Int { return f.Round(x, how) })
 		if name != "round" && name != "rint" {
 			continue
 		}
 		for prefix, bits := range map[string]int{"l": longBits, "ll": 64} {
 			l.add(prefix+name+suffix, func(c *Call) num.Int {
-				nearest, _ := f.ToInt(rounded(c), bits, true)
+				nearest, _ := f.ToInt(f.Round(c.Args[0], how), bits, true)
 				return nearest
 			}, integer(bits), float(f))
 		}
@@ -123,13 +133,18 @@ func (l Library) addRounding(suffix string, f num.Format, longBits int) {
 }
 
 // addExtremes adds the minima and maxima, which all put -0 below +0.
-func (l Library) addExtremes(suffix string, f num.Format) {
-	for name, pick := range map[string]func(x, y float64) float64{
-		"fmin": func(x, y float64) float64 { return min(x, y) },
-		"fmax": func(x, y float64) float64 { return max(x, y) },
-	} {
-		withNaN := func(x, y uint64) uint64 { return f.FromFloat64(pick(f.Float64(x), f.Float64(y))) }
-		number := func(x, y uint64) uint64 {
+func (l Library) addExtremes(suffix string, f num.Float) {
+	for name, side := range map[string]num.Order{"fmin": num.Less, "fmax": num.Greater} {
+		withNaN := func(x, y num.Int) num.Int {
+			switch found := f.Compare(x, y); {
+			case found == num.Unordered:
+				return f.NaN()
+			case found == side || found == num.Equal && x.Negative() == (side == num.Less):
+				return x
+			}
+			return y
+		}
+		number := func(x, y num.Int) num.Int {
 			if f.IsNaN(x) {
 				x = y
 			} else if f.IsNaN(y) {

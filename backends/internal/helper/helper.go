@@ -30,13 +30,14 @@ type Call struct {
 type Library map[string]Helper
 
 // NewLibrary returns the helpers of a target on which pointers and C's long have this width.
-func NewLibrary(pointerBits int) Library {
+// longDouble is the format of that type, or 0 if it is no wider than double.
+func NewLibrary(pointerBits int, longDouble num.Float) Library {
 	l := Library{}
 	for mode, bits := range integerModes() {
 		l.addIntegers(mode, bits)
 	}
 	l.addSoftFloat()
-	l.addMath(pointerBits)
+	l.addMath(pointerBits, longDouble)
 	l.addMemory(integer(pointerBits))
 	l.addAtomics(integer(pointerBits))
 	return l

@@ -14,7 +14,7 @@ const memoryAt = 0x100
 
 func call(t *testing.T, memory []byte, name string, args ...uint64) (uint64, string) {
 	t.Helper()
-	h, ok := NewLibrary(32)[name]
+	h, ok := NewLibrary(32, 0)[name]
 	if !ok {
 		t.Fatalf("no helper %s", name)
 	}
@@ -62,7 +62,8 @@ func TestArithmetic(t *testing.T) {
 // A backend that keeps half in a float register converts on every move.
 func TestHalfSurvivesFloat(t *testing.T) {
 	for x := range uint64(1 << 16) {
-		if back := convert(num.Half, num.Single, convert(num.Single, num.Half, x)); back != x {
+		half, single := num.Half.Float(), num.Single.Float()
+		if back := convert(half, single, convert(single, half, num.FromUint(16, x))).Uint64(); back != x {
 			t.Fatalf("%#x came back as %#x", x, back)
 		}
 	}

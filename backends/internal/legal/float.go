@@ -16,10 +16,11 @@ type format struct {
 }
 
 func formatOf(bits int) format {
+	f := num.Double
 	if bits == 32 {
-		return format{32, 23, 127}
+		f = num.Single
 	}
-	return format{64, 52, 1023}
+	return format{f.Width(), f.FractionBits(), f.Bias()}
 }
 
 // Real returns the float of the given width that is nearest to v.

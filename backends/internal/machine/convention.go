@@ -10,6 +10,8 @@ const (
 	Half                 // half and bfloat
 	Vector               // 128 bits
 	ByValue              // a copy of memory
+	X87                  // x86_fp80
+	Quad                 // fp128
 )
 
 // Extension is what fills a register above a narrow integer.
@@ -70,6 +72,9 @@ type Slot struct {
 	// Canonical says that bits 32 to 63 must repeat bit 31, unless the value
 	// is zero-extended.
 	Canonical bool
+	// Through, unless it is 0, is the address of code that moves a result from Locs to where it
+	// belongs, and returns. Only we can pass such a result: none can be read from compiled code.
+	Through uint64
 }
 
 // Placement is where all the values of a call are passed.

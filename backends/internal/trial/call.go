@@ -29,6 +29,8 @@ type run struct {
 	imports  int
 	replayed []bool // by index in Expected.Calls
 	locals   map[interp.ObjectID]uint64
+	// through is the code by which the import that is being served returns, if it needs any.
+	through uint64
 }
 
 // The reads of every call, before those of globals.

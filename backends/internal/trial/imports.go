@@ -21,7 +21,9 @@ func (r *run) serve(index int, regs *machine.Regs) bool {
 	} else {
 		r.dispatch(imports[index], regs)
 	}
-	if !r.exe.Convention.Leave(regs, r.exe.Memory()) {
+	if r.through != 0 {
+		regs.PC, r.through = r.through, 0
+	} else if !r.exe.Convention.Leave(regs, r.exe.Memory()) {
 		r.blame("the machine code makes a call with an invalid stack pointer")
 	}
 	r.stopped = r.stopped || r.Unable != "" || r.seen.Reason != ""
@@ -77,5 +79,6 @@ func (r *run) help(name string, h helper.Helper, regs *machine.Regs) {
 	r.clobber(regs)
 	if placement.Result.Bits > 0 {
 		frame.Put(&placement.Result, result, &r.noise)
+		r.through = placement.Result.Through
 	}
 }

@@ -261,5 +261,6 @@ func (r *run) answer(call *external) {
 		call.frame.Put(result, call.returned, &r.noise)
 	case result.Bits > 0:
 		r.pass(call.frame, result, call.reply())
+		r.through = result.Through
 	}
 }

@@ -91,7 +91,7 @@ func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
 func floatView(p *ir.Param) *ir.Type {
 	for _, use := range p.Uses() {
 		to := use.User.Type().Scalar()
-		if _, ok := to.Format(); ok && use.User.Op == ir.BitCast && to.Bits == p.Type().Scalar().Bits {
+		if _, ok := to.Float(); ok && use.User.Op == ir.BitCast && to.Bits == p.Type().Scalar().Bits {
 			return to
 		}
 	}
@@ -197,8 +197,8 @@ func (c *Chooser) allowed(s *slot) num.Int {
 		}
 	}
 	if banned := s.attrs.Find(ir.AttrNoFPClass); banned != nil {
-		format, ok := s.typ.Format()
-		for try := 0; ok && try < 8 && format.Class(v.Uint64())&banned.Classes != 0; try++ {
+		format, ok := s.typ.Float()
+		for try := 0; ok && try < 8 && format.Class(v)&banned.Classes != 0; try++ {
 			v = c.draw(s.typ, s.pool)
 		}
 	}
@@ -207,8 +207,8 @@ func (c *Chooser) allowed(s *slot) num.Int {
 
 func (c *Chooser) lane(s *slot) num.Int {
 	if c.count < len(uniform) {
-		if format, ok := s.typ.Format(); ok {
-			return num.FromUint(s.typ.Bits, format.FromInt64(uniform[c.count]))
+		if format, ok := s.typ.Float(); ok {
+			return format.FromFloat64(float64(uniform[c.count]))
 		}
 		return num.FromInt(s.typ.Bits, uniform[c.count])
 	}

@@ -1,7 +1,7 @@
 package inputs
 
 import (
-	"math"
+	"sync"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/num"
@@ -13,7 +13,7 @@ func (s *survey) pool(t *ir.Type) []num.Int {
 	if ok || t.IsPointer() {
 		return pool
 	}
-	if format, isFloat := t.Format(); isFloat {
+	if format, isFloat := t.Float(); isFloat {
 		pool = s.floatPool(format)
 	} else {
 		pool = s.intPool(t.Bits)
@@ -35,7 +35,7 @@ func (s *survey) intPool(width int) []num.Int {
 		power(int(k.Clamp(uint64(width)))) // it may be the amount of a shift
 	}
 	for _, t := range s.types {
-		if format, ok := t.Format(); !ok {
+		if format, ok := t.Float(); !ok {
 			power(t.Bits)
 			power(t.Bits - 1)
 			pool = append(pool, num.FromInt(width, int64(t.Bits)))
@@ -45,40 +45,61 @@ func (s *survey) intPool(width int) []num.Int {
 		}
 	}
 	for _, v := range s.floats {
-		k, _ := num.Double.ToInt(math.Float64bits(v), width, true)
+		k, _ := num.Quad.ToInt(v, width, true)
 		pool = append(pool, k)
 	}
 	return pool
 }
 
-func (s *survey) floatPool(format num.Format) []num.Int {
+func (s *survey) floatPool(format num.Float) []num.Int {
+	const wide = num.Quad // it has every value of the other formats
 	var pool []num.Int
-	add := func(v float64) { pool = append(pool, num.FromUint(format.Width(), format.FromFloat64(v))) }
-	add(1)
+	add := func(v num.Int) { pool = append(pool, format.Convert(wide, v)) }
+	one := wide.FromFloat64(1)
+	power := func(n int) num.Int { return wide.Ldexp(one, int64(n)) }
+	add(one)
 	for _, v := range s.floats {
 		add(v)
 	}
 	for _, t := range s.types {
-		if other, ok := t.Format(); ok {
-			greatest, least := other.Float64(other.Inf()-1), other.Float64(1)
-			halfStep := math.Ldexp(1, -other.FractionBits()-1)
-			for _, v := range []float64{greatest, math.Ldexp(2-halfStep, other.Bias()), math.Sqrt(greatest), least, least / 2, 1 + halfStep} {
+		if other, ok := t.Float(); ok {
+			for _, v := range landmarks(other) {
 				add(v)
 			}
 		} else if s.convert {
-			add(math.Ldexp(1, t.Bits))
-			add(math.Ldexp(1, t.Bits-1))
+			add(power(t.Bits))
+			add(power(t.Bits - 1))
 		}
 	}
 	for _, k := range s.ints {
 		if s.convert {
-			add(float64(k.Int64()))
+			pool = append(pool, format.FromInt(k, true))
 		} else if k.Width() == format.Width() {
 			pool = append(pool, k)
 		}
 	}
 	return pool
 }
+
+// landmarks returns, in the format of fp128, the values at which rounding to f overflows, underflows or ties.
+func landmarks(f num.Float) []num.Int {
+	if known, ok := knownLandmarks.Load(f); ok {
+		return known.([]num.Int)
+	}
+	const wide = num.Quad
+	one := wide.FromFloat64(1)
+	greatest, least := wide.Convert(f, f.Greatest()), wide.Convert(f, num.One(f.Width()))
+	halfStep := wide.Ldexp(one, int64(-f.FractionBits()-1))
+	all := []num.Int{
+		greatest, wide.Add(greatest, wide.Ldexp(halfStep, int64(f.Bias()))), wide.Sqrt(greatest),
+		least, wide.Ldexp(least, -1), wide.Add(one, halfStep),
+	}
+	knownLandmarks.Store(f, all)
+	return all
+}
+
+// knownLandmarks spares each function of a campaign the wide arithmetic.
+var knownLandmarks sync.Map
 
 // draw returns a value of the integer or float type t.
 func (c *Chooser) draw(t *ir.Type, pool []num.Int) num.Int {
@@ -90,6 +111,8 @@ func (c *Chooser) draw(t *ir.Type, pool []num.Int) num.Int {
 	}
 	if format, ok := t.Format(); ok {
 		return num.FromUint(t.Bits, c.float(format))
+	} else if format, ok := t.Float(); ok {
+		return c.wideFloat(format)
 	}
 	return c.integer(t.Bits)
 }
@@ -106,13 +129,13 @@ func (s *survey) roundings(t *ir.Type) []int {
 
 func (s *survey) lesserPrecisions(t *ir.Type) (precisions []int) {
 	digits := t.Bits
-	if format, ok := t.Format(); ok {
+	if format, ok := t.Float(); ok {
 		digits = format.FractionBits() + 1
 	} else if !s.convert {
 		return nil
 	}
 	for _, other := range s.types {
-		if format, ok := other.Format(); ok && format.FractionBits()+1 < digits {
+		if format, ok := other.Float(); ok && format.FractionBits()+1 < digits {
 			precisions = append(precisions, format.FractionBits()+1)
 		}
 	}
@@ -122,16 +145,16 @@ func (s *survey) lesserPrecisions(t *ir.Type) (precisions []int) {
 // tie returns a value of type t that lies halfway between two of a lesser precision.
 // Only on and beside those do two ways of rounding differ.
 func (c *Chooser) tie(t *ir.Type, precision int) num.Int {
-	digits := uint64(1)<<precision | 1
+	digits := num.One(precision + 1).Shl(precision).Or(num.One(precision + 1))
 	if c.chance(2) {
-		digits |= c.rng.Uint64() & (1<<precision - 1)
+		digits = digits.Or(c.random(precision + 1))
 	}
-	if format, ok := t.Format(); ok {
+	if format, ok := t.Float(); ok {
 		const spread = 8
-		return num.FromUint(t.Bits, format.FromFloat64(math.Ldexp(float64(digits), c.rng.IntN(2*spread)-spread-precision)))
+		return format.Convert(num.Quad, num.Quad.Ldexp(num.Quad.FromInt(digits, false), int64(c.rng.IntN(2*spread)-spread-precision)))
 	}
 	room := t.Bits - precision - 1
-	return num.FromUint(t.Bits, digits).Shl([...]int{0, max(room-1, 0), c.rng.IntN(room + 1)}[c.rng.IntN(3)])
+	return digits.ZExt(t.Bits).Shl([...]int{0, max(room-1, 0), c.rng.IntN(room + 1)}[c.rng.IntN(3)])
 }
 
 // near returns v, its negation, or a neighbour of either.
@@ -144,7 +167,11 @@ func (c *Chooser) near(t *ir.Type, v num.Int) num.Int {
 			v = v.Neg()
 		}
 	}
-	return v.Add(num.FromInt(t.Bits, [...]int64{0, 0, 1, -1}[bits>>2&3]))
+	step := [...]int64{0, 0, 1, -1}[bits>>2&3]
+	if format, ok := t.Float(); ok {
+		return format.Step(v, step)
+	}
+	return v.Add(num.FromInt(t.Bits, step))
 }
 
 func (c *Chooser) integer(width int) num.Int {
@@ -211,4 +238,39 @@ func (c *Chooser) float(f num.Format) uint64 {
 		bits |= f.SignBit()
 	}
 	return bits
+}
+
+// wideFloat is float for the formats of over 64 bits.
+func (c *Chooser) wideFloat(f num.Float) num.Int {
+	size, special := f.FractionBits(), 2*f.Bias()+1
+	fraction := c.random(size)
+	short := fraction.And(num.Ones(size).Shl(c.rng.IntN(size + 1)))
+	exponentNear := func(spread int) int { return f.Bias() + c.rng.IntN(2*spread+1) - spread }
+	var v num.Int
+	switch c.rng.IntN(12) {
+	case 0:
+		v = num.Zero(f.Width())
+	case 1:
+		v = f.Inf()
+	case 2:
+		// A payload in the lowest bit alone is lost on the way to any other format.
+		v = [...]num.Int{f.NaN(), f.NaN(), f.Quiet(f.Join(special, fraction)), f.Join(special, fraction.LShr(1).Or(num.One(size))), f.Step(f.Inf(), 1)}[c.rng.IntN(5)]
+	case 3:
+		v = [...]num.Int{num.One(f.Width()), f.Join(0, fraction), f.Join(0, num.Ones(size)), f.Join(1, num.Zero(size)), f.Greatest()}[c.rng.IntN(5)]
+	case 4, 5:
+		v = f.FromFloat64(float64(c.rng.IntN(20)) / 2)
+	case 6, 7:
+		v = f.Join(exponentNear(12), short)
+	case 8:
+		v = f.Join(exponentNear(12), fraction)
+	case 9:
+		v = f.Join(exponentNear(130), short)
+	default:
+		v = f.Join(c.rng.IntN(special), fraction)
+	}
+	// Encodings that are not canonical show only whether bits are moved intact, so they are rare.
+	if f.Explicit() && c.chance(32) {
+		v = v.Xor(num.One(f.Width()).Shl(size))
+	}
+	return f.WithSign(v, c.chance(2))
 }

@@ -18,7 +18,7 @@ const (
 // survey is what a look through the programs suggests about their inputs.
 type survey struct {
 	ints    []num.Int
-	floats  []float64
+	floats  []num.Int  // as fp128
 	types   []*ir.Type // the integer and float scalars that values have
 	loaded  []*ir.Type // those among them that are read from memory
 	extent  uint64     // how far from a pointer the programs may reach
@@ -106,7 +106,7 @@ func (s *survey) reach(bytes uint64) {
 }
 
 func note(types *[]*ir.Type, t *ir.Type) {
-	if _, isFloat := t.Format(); (t.IsInt() || isFloat) && !slices.Contains(*types, t) {
+	if _, isFloat := t.Float(); (t.IsInt() || isFloat) && !slices.Contains(*types, t) {
 		*types = append(*types, t)
 	}
 }
@@ -115,8 +115,8 @@ func (s *survey) constant(k *ir.Const) {
 	if len(s.ints)+len(s.floats) >= mostConstants {
 		return
 	}
-	if format, ok := k.Ty.Format(); ok && k.Kind == ir.FloatConst {
-		if v := format.Float64(k.Bits.Uint64()); !slices.Contains(s.floats, v) {
+	if format, ok := k.Ty.Float(); ok && k.Kind == ir.FloatConst {
+		if v := num.Quad.Convert(format, k.Bits); !slices.ContainsFunc(s.floats, v.Eq) {
 			s.floats = append(s.floats, v)
 		}
 	}

@@ -21,6 +21,10 @@ import (
 // and run the interpreter on the same world with the same choices.
 
 func awkward(r *rand.Rand, width int) num.Int {
+	if f := map[int]num.Float{80: num.Extended, 128: num.Quad}[width]; f != 0 && r.IntN(8) != 0 {
+		exponents := []int{0, 0, 1, f.Bias() - 1, f.Bias(), f.Bias() + r.IntN(130), f.Bias() - r.IntN(1100), 2 * f.Bias(), 2*f.Bias() + 1, 2*f.Bias() + 1}
+		return f.WithSign(f.Join(exponents[r.IntN(len(exponents))], awkward(r, f.FractionBits())), r.IntN(2) == 0)
+	}
 	noise := num.FromUint(64, r.Uint64()).Concat(num.FromUint(64, r.Uint64())).SExt(width)
 	switch r.IntN(6) {
 	case 0:

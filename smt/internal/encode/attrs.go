@@ -27,6 +27,7 @@ func (r *run) violates(attrs ir.Attrs, t *ir.Type, l lane) expr {
 		case a.Kind == ir.AttrRange:
 			bad = bad.Or(inRanges(l.bits, a.Ranges).Not())
 		case a.Kind == ir.AttrNoFPClass:
+			r.needCanonical(t, l)
 			bad = bad.Or(inClass(format(t), l, a.Classes))
 		case a.Kind == ir.AttrNonNull:
 			if r.objects[l.obj] == nil || t.AddrSpace != 0 || !l.alt.Is(0).IsTrue() {

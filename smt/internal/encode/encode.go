@@ -63,6 +63,8 @@ type Query struct {
 	Undefined expr
 	// Unfinished is that either side passed a bound.
 	Unfinished expr
+	// Cut is set if one of those bounds is on loops or recursion.
+	Cut bool
 
 	SourceChoices, TargetChoices []*Choice
 	// TargetValues are the arguments and what the target computed: the likely
@@ -147,6 +149,7 @@ func Encode(ctx context.Context, source, target *ir.Function, o Options) (q *Que
 	}
 	q.Excused = q.Undefined.Or(q.source.unfinished)
 	q.Unfinished = q.source.unfinished.Or(q.target.unfinished)
+	q.Cut = q.source.cut || q.target.cut
 	q.SourceChoices, q.TargetChoices, q.Played = q.source.choices, q.target.choices, w.played
 	q.TargetValues, q.Caveats, q.Loose = q.target.computed, w.caveats, w.loose || len(w.caveats) > 0
 	return q, nil

@@ -15,9 +15,11 @@ func (s scalar) float() lane {
 		s.needDefaultEnvironment()
 		return lane{bits: format(s.to).FromInt(x, s.in.Op == ir.SIToFP), poison: s.broken(ir.NNeg, x.Sign)}
 	case ir.FPToUI, ir.FPToSI:
+		s.needCanonical(s.from, s.args...)
 		f, w := format(s.from), s.width(s.to)
 		return lane{bits: f.ToInt(x, w), poison: f.FitsInt(x, w, s.in.Op == ir.FPToSI).Not()}
 	case ir.FCmp:
+		s.needCanonical(s.from, s.args...)
 		s.needDefaultEnvironment()
 		return s.plain(fcmp(format(s.from), s.in.Pred, x, s.args[1].number())).taint(s.badOperands())
 	case ir.FNeg:
@@ -88,8 +90,26 @@ func (r *run) needDefaultEnvironment() {
 	}
 }
 
+// OnlyCanonical is the bound on a proof in which an x86_fp80 from outside is read as a number.
+const OnlyCanonical = "no x86_fp80 operand is a pseudo-denormal, an unnormal, a pseudo-infinity or a pseudo-NaN"
+
+// needCanonical leaves out the runs that take for a number an encoding of which no rule says what it is.
+func (r *run) needCanonical(t *ir.Type, floats ...lane) {
+	if t != ir.X86FP80 {
+		return
+	}
+	for _, l := range floats {
+		odd := r.All(r.reach, l.poison.Not(), format(t).IsCanonical(l.number()).Not())
+		r.unfinished = r.unfinished.Or(odd)
+		r.caveat(odd, OnlyCanonical)
+	}
+}
+
 // excluded returns whether nnan or ninf rules out a float of type t.
 func (s scalar) excluded(t *ir.Type, l lane) expr {
+	if s.in.Flags.Has(ir.NNaN | ir.NInf | ir.NSZ) {
+		s.needCanonical(t, l)
+	}
 	return s.broken(ir.NNaN, func() expr { return format(t).IsNaN(l.number()) }).
 		Or(s.broken(ir.NInf, func() expr { return format(t).IsInf(l.number()) }))
 }
@@ -148,6 +168,7 @@ func (r *run) passThrough(in *ir.Instr, v value) value {
 // rounded finishes the result of arithmetic on the given float operands.
 func (s scalar) rounded(number expr, operands ...lane) lane {
 	s.needDefaultEnvironment()
+	s.needCanonical(s.from, operands...)
 	if flags := s.in.Flags & valueChanging; flags != 0 {
 		s.loose = true
 		if s.isTarget {

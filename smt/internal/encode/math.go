@@ -32,14 +32,17 @@ func (s scalar) floatIntrinsic() lane {
 	case ir.Canonicalize:
 		return s.rounded(f.Convert(x, f), a)
 	case ir.IsFPClass:
+		s.needCanonical(s.from, a)
 		return s.plain(inClass(f, a, ir.FPClass(s.args[1].bits.Value().Uint64())))
 	case ir.LdExp:
 		return s.rounded(scale(f, x, s.args[1].bits), a)
 	case ir.FPToSISat, ir.FPToUISat:
+		s.needCanonical(s.from, a)
 		w, signed := s.width(s.to), id == ir.FPToSISat
 		outside := f.IsNaN(x).Ite(s.Zero(w), s.limit(w, signed, x.Sign()))
 		return s.plain(f.FitsInt(x, w, signed).Ite(f.ToInt(x, w), outside))
 	case ir.LRound, ir.LLRound, ir.LRint, ir.LLRint:
+		s.needCanonical(s.from, a)
 		w, whole := s.width(s.to), f.Round(x, rounding(id))
 		result := f.FitsInt(whole, w, true).Ite(f.ToInt(whole, w), s.pick("unspecified", w, x).Var)
 		s.hintResult(s.index, result)

@@ -11,7 +11,7 @@ import (
 
 func sampleTypes() []*ir.Type {
 	return []*ir.Type{
-		ir.I1, ir.Int(5), ir.I8, ir.I16, ir.I32, ir.I64, ir.Int(65), ir.Half, ir.BFloat, ir.Float, ir.Double, ir.Pointer(0),
+		ir.I1, ir.Int(5), ir.I8, ir.I16, ir.I32, ir.I64, ir.Int(65), ir.Half, ir.BFloat, ir.Float, ir.Double, ir.X86FP80, ir.FP128, ir.Pointer(0),
 		ir.Vector(3, ir.Int(5)), ir.Vector(3, ir.I1), ir.Vector(2, ir.I8), ir.Vector(4, ir.I8), ir.Vector(2, ir.Half), ir.ScalableVector(1, ir.I8),
 	}
 }

@@ -125,17 +125,8 @@ func (w *world) width(t *ir.Type) int {
 }
 
 func format(t *ir.Type) term.Format {
-	switch t.Kind {
-	case ir.HalfKind:
-		return term.Format{Exponent: 5, Fraction: 10}
-	case ir.BFloatKind:
-		return term.Format{Exponent: 8, Fraction: 7}
-	case ir.FloatKind:
-		return term.Format{Exponent: 8, Fraction: 23}
-	case ir.DoubleKind:
-		return term.Format{Exponent: 11, Fraction: 52}
-	case ir.FP128Kind:
-		return term.Format{Exponent: 15, Fraction: 112}
+	if f, ok := t.Float(); ok && t.Kind != ir.SmallFloatKind {
+		return term.FormatOf(f)
 	}
 	panic(unsupported("type %v", t))
 }

@@ -167,10 +167,12 @@ type run struct {
 	isTarget bool
 
 	undefined, unfinished expr
-	stack                 []*frame
-	at                    *ir.Instr
-	stops                 []exit // where the run traps or hangs
-	end                   outcome
+	// cut is set if a loop or a recursion is why a run may be unfinished.
+	cut   bool
+	stack []*frame
+	at    *ir.Instr
+	stops []exit // where the run traps or hangs
+	end   outcome
 
 	choices  []*Choice
 	byVar    map[expr]*Choice
@@ -255,6 +257,6 @@ func (r *run) prefer(holds expr) { r.ordinary = r.ordinary.And(r.reach.Implies(h
 
 // giveUp ends the paths that pass a bound.
 func (r *run) giveUp(reach expr, reason string) {
-	r.unfinished = r.unfinished.Or(reach)
+	r.unfinished, r.cut = r.unfinished.Or(reach), r.cut || !reach.IsFalse()
 	r.caveat(reach, reason)
 }

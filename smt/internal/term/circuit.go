@@ -4,6 +4,9 @@ import "math/bits"
 
 // circuit returns a float operation in terms of integer ones.
 func circuit(s shape) *Term {
+	if s.from.Explicit || s.to.Explicit {
+		return withImplicitBit(s)
+	}
 	f, x, y := s.from, s.args[0], s.args[1]
 	var r *Term
 	switch s.op {
@@ -32,6 +35,22 @@ func circuit(s shape) *Term {
 		r = f.convert(x, s.to)
 	}
 	return givesNaN(s).Ite(s.to.NaN(x.b), r)
+}
+
+// withImplicitBit drops the integer bit of the operands, and gives the result the one that suits it.
+func withImplicitBit(s shape) *Term {
+	from, to := s.from, s.to
+	for i, x := range s.args {
+		if x != nil && from.Explicit {
+			s.args[i] = x.Top(1 + int(from.Exponent)).Concat(from.Payload(x))
+		}
+	}
+	s.from.Explicit, s.to.Explicit = false, false
+	r := circuit(s)
+	if !to.Explicit {
+		return r
+	}
+	return to.join(r.Sign(), s.to.exponent(r), s.to.Payload(r))
 }
 
 // number is the finite value sig * 2^exp, where sig has its binary point just

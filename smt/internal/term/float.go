@@ -1,10 +1,20 @@
 package term
 
+import "github.com/irrefute/irrefute/ir/num"
+
 // Format is a binary IEEE 754 format. Its methods take and give bit patterns,
 // round to nearest with ties to even, and answer NaN with the one from NaN:
 // which NaN a program may get is the caller's business.
 type Format struct {
 	Exponent, Fraction uint8 // widths of the fields
+	// Explicit is set if the integer bit is stored, above the fraction. Only IsCanonical
+	// says anything of a value in which that bit does not suit the exponent.
+	Explicit bool
+}
+
+// FormatOf returns a format of the IR.
+func FormatOf(f num.Float) Format {
+	return Format{uint8(f.ExponentBits()), uint8(f.FractionBits()), f.Explicit()}
 }
 
 // Rounding says which neighbouring integer Round picks.
@@ -20,7 +30,12 @@ const (
 )
 
 // Width returns the number of bits in a value.
-func (f Format) Width() int { return 1 + int(f.Exponent) + int(f.Fraction) }
+func (f Format) Width() int {
+	if f.Explicit {
+		return 2 + int(f.Exponent) + int(f.Fraction)
+	}
+	return 1 + int(f.Exponent) + int(f.Fraction)
+}
 
 func (f Format) precision() int { return int(f.Fraction) + 1 }
 func (f Format) bias() int      { return 1<<(f.Exponent-1) - 1 }
@@ -28,7 +43,9 @@ func (f Format) bias() int      { return 1<<(f.Exponent-1) - 1 }
 // holds reports whether every value of g is one of f.
 func (f Format) holds(g Format) bool { return f.Exponent >= g.Exponent && f.Fraction >= g.Fraction }
 
-func (f Format) exponent(x *Term) *Term  { return x.Extract(int(f.Fraction), int(f.Exponent)) }
+func (f Format) exponent(x *Term) *Term {
+	return x.Extract(f.Width()-1-int(f.Exponent), int(f.Exponent))
+}
 func (f Format) magnitude(x *Term) *Term { return x.Extract(0, f.Width()-1) }
 
 // Payload returns the fraction field, whose top bit makes a NaN quiet.
@@ -36,7 +53,32 @@ func (f Format) Payload(x *Term) *Term { return x.Extract(0, int(f.Fraction)) }
 
 // Special returns the infinity or NaN with that sign and fraction field.
 func (f Format) Special(sign, payload *Term) *Term {
-	return sign.Concat(sign.b.Ones(int(f.Exponent))).Concat(payload)
+	return f.join(sign, sign.b.Ones(int(f.Exponent)), payload)
+}
+
+func (f Format) join(sign, exponent, fraction *Term) *Term {
+	if f.Explicit {
+		fraction = exponent.Is(0).Not().Concat(fraction)
+	}
+	return sign.Concat(exponent).Concat(fraction)
+}
+
+// IsCanonical returns whether the integer bit, if it is stored, is set just where the exponent is not zero.
+func (f Format) IsCanonical(x *Term) *Term {
+	if x = withAnySign(x); !f.Explicit || x.isFloat() && x.to == f {
+		return x.b.True
+	}
+	return x.Bit(int(f.Fraction)).Xor(f.IsTiny(x))
+}
+
+// withAnySign returns the term of which x only changes the sign, or else x.
+func withAnySign(x *Term) *Term {
+	if x.op == OpConcat && x.args[0].width == 1 && x.args[1].op == OpExtract && x.args[1].detail == 0 {
+		if whole := x.args[1].args[0]; whole.width == x.width {
+			return whole
+		}
+	}
+	return x
 }
 
 // NaN returns the positive quiet NaN with an empty payload.
@@ -51,7 +93,12 @@ func (f Format) Neg(x *Term) *Term { return f.WithSign(x, x.Sign().Not()) }
 func (f Format) WithSign(x, sign *Term) *Term { return sign.Concat(f.magnitude(x)) }
 
 // IsZero returns whether x is either zero.
-func (f Format) IsZero(x *Term) *Term { return f.magnitude(x).Is(0) }
+func (f Format) IsZero(x *Term) *Term {
+	if f.Explicit {
+		return f.IsTiny(x).And(f.Payload(x).Is(0))
+	}
+	return f.magnitude(x).Is(0)
+}
 
 // IsFinite returns whether x is neither infinite nor NaN.
 func (f Format) IsFinite(x *Term) *Term { return f.exponent(x).Is(-1).Not() }
@@ -66,12 +113,7 @@ func (f Format) IsInf(x *Term) *Term { return f.exponent(x).Is(-1).And(f.Payload
 // the operands, which spares the solver the circuit.
 func (f Format) IsNaN(x *Term) *Term {
 	b := x.b
-	if x.op == OpConcat && x.args[0].width == 1 && x.args[1].op == OpExtract && x.args[1].detail == 0 {
-		if whole := x.args[1].args[0]; whole.width == x.width {
-			x = whole // only the sign was changed
-		}
-	}
-	if !x.isFloat() || x.to != f || x.op == opFMA {
+	if x = withAnySign(x); !x.isFloat() || x.to != f || x.op == opFMA {
 		return f.exponent(x).Is(-1).And(f.Payload(x).Is(0).Not())
 	}
 	// The record keeps a long chain of operations linear.
@@ -199,7 +241,7 @@ func (b *Builder) float(s shape) *Term {
 		x, y := ordered(x, s.args[1])
 		s.args[0], s.args[1] = x, y
 		if f := s.to; s.op == opFAdd && y == b.True.Pad(f.Width()) ||
-			s.op == opFMul && y == b.Int(int(f.Exponent)+1, f.bias()).Pad(f.Width()) {
+			s.op == opFMul && y == f.join(b.False, b.Int(int(f.Exponent), f.bias()), b.Zero(int(f.Fraction))) {
 			return f.Convert(x, f) // x + -0 and x * 1
 		}
 	case opFromSigned, opFromUnsigned:

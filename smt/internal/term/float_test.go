@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 func awkwardDouble(r *rand.Rand) float64 {
@@ -22,7 +24,7 @@ func awkwardDouble(r *rand.Rand) float64 {
 }
 
 func TestCircuitsMatchTheHardware(t *testing.T) {
-	double, single := Format{11, 52}, Format{8, 23}
+	double, single := FormatOf(num.Double.Float()), FormatOf(num.Single.Float())
 	r := rand.New(rand.NewPCG(1, 0))
 	for range 1500 {
 		b := NewBuilder()
@@ -61,7 +63,7 @@ func TestCircuitsMatchTheHardware(t *testing.T) {
 
 // The shortcuts that spare a circuit must say what the circuit says.
 func TestShortcutsMatchTheCircuits(t *testing.T) {
-	f, wide, wider := Format{3, 2}, Format{4, 4}, Format{5, 6}
+	f, wide, wider := Format{3, 2, false}, Format{4, 4, false}, Format{5, 6, false}
 	b := NewBuilder()
 	x, y, n := b.Var("x", f.Width()), b.Var("y", f.Width()), b.Var("n", 5)
 	// hide keeps a term's value, and takes away what rewrites look for.

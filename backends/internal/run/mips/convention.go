@@ -47,7 +47,14 @@ func (c Convention) gpr(n int) machine.Loc {
 // fpr is a whole double: on a 32-bit FPU, an even register with the next.
 func fpr(n int) machine.Loc { return machine.Loc{Bank: machine.FPR, Index: n, Bytes: 8} }
 
-func (c Convention) inFPR(p machine.Param) bool { return p.Class == machine.Float && !c.SoftFloat }
+func (c Convention) inFPR(p machine.Param) bool {
+	return (p.Class == machine.Float || p.Class == machine.Quad) && !c.SoftFloat
+}
+
+// passes reports whether the ABI has the type. The long double of o32 is a double.
+func (c Convention) passes(p machine.Param) bool {
+	return p.Class != machine.Vector && p.Class != machine.X87 && (p.Class != machine.Quad || c.Word == 8)
+}
 
 func (c Convention) words(p machine.Param) int { return (p.Bits + 8*c.Word - 1) / (8 * c.Word) }
 
@@ -72,11 +79,11 @@ func (c Convention) Place(s machine.Signature) (machine.Placement, bool) {
 	}
 	word, leading := 0, !s.Variadic
 	for i, p := range s.Params {
-		if p.Class == machine.Vector {
+		if !c.passes(p) {
 			return placement, false
 		}
 		words := c.words(p)
-		if p.Class == machine.ByValue && p.Align > c.Word || p.Class != machine.ByValue && c.Word == 4 && words > 1 {
+		if p.Class == machine.ByValue && p.Align > c.Word || p.Class != machine.ByValue && c.Word == 4 && words > 1 || p.Class == machine.Quad {
 			word += word % 2
 		}
 		leading = leading && i < 2 && c.inFPR(p)
@@ -92,18 +99,23 @@ func (c Convention) Place(s machine.Signature) (machine.Placement, bool) {
 		case c.Word == 4 && leading:
 			locs = []machine.Loc{fpr(firstFloatArgument + 2*i)}
 		case c.Word == 8 && named && c.inFPR(p) && word < registers:
-			locs = []machine.Loc{fpr(firstFloatArgument + word)}
+			locs = []machine.Loc{fpr(firstFloatArgument + word), fpr(firstFloatArgument + word + 1)}[:words]
 		}
 		placement.Params = append(placement.Params, c.slot(p, locs...))
 		word += words
 	}
 	placement.Stack = (max(word, registers) - registers + home) * c.Word
 	locs := []machine.Loc{c.gpr(v0), c.gpr(v1), c.gpr(a0), c.gpr(a1)}[:c.words(s.Result)]
-	if c.inFPR(s.Result) {
+	switch quad := s.Result.Class == machine.Quad; {
+	case quad && c.SoftFloat:
+		locs = []machine.Loc{c.gpr(v0), c.gpr(a0)}
+	case quad:
+		locs = []machine.Loc{fpr(0), fpr(2)}
+	case c.inFPR(s.Result):
 		locs = []machine.Loc{fpr(0)}
 	}
 	placement.Result = c.slot(s.Result, locs...)
-	return placement, s.Result.Class != machine.Vector
+	return placement, c.passes(s.Result)
 }
 
 // SP returns the number of the stack pointer.

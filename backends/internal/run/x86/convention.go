@@ -57,6 +57,7 @@ func (c Convention) Place(s machine.Signature) (machine.Placement, bool) {
 		switch {
 		case p.Class == machine.ByValue:
 			align = max(8, p.Align)
+		case p.Class == machine.X87: // always in memory
 		case c.inGPR(p) && len(integers) >= words:
 			for _, r := range integers[:words] {
 				slot.Locs = append(slot.Locs, gpr(r))
@@ -85,7 +86,9 @@ func (c Convention) Place(s machine.Signature) (machine.Placement, bool) {
 func (c Convention) result(p machine.Param) machine.Slot {
 	slot, words := machine.Slot{Param: p, Supplied: max(32, (p.Bits+31)&^31)}, (p.Bits+63)/64
 	if !c.inGPR(p) {
-		slot.Locs = xmm(0, words)
+		if slot.Locs = xmm(0, words); p.Class == machine.X87 {
+			slot.Through = returnX87
+		}
 		return slot
 	}
 	slot.Locs = []machine.Loc{gpr(rax), gpr(rdx)}[:words]

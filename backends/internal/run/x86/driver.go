@@ -16,6 +16,7 @@ const cursor = rbx
 // platform assembles the driver.
 func platform(emulator []string) *guest.Platform {
 	var a assembler
+	a.returnX87()
 	routines := a.routines()
 	returned := a.here()
 	a.saveRegisters()
@@ -75,6 +76,15 @@ func stub(addr, routine uint64) []byte {
 	return a.code
 }
 
+// returnX87 is the address of the driver's first routine, which returns XMM0 on top of the x87's stack.
+const returnX87 = guest.DriverBase
+
+func (a *assembler) returnX87() {
+	a.emit(0x0f, storeVector, 0x44, 0x24, 0xf0) // movups [rsp-16], xmm0
+	a.emit(0xdb, 0x6c, 0x24, 0xf0)              // fld tword [rsp-16]
+	a.emit(0xc3)                                // ret
+}
+
 func (a *assembler) routines() (r guest.Routines) {
 	r.Start = a.here()
 	a.run(guest.BootScript)
@@ -100,6 +110,7 @@ func (a *assembler) routines() (r guest.Routines) {
 	a.next(9)
 
 	r.Call = a.here()
+	a.emit(0xdb, 0xe3) // fninit: a call that was cut short may have left values on the x87's stack
 	a.advance(1)
 	a.absolute(store, cursor, guest.Continuation)
 	r.Resume = a.here()

@@ -8,7 +8,7 @@ import (
 	"github.com/irrefute/irrefute/ir/num"
 )
 
-// apart, and may give a NaN for a signaling operand.
+// The float operations on formats that fit a machine word.
 
 func withFastMath(o *Op, x, y, z uint64) (uint64, Status) { return o.fastMath(o.word, x, y, z) }
 
@@ -38,16 +38,50 @@ func (o *Op) computed(r uint64) (uint64, Status) {
 	return r, OK
 }
 
-func arithmetic(compute func(f num.Format, x, y uint64) uint64, column ColumnKernel) *Meaning {
-	return &Meaning{Arity: 2, Floats: 2, Traits: Math, column: column, word: func(o *Op, x, y, _ uint64) (uint64, Status) {
-		return o.computed(compute(o.To, x, y))
-	}}
+func arithmetic(compute func(f num.Format, x, y uint64) uint64, wide func(f num.Float, x, y num.Int) num.Int, column ColumnKernel) *Meaning {
+	return &Meaning{
+		Arity: 2, Floats: 2, Traits: Math, column: column,
+		word: func(o *Op, x, y, _ uint64) (uint64, Status) { return o.computed(compute(o.To, x, y)) },
+		wide: func(o *Op, x, y, _ num.Int) (num.Int, Status) { return o.computedWide(wide(o.Gives, x, y)) },
+	}
 }
 
-func unary(compute func(float64) float64, traits Traits) *Meaning {
-	return &Meaning{Arity: 1, Floats: 1, Traits: Math | traits, word: func(o *Op, x, _, _ uint64) (uint64, Status) {
-		return o.computed(o.To.FromFloat64(compute(o.From.Float64(x))))
-	}}
+func unary(compute func(float64) float64, wide func(num.Float, num.Int) num.Int) *Meaning {
+	return &Meaning{
+		Arity: 1, Floats: 1, Traits: Math,
+		word: func(o *Op, x, _, _ uint64) (uint64, Status) {
+			return o.computed(o.To.FromFloat64(compute(o.From.Float64(x))))
+		},
+		wide: func(o *Op, x, _, _ num.Int) (num.Int, Status) { return o.computedWide(wide(o.Gives, x)) },
+	}
+}
+
+func inexact(compute func(float64) float64) *Meaning {
+	m := unary(compute, func(f num.Float, x num.Int) num.Int { return f.FromFloat64(compute(f.Float64(x))) })
+	m.Traits |= Inexact
+	return m
+}
+
+var roundings = [...]func(float64) float64{
+	num.TowardZero: math.Trunc, num.Down: math.Floor, num.Up: math.Ceil, num.NearestEven: math.RoundToEven, num.NearestAway: math.Round,
+}
+
+func integral(how num.Rounding) *Meaning {
+	return unary(roundings[how], func(f num.Float, x num.Int) num.Int { return f.Round(x, how) })
+}
+
+func numberOrNaN(side num.Order) *Meaning {
+	return &Meaning{Arity: 2, Floats: 2, Traits: Math, word: preferNaN(side), wide: preferNaNWide(side)}
+}
+
+func number(side num.Order) *Meaning {
+	return &Meaning{Arity: 2, Floats: 2, Traits: Math, word: preferNumber(side), wide: preferNumberWide(side)}
+}
+
+func eitherNumber(side num.Order) *Meaning {
+	m := number(side)
+	m.other, m.otherWide = otherNumber(side), otherNumberWide(side)
+	return m
 }
 
 func same(_ *Op, x, _, _ uint64) (uint64, Status) { return x, OK }
@@ -156,7 +190,7 @@ func powi(o *Op, x, y, _ uint64) (uint64, Status) {
 
 func toInteger(signed, saturates bool) *Meaning {
 	m := &Meaning{Arity: 1, Floats: 1, Traits: Math, wide: func(o *Op, x, _, _ num.Int) (num.Int, Status) {
-		r, fits := o.From.ToInt(x.Uint64(), o.Out, signed)
+		r, fits := o.Reads.ToInt(x, o.Out, signed)
 		return r, poisonIf(!fits && !saturates)
 	}}
 	if !saturates {
@@ -165,9 +199,14 @@ func toInteger(signed, saturates bool) *Meaning {
 	return m
 }
 
-func rounded(round func(float64) float64) *Meaning {
+func rounded(how num.Rounding) *Meaning {
 	return &Meaning{Arity: 1, Floats: 1, Traits: Math, wide: func(o *Op, x, _, _ num.Int) (num.Int, Status) {
-		r, fits := num.Double.ToInt(math.Float64bits(round(o.From.Float64(x.Uint64()))), o.Out, true)
+		if word, ok := o.Reads.Word(); ok {
+			x = o.Reads.FromFloat64(roundings[how](word.Float64(x.Uint64())))
+		} else {
+			x = o.Reads.Round(x, how)
+		}
+		r, fits := o.Reads.ToInt(x, o.Out, true)
 		if !fits {
 			return r, Unspecified
 		}
@@ -180,9 +219,9 @@ func uitofpWord(o *Op, x, _, _ uint64) (uint64, Status) { return o.To.FromUint64
 func sitofpWord(o *Op, x, _, _ uint64) (uint64, Status) { return o.To.FromInt64(o.signed(x)), OK }
 
 func uitofp(o *Op, x, _, _ num.Int) (num.Int, Status) {
-	return num.FromUint(o.Out, o.To.FromInt(x, false)), poisonIf(o.Flags.Has(ir.NNeg) && x.Negative())
+	return o.Gives.FromInt(x, false), poisonIf(o.Flags.Has(ir.NNeg) && x.Negative())
 }
 
 func sitofp(o *Op, x, _, _ num.Int) (num.Int, Status) {
-	return num.FromUint(o.Out, o.To.FromInt(x, true)), OK
+	return o.Gives.FromInt(x, true), OK
 }

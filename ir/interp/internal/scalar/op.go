@@ -65,9 +65,10 @@ type Meaning struct {
 	word   WordKernel
 	wide   wideKernel
 	// other is a second result that is allowed.
-	other  WordKernel
-	spread func(o *Op, bits, loose *[3]num.Int) num.Int
-	column ColumnKernel
+	other     WordKernel
+	otherWide wideKernel
+	spread    func(o *Op, bits, loose *[3]num.Int) num.Int
+	column    ColumnKernel
 }
 
 // Op is an operation at particular types. Its fields are set, and then Prepare is called.
@@ -75,9 +76,11 @@ type Op struct {
 	*Meaning
 	// Word computes the result; it is nil if some width is over 64.
 	Word WordKernel
-	// In and Out are the widths of operands and result, From and To their formats if they are floats.
-	In       [3]int
-	Out      int
+	// In and Out are the widths of operands and result, Reads and Gives their formats if they are floats.
+	In           [3]int
+	Out          int
+	Reads, Gives num.Float
+	// From and To are those formats again, for Word. Prepare sets them.
 	From, To num.Format
 	Flags    ir.Flags
 	Pred     ir.Predicate
@@ -102,6 +105,8 @@ func (o *Op) Prepare() bool {
 	if max(o.In[0], o.In[1], o.In[2], o.Out) > 64 {
 		return o.wide != nil
 	}
+	o.From, _ = o.Reads.Word()
+	o.To, _ = o.Gives.Word()
 	o.mask, o.outMask = Mask(o.In[0]), Mask(o.Out)
 	o.sign = o.mask &^ (o.mask >> 1)
 	switch {
@@ -122,7 +127,9 @@ func throughWide(o *Op, x, y, z uint64) (uint64, Status) {
 
 // Eval computes the result at any width.
 func (o *Op) Eval(x *[3]num.Int) (num.Int, Status) {
-	if o.Word == nil {
+	if o.Word == nil && o.Floats > 0 {
+		return o.onFloats(o.wide, x)
+	} else if o.Word == nil {
 		return o.wide(o, x[0], x[1], x[2])
 	}
 	r, status := o.Word(o, x[0].Uint64(), x[1].Uint64(), x[2].Uint64())
@@ -135,6 +142,15 @@ func (o *Op) HasOther() bool { return o.other != nil }
 // Other computes the second result that is allowed, which is often the first again.
 func (o *Op) Other(x, y, z uint64) (uint64, Status) { return o.fastMath(o.other, x, y, z) }
 
+// EvalOther is Other at any width.
+func (o *Op) EvalOther(x *[3]num.Int) (num.Int, Status) {
+	if o.Word == nil {
+		return o.onFloats(o.otherWide, x)
+	}
+	r, status := o.Other(x[0].Uint64(), x[1].Uint64(), x[2].Uint64())
+	return num.FromUint(o.Out, r), status
+}
+
 // Is reports whether the operation has any of the traits.
 func (o *Op) Is(t Traits) bool { return o.Traits&t != 0 }
 
@@ -145,7 +161,7 @@ func (o *Op) MayPoison() bool {
 
 // Approximate reports whether the result is only an example of what may come out.
 func (o *Op) Approximate() bool {
-	return o.Is(Inexact) || o.Is(Math) && o.To != 0 && o.Flags.Has(ir.Reassoc|ir.ARcp|ir.Contract|ir.AFn)
+	return o.Is(Inexact) || o.Is(Math) && o.Gives != 0 && o.Flags.Has(ir.Reassoc|ir.ARcp|ir.Contract|ir.AFn)
 }
 
 // signed reads a word as wide as the first operand.

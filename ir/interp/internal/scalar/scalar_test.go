@@ -87,11 +87,11 @@ func TestFloatColumns(t *testing.T) {
 	formats := []num.Format{num.Half, num.BFloat, num.Single, num.Double}
 	for range 400 {
 		code := []ir.Opcode{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FPExt}[rng.IntN(5)]
-		o := &Op{Meaning: opcodes[code], From: formats[rng.IntN(4)]}
-		if o.To = o.From; o.Arity == 1 {
-			o.To = formats[rng.IntN(4)]
+		o := &Op{Meaning: opcodes[code], Reads: formats[rng.IntN(4)].Float()}
+		if o.Gives = o.Reads; o.Arity == 1 {
+			o.Gives = formats[rng.IntN(4)].Float()
 		}
-		o.In, o.Out = [3]int{o.From.Width(), o.From.Width()}, o.To.Width()
+		o.In, o.Out = [3]int{o.Reads.Width(), o.Reads.Width()}, o.Gives.Width()
 		o.Prepare()
 		var x, y, r Column
 		for i := range x {

@@ -90,14 +90,6 @@ func (o *Op) KeepsUndef(loose *[3]num.Int) bool {
 	return o.Is(Bitwise) && (!o.isShift() || loose[1].IsZero())
 }
 
-// Carried returns the bits of its first operand that reach the result of a Filter or SignOnly operation.
-func (o *Op) Carried() uint64 {
-	if o.Is(ReplacesSign) {
-		return o.mask &^ o.sign
-	}
-	return o.mask
-}
-
 func spreadSame(_ *Op, _, loose *[3]num.Int) num.Int { return loose[0] }
 
 func spreadXor(_ *Op, _, loose *[3]num.Int) num.Int { return loose[0].Or(loose[1]) }
@@ -131,11 +123,7 @@ func spreadMoved(o *Op, bits, loose *[3]num.Int) num.Int {
 }
 
 func spreadSign(o *Op, _, loose *[3]num.Int) num.Int {
-	spread := loose[0].Uint64() &^ o.sign
-	if o.Arity > 1 {
-		spread |= loose[1].Uint64() & o.sign
-	}
-	return num.FromUint(o.Out, spread)
+	return o.Reads.WithSign(loose[0], o.Arity > 1 && loose[1].Negative())
 }
 
 func spreadCompare(o *Op, bits, loose *[3]num.Int) num.Int {

@@ -15,6 +15,8 @@ type instance struct {
 	source, target *interp.Program
 	pair           *interp.Pair
 	inputs         *inputs.Chooser
+	// search is nil until it is needed.
+	search *inputs.Search
 	// patience is how many inputs are spent on bettering a counterexample.
 	patience int
 }
@@ -54,6 +56,7 @@ func (t *trial) instantiate(vscale int) (*instance, error) {
 	if in.source, err = interp.Compile(t.source, options); err != nil {
 		return nil, err
 	}
+	options.Cover = !t.Quick
 	if in.target, err = interp.Compile(t.target, options); err != nil {
 		return nil, err
 	}

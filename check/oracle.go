@@ -100,6 +100,7 @@ type trial struct {
 	informative bool
 	doubt       string // why some input showed nothing
 	undefined   string // where the source was first undefined
+	slow        bool   // the solver ran out of time
 	// suspect reports the first difference that a caveat could have caused.
 	suspect func() Result
 	// opaque names an intrinsic on whose unknown meaning a difference hung.
@@ -149,11 +150,17 @@ func (t *trial) decide(ctx context.Context) Result {
 		return stronger(swept, t.unproved(swept.Reason))
 	}
 
-	// Where a long sweep fits in the budget, it is sure to end and the solver
-	// is not: the solver gets only as long as the sweep would take.
 	deadline, _ := ctx.Deadline()
+	if r, ok := t.search(ctx, briefSearch, time.Until(deadline)/3); ok {
+		return r
+	}
 	left := time.Until(deadline)
 	budget := left - left/10
+	if run, all := t.blocks(); run < all {
+		budget = left * 3 / 5
+	}
+	// Where a long sweep fits in the budget, it is sure to end and the solver
+	// is not: the solver gets only as long as the sweep would take.
 	if sweepable = sweepable && cost < left/2; sweepable {
 		budget = min(cost, left/4)
 	}
@@ -169,9 +176,26 @@ func (t *trial) decide(ctx context.Context) Result {
 			return swept
 		}
 	}
-	// A difference that a caveat covers may hide one that none does.
+	return t.persist(ctx, solved, swept)
+}
+
+// persist spends what is left of the budget on a function that has no full proof.
+func (t *trial) persist(ctx context.Context, solved, swept Result) Result {
+	deadline, _ := ctx.Deadline()
 	best := stronger(solved, swept)
-	if best.Verdict == Bounded && t.suspect == nil {
+	if best.Verdict != Bounded && t.slow {
+		if r, ok := t.solveForBlocks(ctx, time.Until(deadline)/3); ok {
+			return r
+		}
+	}
+	// Code may lie past a proof's bound, and a difference that a caveat covers may hide one that none does.
+	settled := best.Verdict == Bounded && t.suspect == nil
+	if run, all := t.blocks(); !settled || run < all {
+		if r, ok := t.search(ctx, longSearch, time.Until(deadline)*4/5); ok {
+			return r
+		}
+	}
+	if settled {
 		return best
 	}
 	if r, ok := t.sample(ctx, longSample*t.Inputs); ok {
@@ -199,7 +223,9 @@ func (t *trial) hasUndef() bool { return t.Undef && !meaning.UndefIsImmaterial(t
 // unproved is the result when no tier has decided; why is what kept the solver from a proof.
 func (t *trial) unproved(why string) Result {
 	if t.agreed > 0 {
-		return Result{Verdict: Tested, Method: Sampled, Reason: why}
+		r := Result{Verdict: Tested, Method: Sampled, Reason: why}
+		r.BlocksRun, r.Blocks = t.blocks()
+		return r
 	}
 	reason := "no input gave a defined run"
 	if doubt := cmp.Or(t.doubt, t.undefined); doubt != "" {

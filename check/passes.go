@@ -25,7 +25,9 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 	defer c.release(w)
 	b, failed := c.prepare(m)
 	byName := map[string]task{}
-	if len(b.units) > 0 {
+	// The module goes to the optimizer as it is. What that discards goes a second time, to be kept.
+	for len(b.units) > 0 {
+		discarded := map[string]bool{}
 		more, err := c.options.isolate(ctx, b, func(part batch) error {
 			out, err := c.optimize(ctx, part, p)
 			if err != nil {
@@ -35,6 +37,9 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 				optimized(part, out)
 			}
 			for _, f := range stillUnits(part.units, out) {
+				if wasDiscarded(f, out) && !c.options.Quick {
+					discarded[f.Name] = true
+				}
 				byName[f.Name] = task{f.Name, func(ctx context.Context, w *worker) Result {
 					return c.judgeOptimized(ctx, w, part, f, out, p)
 				}}
@@ -47,6 +52,10 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 		for name, r := range more {
 			failed[name] = c.blameOptimizer(r, p)
 		}
+		if len(discarded) == 0 {
+			break
+		}
+		b = b.keeping(discarded)
 	}
 	var tasks []task
 	for _, f := range c.units(m) {

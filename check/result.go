@@ -66,8 +66,12 @@ type Result struct {
 	Reason         string          `json:"reason,omitempty"`
 	Counterexample *Counterexample `json:"counterexample,omitempty"`
 	// Inputs counts those on which the source was defined and the two sides agreed.
-	Inputs  uint64  `json:"inputs,omitempty"`
-	Seconds float64 `json:"seconds"`
+	Inputs uint64 `json:"inputs,omitempty"`
+	// Blocks counts the target's, with those of the internal functions that it reaches, and
+	// BlocksRun those that ran on such inputs. They are set if the verdict is Tested, except in a quick check.
+	Blocks    int     `json:"blocks,omitempty"`
+	BlocksRun int     `json:"blocks_run,omitempty"`
+	Seconds   float64 `json:"seconds"`
 
 	// Stage and Command say, of a finding or a suspect, which run of the subject it came from.
 	Stage   Stage    `json:"stage,omitempty"`

@@ -20,28 +20,11 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 				break
 			}
 			input := in.inputs.Next()
-			compared := in.pair.Compare(input)
-			switch compared.Verdict {
-			case interp.Agrees, interp.AgreesOnTried:
-				t.agreed++
-				t.informative = t.informative || compared.Informative
-			case interp.Differs:
-				if worst == nil || gravity(compared.Difference) > gravity(worst) {
-					worst = keep(compared.Difference)
-				}
-			case interp.Suspect:
-				t.noteSuspect(in, compared, Sampled)
-			case interp.Inconclusive:
-				if t.doubt = compared.Reason; compared.Steered {
-					steered = append(steered, inputs.Clone(input))
-				}
-			case interp.SourceUndefined:
-				if t.undefined == "" {
-					t.undefined = compared.Reason
-					if !t.Quick {
-						t.undefined = undefinedAt(in.source.Run(input), compared.Reason)
-					}
-				}
+			switch compared := t.compare(in, input); {
+			case compared.Verdict == interp.Differs && (worst == nil || gravity(compared.Difference) > gravity(worst)):
+				worst = keep(compared.Difference)
+			case compared.Verdict == interp.Inconclusive && compared.Steered:
+				steered = append(steered, inputs.Clone(input))
 			}
 			if worst != nil && (gravity(worst) == gravest || i >= in.patience) {
 				break
@@ -59,6 +42,35 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 		}
 	}
 	return Result{}, false
+}
+
+// compare runs both functions on one input, and adds what that shows, short of a counterexample, to the evidence.
+func (t *trial) compare(in *instance, input *interp.Input) interp.Result {
+	blocks := in.target.Coverage()
+	if blocks != nil {
+		blocks.Settle(false)
+	}
+	compared := in.pair.Compare(input)
+	switch compared.Verdict {
+	case interp.Agrees, interp.AgreesOnTried:
+		t.agreed++
+		t.informative = t.informative || compared.Informative
+		if blocks != nil {
+			blocks.Settle(true)
+		}
+	case interp.Suspect:
+		t.noteSuspect(in, compared, Sampled)
+	case interp.Inconclusive:
+		t.doubt = compared.Reason
+	case interp.SourceUndefined:
+		if t.undefined == "" {
+			t.undefined = compared.Reason
+			if !t.Quick {
+				t.undefined = undefinedAt(in.source.Run(input), compared.Reason)
+			}
+		}
+	}
+	return compared
 }
 
 // spent reports whether a quick check has interpreted as many steps as one

@@ -33,8 +33,9 @@ func (w *worker) prove(ctx context.Context, pair smt.Pair, budget time.Duration)
 // solve is the fourth tier. Any verdict but Proved, Bounded, Vacuous and Wrong
 // only passes its reason on.
 func (t *trial) solve(ctx context.Context, budget time.Duration) Result {
+	start := time.Now()
 	r := t.prove(ctx, smt.Pair{Source: t.source, Target: t.target, Defined: t.agreed > 0}, budget)
-	switch r.Status {
+	switch t.slow = r.Status == smt.Undecided && time.Since(start) >= budget; r.Status {
 	case smt.Proved:
 		return Result{Verdict: Proved, Method: SMT, Reason: r.Reason}
 	case smt.Bounded:

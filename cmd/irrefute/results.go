@@ -66,6 +66,9 @@ func verdictLine(r check.Result) string {
 	switch {
 	case r.Verdict == check.Tested:
 		line += " on " + text.Count(int(r.Inputs), "input")
+		if r.Blocks > 0 {
+			line += fmt.Sprintf(", which ran %d of %s (%d%%)", r.BlocksRun, text.Count(r.Blocks, "block"), 100*r.BlocksRun/r.Blocks)
+		}
 	case r.Verdict == check.Suspect && r.Counterexample != nil:
 		line += " (" + string(r.Counterexample.Check) + ")"
 	case r.Counterexample != nil:

@@ -183,14 +183,18 @@ func (c *compiler) body() {
 	for i, p := range f.Params {
 		c.values[p] = c.promised(fn.params[i], p.Attrs, false)
 	}
+	emit := c.instruction
+	if c.options.tracer != nil {
+		emit = c.traceInstruction
+		c.traceEntry(f)
+	} else if c.options.Whole {
+		emit = func(in *ir.Instr) { c.orStop(func() { c.instruction(in) }) }
+	}
 	for _, b := range f.Blocks {
 		*c.label(b) = len(fn.steps)
+		c.cover(b)
 		for in := range b.Instrs() {
-			if c.options.Whole {
-				c.orStop(func() { c.instruction(in) })
-			} else {
-				c.instruction(in)
-			}
+			emit(in)
 		}
 	}
 }

@@ -57,19 +57,24 @@ func (c *compiler) shuffle(in *ir.Instr, dst value) {
 }
 
 func (c *compiler) member(in *ir.Instr, dst value) {
-	whole := c.operand(in.Arg(0))
-	t, at := whole.ty, 0
+	whole, at := c.operand(in.Arg(0)), c.memberCell(in)
+	if in.Op == ir.ExtractValue {
+		c.move(dst, c.slice(whole, at, dst.ty))
+		return
+	}
+	c.overlay(dst, whole, c.operand(in.Arg(1)), at)
+}
+
+// memberCell returns the first cell of the member that an extractvalue or insertvalue names.
+func (c *compiler) memberCell(in *ir.Instr) (at int) {
+	t := in.Arg(0).Type()
 	for _, index := range in.Indices {
 		for i := range index {
 			at += len(c.shape(t.Member(i)).parts)
 		}
 		t = t.Member(index)
 	}
-	if in.Op == ir.ExtractValue {
-		c.move(dst, c.slice(whole, at, t))
-		return
-	}
-	c.overlay(dst, whole, c.operand(in.Arg(1)), at)
+	return at
 }
 
 // element lowers extractelement and insertelement.

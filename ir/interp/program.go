@@ -21,6 +21,10 @@ type Options struct {
 	Linked bool
 	// Whole is set for the main function of a closed program, which is to be run by Execute.
 	Whole bool
+	// Cover asks for the program's Coverage.
+	Cover bool
+
+	tracer *Tracer
 }
 
 const (
@@ -74,6 +78,7 @@ type Program struct {
 
 	alone    *machine
 	observer *Pair
+	coverage *Coverage
 }
 
 // Needs says what an Input for a program should hold.
@@ -105,6 +110,9 @@ func Compile(f *ir.Function, o Options) (*Program, error) {
 	}
 	o.Fuel, o.Depth, o.Memory = cmp.Or(o.Fuel, defaultFuel), cmp.Or(o.Depth, defaultDepth), cmp.Or(o.Memory, defaultMemory)
 	p := &Program{options: o, layout: f.Module().Layout.At(o.Release, o.VScale), shapes: map[*ir.Type]*shape{}, addressBits: 64}
+	if o.Cover {
+		p.coverage = &Coverage{}
+	}
 	p.anyNaN = hasOwnNaNs(f.Module().Triple)
 	if err := refusal(func() { newCompiler(p).compile(f) }); err != nil {
 		return nil, err

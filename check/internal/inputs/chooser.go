@@ -1,6 +1,8 @@
 // Package inputs chooses the inputs that a function is tried on: boundaries,
 // the program's own constants and their neighbours, special floats, poison,
 // and pointers that alias, sit off their alignment, or are null.
+// A Search goes on from there: it builds memory as a run reads it, and steers
+// runs to the code that none has reached.
 //
 // The inputs depend only on the programs and the seed.
 package inputs
@@ -42,12 +44,14 @@ type Chooser struct {
 	options Options
 	rng     *rand.Rand
 	needs   interp.Needs
-	layout  *ir.Layout
-	survey  *survey
-	slots   []slot
-	count   int
-	input   interp.Input
-	bytes   []byte // backs the input's memory
+	// programs has the source and the others.
+	programs []interp.Needs
+	layout   *ir.Layout
+	survey   *survey
+	slots    []slot
+	count    int
+	input    interp.Input
+	bytes    []byte // backs the input's memory
 }
 
 // slot is one lane of one parameter.
@@ -74,7 +78,8 @@ func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
 	for _, other := range others {
 		c.needs.Nullable = slices.Concat(c.needs.Nullable, other.Nullable)
 	}
-	c.survey = newSurvey(c.layout, append([]interp.Needs{source}, others...))
+	c.programs = append([]interp.Needs{source}, others...)
+	c.survey = newSurvey(c.layout, c.programs)
 	for i, lanes := range source.Params {
 		param := entry.Params[i]
 		readAs, nearby := floatView(param), c.survey.around(param)
@@ -86,6 +91,17 @@ func New(o Options, source interp.Needs, others ...interp.Needs) *Chooser {
 		}
 	}
 	return c
+}
+
+// plain returns a chooser of its own for the same programs, whose inputs have small objects, and no poison or undef.
+func (c *Chooser) plain() *Chooser {
+	small := *c.survey
+	small.extent = min(small.extent, firstSize)
+	small.findPublic(c.programs)
+	return &Chooser{
+		options: Options{Active: c.options.Active}, rng: rand.New(rand.NewPCG(c.options.Seed, 0x5ea7c4)),
+		needs: c.needs, layout: c.layout, survey: &small, slots: c.slots,
+	}
 }
 
 func floatView(p *ir.Param) *ir.Type {

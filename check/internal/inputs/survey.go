@@ -28,6 +28,9 @@ type survey struct {
 	pools   map[*ir.Type][]num.Int
 	// precisions, like pools, has what has been worked out for a type, since every draw asks.
 	precisions map[*ir.Type][]int
+	// public has the symbols to which a caller can have a pointer, and callable names the functions among them that are used as values.
+	public   map[string]ir.Symbol
+	callable []string
 }
 
 func newSurvey(layout *ir.Layout, programs []interp.Needs) *survey {
@@ -41,6 +44,32 @@ func newSurvey(layout *ir.Layout, programs []interp.Needs) *survey {
 	}
 	s.extent = min(s.extent, largestExtent)
 	return s
+}
+
+// findPublic looks for the symbols that all the programs reach, and that no pass may replace by others.
+func (s *survey) findPublic(programs []interp.Needs) {
+	s.public = map[string]ir.Symbol{}
+	count := map[string]int{}
+	for _, needs := range programs {
+		for _, symbol := range ir.Reach(needs.Functions[0]) {
+			info := symbol.Info()
+			if _, isAlias := symbol.(*ir.Alias); isAlias || info.Name == "" || info.Linkage.IsLocal() || info.Unnamed == ir.UnnamedAddr {
+				continue
+			}
+			if count[info.Name]++; count[info.Name] == len(programs) {
+				s.public[info.Name] = symbol
+			}
+		}
+	}
+	for _, f := range programs[0].Functions {
+		for in := range f.Instrs() {
+			for _, arg := range in.Args() {
+				if g, ok := arg.(*ir.Function); ok && s.public[g.Name] != nil && in.CalledFunction() != g && !slices.Contains(s.callable, g.Name) {
+					s.callable = append(s.callable, g.Name)
+				}
+			}
+		}
+	}
 }
 
 // around surveys the first few instructions that a parameter flows into, whose

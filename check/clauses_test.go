@@ -122,7 +122,8 @@ func TestNoTierAloneProvesAWrongClause(t *testing.T) {
 		if !c.wrong {
 			continue
 		}
-		pair := standin.Replace(c.functions(t))
+		source, target := c.functions(t)
+		pair := standin.Replace(standin.Construct(source, target, w.release), target)
 		trial, err := w.newTrial(pair.Source, pair.Target)
 		if err != nil {
 			t.Errorf("%s: %v", c.name, err)

@@ -23,11 +23,24 @@ type Counterexample struct {
 	Inputs []string `json:"inputs"`
 	VScale int      `json:"vscale,omitempty"`
 	// Undef is set if the input has undef in it.
-	Undef  bool `json:"undef,omitempty"`
+	Undef bool `json:"undef,omitempty"`
+	// Whole is set if the two sides were run as whole programs.
+	Whole  bool `json:"whole,omitempty"`
 	Source Run  `json:"source"`
 	Target Run  `json:"target"`
 	// Difference is the same in the interpreter's terms. It is not stored.
 	Difference *interp.Difference `json:"-"`
+}
+
+// StartsWithPoison reports whether the caller's memory holds poison. LLVM knowingly
+// spreads that when it turns a memcpy into a load and a store.
+func (c *Counterexample) StartsWithPoison() bool {
+	if c.Difference == nil {
+		return false
+	}
+	in := c.Difference.Input
+	return slices.ContainsFunc(in.Objects, func(o interp.Object) bool { return slices.Contains(o.Poison, true) }) ||
+		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return slices.Contains(g.Poison, true) })
 }
 
 // Run is what one side did.

@@ -20,6 +20,8 @@ type Experiment struct {
 	OptArgs []string `json:"opt_args,omitempty"`
 	Target  string   `json:"target,omitempty"`
 	LLCArgs []string `json:"llc_args,omitempty"`
+	// Native, unless zero, has main run as a whole program on the host.
+	Native Native `json:"native,omitzero"`
 }
 
 // Pipeline returns the optimizer's part.
@@ -34,9 +36,9 @@ func (e Experiment) Codegen() (Codegen, error) {
 // Only returns the experiment with just one of its stages.
 func (e Experiment) Only(stage Stage) Experiment {
 	if stage == Optimizer {
-		return Experiment{Passes: e.Passes, OptArgs: e.OptArgs}
+		return Experiment{Passes: e.Passes, OptArgs: e.OptArgs, Native: e.Native}
 	}
-	return Experiment{Target: e.Target, LLCArgs: e.LLCArgs}
+	return Experiment{Target: e.Target, LLCArgs: e.LLCArgs, Native: e.Native}
 }
 
 // String names the passes and the target, without their arguments.
@@ -48,6 +50,14 @@ func (e Experiment) String() string {
 // nor a target, it judges the module's pairs.
 func (c *Checker) Run(ctx context.Context, m *ir.Module, e Experiment) (iter.Seq[Result], error) {
 	switch {
+	case !e.Native.IsZero():
+		w := c.acquire()
+		defer c.release(w)
+		start := time.Now()
+		b, _ := c.prepare(m)
+		r, err := w.runNatively(ctx, c, b.module, e)
+		r.Function = "main"
+		return slices.Values([]Result{r.timed(start)}), err
 	case e.Target == "" && e.Passes == "":
 		return c.Pairs(ctx, m)
 	case e.Target == "":
@@ -98,7 +108,7 @@ func (s *llvmSubject) Plan(ctx context.Context, m *ir.Module, e Experiment, limi
 			spellings, err := s.tools.Spellings(ctx, inv, pass, limit)
 			var alone []Experiment
 			for _, passes := range spellings {
-				alone = append(alone, Experiment{Passes: passes, OptArgs: e.OptArgs})
+				alone = append(alone, Experiment{Passes: passes, OptArgs: e.OptArgs, Native: e.Native})
 			}
 			return alone, err
 		},

@@ -28,8 +28,8 @@ var (
 	libraryKeep    = flag.String("library.keep", "", "a folder that gets the pairs with an unwanted verdict")
 )
 
-// libraries has a file of testdata/libraries for each, with a header that it needs.
-var libraries = [][2]string{
+// realLibraries has a file of testdata/libraries for each, with a header that it needs.
+var realLibraries = [][2]string{
 	{"uthash.c", "uthash.h"}, {"xxhash.c", "xxhash.h"}, {"fmt.cc", "fmt/format.h"}, {"json.cc", "nlohmann/json.hpp"}, {"std.rs", ""},
 }
 
@@ -60,7 +60,7 @@ func eachLibrary(b *testing.B, measure func(b *testing.B, c *Checker, pairs [][2
 	if err != nil {
 		b.Fatal(err)
 	}
-	for _, library := range libraries {
+	for _, library := range realLibraries {
 		b.Run(library[0], func(b *testing.B) {
 			c := New(LLVM(tools), Options{Timeout: *libraryTimeout, Undef: true})
 			defer c.Close()

@@ -33,17 +33,17 @@ func (w *worker) refines(ctx context.Context, written, target *ir.Function) (r R
 	if identical.Functions(source, target) && (!interp.IsMain(source) || len(meaning.WithStartup(source)) == 1) {
 		return Result{Verdict: Proved, Method: Identical}.despite(meaning.Objection(w.release, source, target, true))
 	}
-	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
-	defer cancel()
 	defer func() { r.Changed = true }()
 	if !interp.IsMain(source) || !interp.IsMain(target) {
 		return w.refinesAsUnit(ctx, source, target)
 	}
-	whole, brief := w.runPrograms(ctx, written, target)
-	if !brief {
+	_, run := w.interpret(ctx, written, 0)
+	whole := w.compareProgram(ctx, run, target)
+	if whole.Verdict == Wrong || !isBrief(run) {
 		return whole
 	}
 	r = w.refinesAsUnit(ctx, source, target)
+	r.Undefined = cmp.Or(r.Undefined, whole.Undefined)
 	if r.Verdict != Wrong && whole.Verdict == Suspect || (r.Verdict == Unknown || r.Verdict == Unsupported) && whole.Verdict == Tested {
 		return whole
 	}
@@ -52,6 +52,8 @@ func (w *worker) refines(ctx context.Context, written, target *ir.Function) (r R
 
 // refinesAsUnit judges a function that anything may call, with any arguments and memory.
 func (w *worker) refinesAsUnit(ctx context.Context, source, target *ir.Function) Result {
+	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
+	defer cancel()
 	r := Result{Verdict: Unsupported}
 	pair := standin.Replace(source, target)
 	if t, err := w.newTrial(pair.Source, pair.Target); err != nil {

@@ -5,68 +5,42 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/irrefute/irrefute/check/internal/standin"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 )
 
-// ProgramRun is what the interpreter saw a whole program do.
-type ProgramRun struct {
-	// Output is what it wrote to standard output, and Status how it exited.
-	Output string
-	Status int
-	// Undefined is set if it has undefined behaviour.
-	Undefined *Fault
-	// Unmodelled, unless empty, says why the run shows nothing.
-	Unmodelled string
-}
+// IsProgram reports whether f is the main function of a whole program.
+func IsProgram(f *ir.Function) bool { return f != nil && interp.IsMain(f) }
 
-// Fault is the cause of undefined behaviour. At, which may be nil, is where it
-// began: the instruction that overflowed, say, and not the one that used its result.
-type Fault struct {
-	Cause string
-	At    *ir.Instr
-}
-
-// RunProgram interprets the main function of m, with no arguments, for at most timeout.
-func RunProgram(ctx context.Context, m *ir.Module, release ir.Release, timeout time.Duration) ProgramRun {
-	main := m.Function("main")
-	if main == nil || !interp.IsMain(main) {
-		return ProgramRun{Unmodelled: "the module defines no main function"}
-	}
-	program, err := compileProgram(main, release)
+// compileProgram prepares a whole program, with the library that it needs. Without
+// that library a run may still end, so lack says what is missing and is no error.
+func compileProgram(ctx context.Context, main *ir.Function, release ir.Release, cover bool) (p *interp.Program, lack string, err error) {
+	library, err := libraryFor(ctx, main)
 	if err != nil {
-		return ProgramRun{Unmodelled: err.Error()}
+		lack = " (" + err.Error() + ")"
 	}
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(timeout, DefaultTimeout))
-	defer cancel()
-	e := program.Execute(limited, 0)
-	run := ProgramRun{Output: string(e.Streams[0].Text), Status: e.Status}
-	switch {
-	case e.Ending == interp.Undefined && e.Doubt == "":
-		run.Undefined = &Fault{}
-		run.Undefined.Cause, run.Undefined.At = program.Blame(ctx, e)
-	case e.Ending == interp.Undefined:
-		// Arithmetic on an uninitialised value leaves a choice, and so a doubt.
-		if cause, at := program.Blame(ctx, e); at != e.At {
-			run.Undefined = &Fault{cause, at}
-		} else {
-			run.Unmodelled = "it may be undefined (" + e.Reason + "), but " + e.Doubt
-		}
-	case e.Ending != interp.Returned:
-		run.Unmodelled = e.Reason
-	case e.Doubt != "":
-		if cause, at := program.Blame(ctx, e); at != nil {
-			run.Undefined = &Fault{cause, at}
-		}
-	}
-	return run
+	p, err = interp.Compile(standin.Program(main, library), interp.Options{Release: release, Whole: true, Cover: cover})
+	return p, lack, err
 }
 
-func compileProgram(main *ir.Function, release ir.Release) (*interp.Program, error) {
-	return interp.Compile(standin.Program(main), interp.Options{Release: release, Whole: true})
+// interpret runs a whole program for at most the budget. A target has a limit of steps too, and its blocks are counted.
+// The program is nil if it could not be started.
+func (w *worker) interpret(ctx context.Context, main *ir.Function, steps int) (*interp.Program, *interp.Execution) {
+	p, lack, err := compileProgram(ctx, main, w.release, steps != 0)
+	if err != nil {
+		return nil, &interp.Execution{Ending: interp.Unmodelled, Reason: unsupportedReason(err) + " is not modelled"}
+	}
+	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
+	defer cancel()
+	e := p.Execute(ctx, steps)
+	if e.Ending == interp.Unmodelled {
+		e.Reason += lack
+	} else if e.Ending == interp.OutOfFuel && ctx.Err() != nil {
+		e.Reason = fmt.Sprintf("the run takes longer than %v", w.Timeout)
+	}
+	return p, e
 }
 
 const (
@@ -76,53 +50,56 @@ const (
 	briefProgram = 2000
 )
 
-// runPrograms compares two whole programs. brief is set if the other tiers may yet tell more.
-func (w *worker) runPrograms(ctx context.Context, source, target *ir.Function) (r Result, brief bool) {
-	var programs [2]*interp.Program
-	for i, main := range []*ir.Function{source, target} {
-		var err error
-		if programs[i], err = compileProgram(main, w.release); err != nil {
-			return Result{Verdict: Unsupported, Reason: unsupportedReason(err)}, true
-		}
-	}
-	// An optimized program is seldom the slower one.
-	first, cancel := context.WithTimeout(ctx, w.Timeout*3/4)
-	defer cancel()
-	s := programs[0].Execute(first, 0)
-	brief = s.Steps <= briefProgram || s.Ending == interp.Unmodelled && len(s.Streams[0].Text) == 0
+// isBrief reports whether the tiers for any other function may tell more of a program that ran in this way.
+func isBrief(e *interp.Execution) bool {
+	return e.Steps <= briefProgram || e.Ending == interp.Unmodelled && len(e.Streams[0].Text) == 0
+}
+
+// compareProgram judges a whole program by the run that its source made.
+func (w *worker) compareProgram(ctx context.Context, s *interp.Execution, target *ir.Function) Result {
 	if s.Ending == interp.Undefined {
-		where := undefinedAt(&interp.Outcome{Ending: s.Ending, Reason: s.Reason, At: s.At}, "")
-		return Result{Verdict: Unknown, Reason: "the program is undefined: " + cmp.Or(where, s.Reason), Undefined: where}, brief
+		where := undefinedAt(&interp.Outcome{Ending: s.Ending, Reason: s.Reason, At: s.At}, s.Reason)
+		return Result{Verdict: Unknown, Reason: "the program is undefined: " + where, Undefined: where}
 	}
-	t := programs[1].Execute(ctx, slowestTarget*s.Steps+spareSteps)
+	if s.Ending != interp.Returned && len(s.Streams[0].Text)+len(s.Streams[1].Text) == 0 {
+		return Result{Verdict: Unknown, Reason: s.Reason + " in the source"}
+	}
+	p, t := w.interpret(ctx, target, slowestTarget*s.Steps+spareSteps)
 	check, detail, doubt := compareExecutions(s, t)
 	switch {
 	case check == interp.NoCheck && s.Ending == interp.Returned && t.Ending == interp.Returned:
-		return Result{Verdict: Tested, Method: Sampled, Inputs: 1, Informative: true, Reason: "the whole program was run"}, brief
+		r := Result{Verdict: Tested, Method: Sampled, Inputs: 1, Informative: true, Reason: "the whole program was run"}
+		p.Coverage().Settle(true)
+		r.BlocksRun, r.Blocks = p.Coverage().Count()
+		return r
 	case check == interp.NoCheck && s.Ending != interp.Returned:
-		return Result{Verdict: Unknown, Reason: s.Reason + " in the source"}, brief
+		return Result{Verdict: Unknown, Reason: s.Reason + " in the source"}
 	case check == interp.NoCheck:
-		return Result{Verdict: Unknown, Reason: t.Reason + " in the target"}, brief
+		return Result{Verdict: Unknown, Reason: t.Reason + " in the target"}
 	}
-	example := &Counterexample{Check: Check(check.String()), Detail: detail, Inputs: []string{}, Source: programEnd(s), Target: programEnd(t)}
-	example.Difference = &interp.Difference{
-		Check: check, Detail: detail, Input: &interp.Input{},
-		Source: &interp.Outcome{Ending: s.Ending}, Target: &interp.Outcome{Ending: t.Ending, Reason: t.Reason, At: t.At},
-	}
+	example := &Counterexample{Check: Check(check.String()), Detail: detail, Inputs: []string{}, Source: programEnd(s), Target: programEnd(t), Whole: true}
 	if doubt = cmp.Or(doubt, t.Contested); doubt != "" {
-		return Result{Verdict: Suspect, Method: Sampled, Reason: doubt, Counterexample: example}, brief
+		return Result{Verdict: Suspect, Method: Sampled, Reason: doubt, Counterexample: example}
 	}
-	return Result{Verdict: Wrong, Method: Sampled, Reason: detail, Counterexample: example}, false
+	return Result{Verdict: Wrong, Method: Sampled, Reason: detail, Counterexample: example}
+}
+
+var streamNames = [...]string{"standard output", "standard error"}
+
+// parting returns the length of what two texts begin with alike, and says how they go on.
+func parting(stream int, a, b []byte) (at int, detail string) {
+	for at < min(len(a), len(b)) && a[at] == b[at] {
+		at++
+	}
+	line := 1 + bytes.Count(a[:at], []byte("\n"))
+	return at, fmt.Sprintf("line %d of %s: the source has %s, and the target has %s", line, streamNames[stream], lineAt(a, at), lineAt(b, at))
 }
 
 // compareExecutions returns the first difference that two runs show, if any, and what may have caused it.
 func compareExecutions(s, t *interp.Execution) (check interp.Check, detail, doubt string) {
-	for i, name := range []string{"standard output", "standard error"} {
+	for i := range streamNames {
 		a, b := s.Streams[i], t.Streams[i]
-		at := 0
-		for at < min(len(a.Text), len(b.Text)) && a.Text[at] == b.Text[at] {
-			at++
-		}
+		at, detail := parting(i, a.Text, b.Text)
 		// What a run that was cut short has not printed yet is no difference.
 		if at == len(a.Text) && (at == len(b.Text) || s.Ending != interp.Returned) || at == len(b.Text) && t.Ending != interp.Returned {
 			continue
@@ -132,17 +109,16 @@ func compareExecutions(s, t *interp.Execution) (check interp.Check, detail, doub
 		} else if at >= a.Sure {
 			doubt = s.Doubt
 		}
-		line := 1 + bytes.Count(a.Text[:at], []byte("\n"))
-		return interp.CheckCalls, fmt.Sprintf("line %d of %s: the source has %s, and the target has %s", line, name, lineAt(a.Text, at), lineAt(b.Text, at)), doubt
+		return interp.CheckCalls, detail, cmp.Or(doubt, t.Inexact)
 	}
-	switch {
+	switch doubt = cmp.Or(s.Doubt, t.Inexact); {
 	case s.Ending != interp.Returned:
 	case t.Ending == interp.Undefined:
-		return interp.CheckUndefined, "the target is undefined: " + t.Reason, s.Doubt
+		return interp.CheckUndefined, "the target is undefined: " + t.Reason, doubt
 	case t.Ending == interp.Returned && s.Status != t.Status:
-		return interp.CheckValue, fmt.Sprintf("the exit status: the source has %d, and the target has %d", s.Status, t.Status), s.Doubt
+		return interp.CheckValue, fmt.Sprintf("the exit status: the source has %d, and the target has %d", s.Status, t.Status), doubt
 	case t.Ending == interp.DidNotReturn:
-		return interp.CheckCalls, "the source ends, and the target loops for ever", s.Doubt
+		return interp.CheckCalls, "the source ends, and the target loops for ever", doubt
 	case t.Ending == interp.OutOfFuel && t.Steps > slowestTarget*s.Steps+spareSteps:
 		return interp.CheckCalls, "the source ends, and the target does not", fmt.Sprintf("the target was stopped after %d times as many steps", slowestTarget)
 	}

@@ -28,7 +28,23 @@ type Tool struct {
 func Tools(ctx context.Context) []Tool {
 	tools := []Tool{{Name: "built-in compiler", Found: true, Enables: "--builtin", Detail: "needs nothing installed"}}
 	tools = append(tools, solverTools()...)
-	return slices.Concat(tools, llvmTools(ctx), targetTools())
+	return slices.Concat(tools, llvmTools(ctx), frontEnds(ctx), targetTools())
+}
+
+func frontEnds(ctx context.Context) (tools []Tool) {
+	const forC, forRust = ".c, .cc and .cpp files", ".rs files"
+	for _, t := range llvm.Installed(ctx) {
+		if clang, err := t.Clang(ctx); err == nil {
+			tools = append(tools, Tool{Name: clang.Name, Found: true, Enables: forC, Detail: clang.Path})
+		}
+	}
+	if tools == nil {
+		tools = []Tool{{Name: "Clang", Enables: forC, Package: fmt.Sprintf("clang-%d", ir.Latest)}}
+	}
+	if rustc, err := llvm.Rustc(ctx); err == nil {
+		return append(tools, Tool{Name: rustc.Name, Found: true, Enables: forRust, Detail: rustc.Path})
+	}
+	return append(tools, Tool{Name: "rustc", Enables: forRust, Package: "rustc"})
 }
 
 func targetTools() []Tool {

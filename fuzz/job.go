@@ -12,7 +12,6 @@ import (
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 const (
@@ -141,7 +140,7 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 				r.Verdict, r.Method = proof.Verdict, proof.Method
 			}
 		case check.Wrong:
-			if startsWithPoison(proof.Counterexample.Difference.Input) {
+			if proof.Counterexample.StartsWithPoison() {
 				break
 			}
 			proof.Source, proof.Output = r.Source, r.Output
@@ -150,11 +149,4 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 		}
 		j.charge(&j.solverTime, time.Since(start))
 	}
-}
-
-// startsWithPoison reports whether the caller's memory holds poison. LLVM knowingly
-// spreads that when it turns a memcpy into a load and a store.
-func startsWithPoison(in *interp.Input) bool {
-	return slices.ContainsFunc(in.Objects, func(o interp.Object) bool { return slices.Contains(o.Poison, true) }) ||
-		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return slices.Contains(g.Poison, true) })
 }

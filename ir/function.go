@@ -65,6 +65,12 @@ func (f *Function) AddBlock(name string) *Block {
 // NewBlock returns an empty block of f, for the caller to place in Blocks.
 func (f *Function) NewBlock(name string) *Block { return &Block{Name: name, parent: f} }
 
+// DropBody makes the function a declaration.
+func (f *Function) DropBody() {
+	f.RemoveBlocks(func(*Block) bool { return true })
+	f.Linkage, f.Personality, f.Comdat, f.Metadata = External, nil, nil, nil
+}
+
 // RemoveBlocks erases the blocks that are dead, with their instructions and
 // their entries in the phis of other blocks. No live block may lead to one.
 func (f *Function) RemoveBlocks(dead func(*Block) bool) {

@@ -29,7 +29,7 @@ func (t *Toolchain) Clang(ctx context.Context) (*FrontEnd, error) {
 		out, _ := runFrontEnd(ctx, path, "", "--version") // one that fails names no version
 		if match := clangVersion.FindSubmatch(out); match != nil {
 			if major, _ := strconv.Atoi(string(match[2])); min(ir.Release(major), ir.Latest) == t.Release {
-				return &FrontEnd{Name: "Clang " + string(match[1]), Path: path, Release: t.Release}, nil
+				return &FrontEnd{Name: "Clang " + string(match[1]), Path: path, Release: t.Release, version: string(out)}, nil
 			}
 		}
 	}

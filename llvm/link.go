@@ -16,6 +16,8 @@ type Linking struct {
 	Language Language `json:"language"`
 	// Libraries has the user's -l and -L arguments.
 	Libraries []string `json:"libraries,omitempty"`
+	// Checked is set for an object that Toolchain.Checked made.
+	Checked bool `json:"-"`
 }
 
 var library = regexp.MustCompile(`^-[lL][^@]`)
@@ -50,15 +52,20 @@ func (t *Toolchain) Link(ctx context.Context, dir string, object []byte, indepen
 	if lld, err := t.Tool("ld.lld"); err == nil {
 		args = append(args, "--ld-path="+lld, "-Wl,--strip-all")
 	}
-	switch l.Language {
-	case CXX:
+	var extra string
+	switch {
+	case l.Language == Rust:
+		extra, err = rustLibrary(ctx)
+	case l.Checked:
+		extra, err = clang.built(ctx, checkHandlers, []string{"-xc", "-fPIE", "-c", "-oa.o"}, "a.o", nil)
+	}
+	if err != nil {
+		return "", err
+	} else if extra != "" {
+		args = append(args, extra, "-Wl,--gc-sections")
+	}
+	if l.Language == CXX {
 		args = append(args, "--driver-mode=g++")
-	case Rust:
-		std, err := rustLibrary(ctx, dir)
-		if err != nil {
-			return "", err
-		}
-		args = append(args, std, "-Wl,--gc-sections")
 	}
 	// A stored finding is not trusted with other arguments.
 	_, err = runFrontEnd(ctx, clang.Path, "", slices.Concat(args, libraries(l.Libraries), []string{"-lm", "-pthread"})...)
@@ -73,14 +80,10 @@ func (t *Toolchain) Link(ctx context.Context, dir string, object []byte, indepen
 
 // rustLibrary returns an archive of the standard library, with the allocator
 // that rustc adds when it links: the static library of an empty crate.
-func rustLibrary(ctx context.Context, dir string) (string, error) {
-	path := filepath.Join(dir, "libstd.a")
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
-	}
+func rustLibrary(ctx context.Context) (string, error) {
 	rustc, err := Rustc(ctx)
-	if err == nil {
-		_, err = runFrontEnd(ctx, rustc.Path, "", "--crate-type=staticlib", "-Ctarget-feature=+crt-static", "-o", path, "-")
+	if err != nil {
+		return "", err
 	}
-	return path, err
+	return rustc.built(ctx, "", []string{"--crate-type=staticlib", "-Ctarget-feature=+crt-static", "-o", "a.a"}, "a.a", nil)
 }

@@ -33,7 +33,7 @@ func Rustc(ctx context.Context) (*FrontEnd, error) {
 		return nil, fmt.Errorf("%s -vV named no LLVM version", path)
 	}
 	major, err := strconv.Atoi(string(match[2]))
-	return &FrontEnd{Name: string(match[1]), Path: path, Release: ir.Release(major)}, err
+	return &FrontEnd{Name: string(match[1]), Path: path, Release: ir.Release(major), version: string(out)}, err
 }
 
 var (

@@ -41,6 +41,14 @@ type Source struct {
 	Args []string
 }
 
+// argument returns the path in a form that no front end takes for an option.
+func (s Source) argument() string {
+	if strings.HasPrefix(s.Path, "-") || strings.HasPrefix(s.Path, "@") {
+		return "./" + s.Path
+	}
+	return s.Path
+}
+
 // With returns the source with further arguments, which override its own.
 func (s Source) With(args ...string) Source {
 	s.Args = slices.Concat(s.Args, args)
@@ -88,9 +96,7 @@ func (t *Toolchain) Translate(ctx context.Context, s Source, lines bool) (*Trans
 	if strings.HasPrefix(filepath.Base(s.Path), "@") {
 		return nil, fmt.Errorf("%s: a front end takes a name that starts with @ for a file of arguments; rename it", s.Path)
 	}
-	if strings.HasPrefix(s.Path, "-") || strings.HasPrefix(s.Path, "@") {
-		s.Path = "./" + s.Path
-	}
+	s.Path = s.argument()
 	if s.Language == Rust {
 		return t.translateRust(ctx, s, lines)
 	}
@@ -124,6 +130,8 @@ type FrontEnd struct {
 	Name, Path string
 	// Release is that of its own LLVM.
 	Release ir.Release
+
+	version string // all that it says of itself
 }
 
 // backendLevel returns llc's argument for one of the optimizer's levels.

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -61,6 +62,12 @@ func (s *session) isolate(ctx context.Context) (bool, error) {
 	if err != nil || before.Function(s.best.Function) == nil {
 		return false, ctx.Err()
 	}
+	if s.isWhole() {
+		after, err := s.subject.Optimize(ctx, s.last.Source, plan.UpTo(n).Pipeline(), proc.DefaultTime)
+		if err == nil {
+			s.changed = changedBetween(before, after)
+		}
+	}
 	alone, err := plan.Alone(ctx, s.record.Pass)
 	if err != nil {
 		return false, err
@@ -74,6 +81,14 @@ func (s *session) isolate(ctx context.Context) (bool, error) {
 			s.experiment, s.last = e, r
 			return true, s.adopt(ctx, c)
 		}
+	}
+	// A program that is part optimized may compare addresses, say, and so be no witness. One of its functions still can.
+	if pipeline := s.experiment; s.isWhole() && s.changed != nil {
+		s.experiment = alone[min(1, len(alone)-1)]
+		if outcome, err := s.narrow(ctx, before, s.changed, cmp.Or(s.Options.Timeout, check.DefaultTimeout)); err != nil || outcome == narrowed {
+			return true, err
+		}
+		s.experiment = pipeline
 	}
 	return false, ctx.Err()
 }

@@ -45,6 +45,8 @@ type Finding struct {
 	Batched bool `json:"batched,omitempty"`
 	// Test is the user's script that decided what shows the fault, if one did.
 	Test string `json:"test,omitempty"`
+	// FrontEnd is the command that made original.ll of a source file, or the IR that was optimized into it.
+	FrontEnd []string `json:"front_end,omitempty"`
 	// Seed is that of the campaign, and Generator made the program.
 	Seed      uint64 `json:"seed"`
 	Generator string `json:"generator,omitempty"`
@@ -148,7 +150,9 @@ func (f *Finding) show(r check.Result) {
 	}
 	if r.Output != nil && r.Verdict == check.Wrong && r.Stage != check.Backend {
 		f.files[outputFile] = asm.Print(r.Output)
-		f.files[pairFile] = asm.Print(pair(r))
+		if r.Counterexample == nil || !r.Counterexample.Whole {
+			f.files[pairFile] = asm.Print(pair(r))
+		}
 	}
 	f.addReproducer(r)
 }

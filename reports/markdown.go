@@ -91,7 +91,7 @@ func (f *Finding) markdown() string {
 		p.para("## Expected and actual")
 		p.para("- Expected: ", code(c.Source.Outcome), "\n- Actual: ", code(c.Target.Outcome), "\n- Difference: ", plain(c.Detail))
 		p.block("text", c.String())
-		if f.Stage == check.Backend {
+		if f.Stage == check.Backend && !c.Whole {
 			p.para("The caller left junk in the unused bits of arguments and registers, as the calling convention allows.")
 		}
 		if f.Release < ir.Latest && f.Builtin == nil {
@@ -136,6 +136,15 @@ func (f *Finding) writeCase(p *page) {
 	}
 	if f.Triage != nil && f.Triage.Flaky {
 		facts = append(facts, "- It does not happen on every run.")
+	}
+	if f.FrontEnd != nil {
+		facts = append(facts, "- Front end: "+code(text.Command(f.FrontEnd)))
+	}
+	if because := f.Native.Because; because != "" {
+		facts = append(facts, "- It was found by running two builds natively, since "+plain(because)+".")
+		if e, _ := f.reduced(); !e.Native.IsZero() {
+			facts = append(facts, "- No function shows it alone, and the program was not reduced. Undefined behaviour that Clang cannot check for would look the same.")
+		}
 	}
 	if f.Batched {
 		facts = append(facts, "- It happens only beside the file's other functions.")

@@ -90,6 +90,12 @@ func (o *oracle) Confirm(ctx context.Context, c reduce.Case) (bool, error) {
 }
 
 func (o *oracle) Screen(ctx context.Context, cases []reduce.Case) ([]bool, error) {
+	if o.isWhole() {
+		return screenEach(cases, func(c reduce.Case) (bool, error) {
+			_, ok, err := o.shows(ctx, c, o.experiment)
+			return ok, err
+		})
+	}
 	size := len(cases)
 	if o.last.Verdict == check.Crash {
 		size = crashBatch
@@ -106,6 +112,21 @@ func (o *oracle) Screen(ctx context.Context, cases []reduce.Case) ([]bool, error
 			return nil, err
 		}
 		fails = append(fails, more...)
+	}
+	return fails, nil
+}
+
+// screenEach tries one case at a time, until it has found a few that show the fault.
+func screenEach(cases []reduce.Case, shows func(reduce.Case) (bool, error)) (fails []bool, err error) {
+	const enough = 4
+	for found := 0; len(fails) < len(cases) && found < enough; {
+		ok, err := shows(cases[len(fails)])
+		if err != nil {
+			return nil, err
+		}
+		if fails = append(fails, ok); ok {
+			found++
+		}
 	}
 	return fails, nil
 }

@@ -96,18 +96,7 @@ type script struct {
 func (s script) Values() map[string][]interp.Lane { return nil }
 
 func (s script) Screen(ctx context.Context, cases []reduce.Case) ([]bool, error) {
-	const enough = 4
-	var fails []bool
-	for found := 0; len(fails) < len(cases) && found < enough; {
-		ok, err := s.Confirm(ctx, cases[len(fails)])
-		if err != nil {
-			return nil, err
-		}
-		if fails = append(fails, ok); ok {
-			found++
-		}
-	}
-	return fails, nil
+	return screenEach(cases, func(c reduce.Case) (bool, error) { return s.Confirm(ctx, c) })
 }
 
 func (s script) Confirm(ctx context.Context, c reduce.Case) (ok bool, err error) {

@@ -37,6 +37,11 @@ type session struct {
 	*oracle
 	best   reduce.Case
 	record *Triage
+	// original and first are the finding's own module and experiment.
+	original *ir.Module
+	first    check.Experiment
+	// changed names the functions of a whole program that the guilty run of a pass changed, if those are known.
+	changed []string
 }
 
 func (t *Triager) log(message string) {
@@ -98,7 +103,7 @@ func (t *Triager) confirm(ctx context.Context, f *Finding, m *ir.Module) (*sessi
 	if f.Counterexample != nil && f.Counterexample.Difference != nil {
 		o.last = check.Result{Function: f.Function, Source: m, Counterexample: f.Counterexample}
 	}
-	s := &session{Triager: t, oracle: o, best: reduce.Case{Module: m, Function: f.Function}}
+	s := &session{Triager: t, oracle: o, best: reduce.Case{Module: m, Function: f.Function}, original: m, first: f.Experiment}
 	s.record = &Triage{Before: s.best.Size()}
 	for try := 0; !o.last.Verdict.IsFinding(); try++ {
 		if try == flakyTries {
@@ -145,6 +150,9 @@ func (s *session) adopt(ctx context.Context, c reduce.Case) error {
 // calibrate finds out whether the subject is flaky, and whether the quick
 // oracle, led by the counterexample, is enough to see the fault.
 func (s *session) calibrate(ctx context.Context) error {
+	if s.isWhole() {
+		return nil // It has one input, and no quicker way to be run.
+	}
 	s.options.Quick, s.tries = true, 1
 	const runs = 2
 	seen := 0
@@ -176,11 +184,19 @@ func (s *session) work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.reduce(ctx); err != nil {
-		return err
+	if s.isWhole() {
+		if err := s.shrinkProgram(ctx); err != nil {
+			return err
+		}
+		isolated = isolated && s.record.Pass != ""
+	}
+	if !s.isWhole() {
+		if err := s.reduce(ctx); err != nil {
+			return err
+		}
 	}
 	// A pass that needs its neighbours on a large case may not on a small one.
-	if !isolated {
+	if !isolated && !s.isWhole() {
 		if isolated, err = s.isolate(ctx); err == nil && isolated {
 			err = s.reduce(ctx)
 		}
@@ -195,6 +211,9 @@ func (s *session) work(ctx context.Context) error {
 		if _, _, err := s.bisect(ctx); err != nil {
 			return err
 		}
+	}
+	if s.isWhole() {
+		return nil
 	}
 	if err := s.polish(ctx); err != nil {
 		return err

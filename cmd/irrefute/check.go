@@ -20,16 +20,12 @@ type compilerFlags struct {
 	OptArg  []string `sep:"none" placeholder:"ARG" help:"Pass an argument on to opt (repeatable)."`
 	Target  string   `placeholder:"T" help:"Compile for T, execute, and compare with the interpreter. With --passes, optimize first."`
 	LLCArg  []string `name:"llc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to llc (repeatable)."`
+	CCArg   []string `name:"cc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to Clang or rustc (repeatable). Default: -O2."`
 }
 
 func (f compilerFlags) Validate() error {
-	switch {
-	case f.Against != "" && f.Passes+f.Target != "":
+	if f.Against != "" && f.Passes+f.Target != "" {
 		return errors.New("--against cannot be used with --passes or --target")
-	case f.OptArg != nil && f.Passes == "":
-		return errors.New("--opt-arg needs --passes")
-	case f.LLCArg != nil && f.Target == "":
-		return errors.New("--llc-arg needs --target")
 	}
 	return nil
 }
@@ -39,7 +35,7 @@ func (f compilerFlags) experiment() check.Experiment {
 }
 
 type checkCmd struct {
-	Files []string `arg:"" name:"file" help:"Files of IR (.ll or .bc); - is standard input."`
+	Files []string `arg:"" name:"file" help:"Files of IR (.ll or .bc), of C, C++ or Rust, or a compile_commands.json; - is standard input."`
 	compilerFlags
 	Function string `placeholder:"NAME" help:"Check only this function."`
 	Require  string `enum:",proved" default:"" placeholder:"proved" help:"Exit with 1 on any weaker verdict."`
@@ -67,6 +63,10 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 	if cmd.Against != "" && len(cmd.Files) != 1 {
 		return errors.New("--against takes one file to compare with it")
 	}
+	inputs, err := cmd.inputs(cmd.Files...)
+	if err != nil {
+		return err
+	}
 	subject, err := cmd.subject(ctx)
 	if err != nil {
 		return err
@@ -82,25 +82,8 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 		return err
 	}
 
-	type started struct {
-		path    string
-		results iter.Seq[check.Result]
-		err     error
-		fatal   bool
-	}
-	start := func(path string) started {
-		m, err := load(ctx, path, subject)
-		if err != nil {
-			return started{err: err}
-		}
-		results, err := judge(ctx, m)
-		if errors.Is(err, check.ErrNoPairs) {
-			return started{err: fmt.Errorf("%s: %w", path, err)}
-		}
-		return started{path, results, err, err != nil}
-	}
 	out := newResultPrinter(subject.Name(), cmd.JSON)
-	for file := range ordered.Map(cmd.Files, 2*int(cmd.Jobs)-1, start) {
+	for file := range ordered.Map(inputs, 2*int(cmd.Jobs)-1, func(in input) started { return cmd.start(ctx, checker, judge, in, false) }) {
 		switch {
 		case file.fatal || ctx.Err() != nil:
 			cancel()

@@ -51,6 +51,9 @@ func (p *resultPrinter) print(file string, r check.Result) error {
 	if r.Counterexample != nil {
 		lines += text.Indent(r.Counterexample.String(), "  ")
 	}
+	if r.Fault != nil {
+		lines += faultLines(r.Fault)
+	}
 	if r.Command != nil {
 		lines += "  command: " + text.Command(r.Command) + "\n"
 	}

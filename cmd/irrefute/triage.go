@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,11 +13,12 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/ordered"
 	"github.com/irrefute/irrefute/internal/text"
+	"github.com/irrefute/irrefute/llvm"
 	"github.com/irrefute/irrefute/reports"
 )
 
 type triageCmd struct {
-	Input string `arg:"" name:"file" help:"A file of IR; a finding's folder; or a campaign's, for its unreduced findings."`
+	Input string `arg:"" name:"file" help:"A file of IR, C, C++ or Rust; a finding's folder; or a campaign's, for its unreduced findings."`
 	compilerFlags
 	Function string `placeholder:"NAME" help:"Triage only this function."`
 	Test     string `placeholder:"SCRIPT" help:"Reduce while SCRIPT FILE exits with 0, in place of the oracle."`
@@ -27,6 +27,9 @@ type triageCmd struct {
 	subjectFlags
 	oracleFlags
 	jobsFlag
+
+	// unreadable is set if a file of a compilation database could not be compiled.
+	unreadable bool
 }
 
 func (cmd *triageCmd) Run(ctx context.Context) error {
@@ -54,17 +57,25 @@ func (cmd *triageCmd) Run(ctx context.Context) error {
 		err error
 	}
 	exit := statusOK
+	if cmd.unreadable {
+		exit = statusUsage
+	}
 	for done := range ordered.Map(findings, int(cmd.Jobs), func(f *reports.Finding) outcome {
 		return outcome{f, cmd.triage(ctx, f, subject, releases, store)}
 	}) {
 		switch {
 		case errors.Is(done.err, reports.ErrGone):
 			fmt.Fprintf(os.Stderr, "%s: %v\n", done.ID, done.err)
+		case errors.Is(done.err, reports.ErrUnconfirmed):
+			note(cmd.Input + ": suspect: " + done.err.Error())
+			exit = cmp.Or(exit, statusSuspect)
 		case done.err != nil:
 			complain(fmt.Errorf("%s: %w", done.ID, done.err))
 			exit = statusUsage
 		default:
-			exit = max(exit, statusFinding)
+			if exit != statusUsage {
+				exit = statusFinding
+			}
 			if err := printFinding(done.Finding, cmd.JSON); err != nil {
 				return err
 			}
@@ -116,22 +127,16 @@ func (cmd *triageCmd) stored() ([]*reports.Finding, string, error) {
 
 // confirm returns the faults that a file shows. If there is none, it says what it saw.
 func (cmd *triageCmd) confirm(ctx context.Context, subject check.Subject) ([]*reports.Finding, error) {
-	m, err := load(ctx, cmd.Input, subject)
-	if err != nil {
+	inputs, err := cmd.inputs(cmd.Input)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	options := cmd.oracle()
-	if cmd.Test != "" {
-		path, err := filepath.Abs(cmd.Test)
-		if err != nil {
-			return nil, err
-		}
-		f, err := (&reports.Triager{Subject: subject, Options: options}).ByScript(ctx, m, cmd.experiment(), path)
-		return []*reports.Finding{f}, err
-	}
-	if cmd.experiment().String()+cmd.Against == "" {
+	case cmd.Test != "":
+		return cmd.byScript(ctx, subject)
+	case cmd.experiment().String()+cmd.Against == "" && !llvm.IsSource(cmd.Input):
 		return nil, errors.New("say what goes wrong with the file: --passes, --target, --against or --test")
 	}
+	options := cmd.oracle()
 	options.Jobs, options.Function = int(cmd.Jobs), strings.TrimPrefix(cmd.Function, "@")
 	checker := check.New(subject, options)
 	defer checker.Close()
@@ -139,44 +144,92 @@ func (cmd *triageCmd) confirm(ctx context.Context, subject check.Subject) ([]*re
 	if err != nil {
 		return nil, err
 	}
-	results, err := judge(ctx, m)
+	var findings []*reports.Finding
+	var others []fileResult
+	for _, in := range inputs {
+		// Each file of a database is only a part of its program.
+		file := cmd.start(ctx, checker, judge, in, len(inputs) == 1 && cmp.Or(options.Function, "main") == "main")
+		if file.err != nil && (file.fatal || len(inputs) == 1) {
+			return nil, file.err
+		} else if file.err != nil {
+			complain(file.err)
+			cmd.unreadable = true
+			continue
+		}
+		for r := range file.results {
+			if r.Verdict.IsFinding() {
+				findings = append(findings, file.finding(subject, r))
+			} else {
+				r.Source, r.Output = nil, nil
+				others = append(others, fileResult{file.path, r})
+			}
+		}
+	}
+	if findings != nil || ctx.Err() != nil {
+		return findings, ctx.Err()
+	}
+	return nil, cmd.acquit(subject, others)
+}
+
+func (cmd *triageCmd) byScript(ctx context.Context, subject check.Subject) ([]*reports.Finding, error) {
+	if llvm.IsSource(cmd.Input) {
+		return nil, errors.New("--test takes a file of IR")
+	}
+	m, err := load(ctx, cmd.Input, subject)
 	if err != nil {
 		return nil, err
 	}
-	return cmd.sift(ctx, subject, results)
+	path, err := filepath.Abs(cmd.Test)
+	if err != nil {
+		return nil, err
+	}
+	f, err := (&reports.Triager{Subject: subject, Options: cmd.oracle()}).ByScript(ctx, m, cmd.experiment(), path)
+	return []*reports.Finding{f}, err
 }
 
-func (cmd *triageCmd) sift(ctx context.Context, subject check.Subject, pending iter.Seq[check.Result]) ([]*reports.Finding, error) {
-	results := slices.Collect(pending)
-	var findings []*reports.Finding
-	for _, r := range results {
-		if r.Verdict.IsFinding() {
-			fmt.Fprintln(os.Stderr, text.Printable(symbol(r.Function)+": confirmed with "+subject.Name()+": "+verdictLine(r)))
-			findings = append(findings, reports.NewFinding(subject, cmd.experiment(), r))
-		}
+func (s started) finding(subject check.Subject, r check.Result) *reports.Finding {
+	note(symbol(r.Function) + ": confirmed with " + subject.Name() + ": " + verdictLine(r))
+	if r.Experiment.String() != "" {
+		s.experiment = r.Experiment
 	}
-	switch {
-	case findings != nil:
-		return findings, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case len(results) == 0:
-		return nil, fmt.Errorf("%s has no such externally visible function to check", cmd.Input)
+	f := reports.NewFinding(subject, s.experiment, r)
+	if s.source != nil {
+		f.FrontEnd = s.source.Command
+	}
+	return f
+}
+
+type fileResult struct {
+	path string
+	check.Result
+}
+
+// acquit prints the results of an input that shows no fault of the subject.
+func (cmd *triageCmd) acquit(subject check.Subject, results []fileResult) error {
+	if len(results) == 0 {
+		return fmt.Errorf("%s has no such externally visible function to check", cmd.Input)
 	}
 	out := newResultPrinter(subject.Name(), cmd.JSON)
 	for _, r := range results {
 		if r.Undefined != "" && !strings.Contains(r.Reason, r.Undefined) {
 			r.Reason = strings.TrimPrefix(r.Reason+"; the input itself is undefined for some arguments: "+r.Undefined, "; ")
 		}
-		if err := out.print(cmd.Input, r); err != nil {
-			return nil, err
+		if err := out.print(r.path, r.Result); err != nil {
+			return err
 		}
 	}
-	fmt.Fprintf(os.Stderr, "no fault of %s was found, so there is nothing to reduce\n", subject.Name())
-	if out.verdicts[check.Suspect] > 0 {
-		return nil, statusSuspect
+	if len(results) == 1 && results[0].Fault != nil {
+		note("a compiler may do anything with such a program, so " + subject.Name() + " is not to blame")
+	} else {
+		note("no fault of " + subject.Name() + " was found, so there is nothing to reduce")
 	}
-	return nil, nil
+	switch {
+	case cmd.unreadable:
+		return statusUsage
+	case out.verdicts[check.Suspect] > 0:
+		return statusSuspect
+	}
+	return nil
 }
 
 func printFinding(f *reports.Finding, asJSON bool) error {

@@ -41,7 +41,9 @@ func (m *machine) carefully(s *step, r []cell, i int) {
 		bits, status = m.chooseResult(op, &in, bits, status, &reach)
 	}
 	if op.Approximate() || status == scalar.Unspecified || s.flushes && m.touchesSubnormal(op, &in, bits) {
-		in.deps |= unknown
+		if in.deps |= unknown; m.process != nil {
+			m.inexact = "an inexact operation on floats"
+		}
 		reach.Loose, reach.Poison = num.Ones(op.Out), reach.Poison || op.MayPoison()
 	}
 	if reach.Undefined {

@@ -167,6 +167,7 @@ func (c *compiler) define(fn *function) {
 	c.values, c.shadows, c.labels = make(map[ir.Value]value, 2*size), map[*ir.Instr]value{}, map[*ir.Block]*int{}
 	fn.steps, fn.registers = make([]step, 0, size+size/4+2), make([]cell, 0, 2*size+len(f.Params))
 	if fn.contract = c.program.newContract(f, nil); c.options.Whole {
+		fn.trusted = f.Attrs.Has(meaning.LibraryAttr)
 		c.orStop(c.body)
 	} else {
 		c.body()

@@ -88,7 +88,7 @@ func (c routine) spell(v conversion, next arguments) string {
 	case v.verb == 'c':
 		return v.pad("", string([]byte{byte(c.printable(next(ir.IntKind, 4)))}), false)
 	case v.verb == 's':
-		from := routine{machine: c.machine, r: []cell{next(ir.PointerKind, word)}, args: []value{{shape: c.args[0].shape}}}
+		from := c.on(next(ir.PointerKind, word))
 		return v.pad("", string(from.read(0, from.lengthOf(0, uint64(v.precision)))), false)
 	case v.verb == 'p':
 		if address := c.printable(next(ir.PointerKind, word)); address != 0 {

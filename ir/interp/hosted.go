@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,31 +18,32 @@ type service struct {
 // services is filled late, since they call back into the program.
 var services map[string]service
 
+// giving returns the service that does nothing but give a number.
+func giving(n uint64) service { return service{0, func(c routine) { c.giveNumber(n) }} }
+
 func init() {
-	give := func(n uint64) func(routine) { return func(c routine) { c.giveNumber(n) } }
-	abort := service{0, func(c routine) { c.end(statusAbort) }}
+	abort, nothing := service{0, func(c routine) { c.end(statusAbort) }}, service{0, func(routine) {}}
+	withArgument := service{2, func(c routine) { c.onExit(c.arg(1), false) }}
+	perThread := service{2, func(c routine) { c.onExit(c.arg(1), true) }}
 	services = map[string]service{
 		"exit":  {1, func(c routine) { c.exit(c.number(0)) }},
 		"_exit": {1, routine.exitAtOnce}, "_Exit": {1, routine.exitAtOnce},
 		"abort": abort, "__assert_fail": abort, "__stack_chk_fail": abort, "_ZSt9terminatev": abort, "__cxa_pure_virtual": abort,
-		"atexit":       {1, func(c routine) { c.onExit(cell{}) }},
-		"__cxa_atexit": {2, func(c routine) { c.onExit(c.arg(1)) }}, "__cxa_thread_atexit": {2, func(c routine) { c.onExit(c.arg(1)) }},
+		"atexit":       {1, func(c routine) { c.onExit(cell{}, false) }},
+		"__cxa_atexit": withArgument, "__cxa_thread_atexit": perThread, "__cxa_thread_atexit_impl": perThread,
 		"qsort": {4, routine.sort}, "bsearch": {5, routine.searchSorted},
-		"fflush": {0, give(0)}, "setvbuf": {0, give(0)}, "setbuf": {0, func(routine) {}},
+		"fflush": giving(0), "setvbuf": giving(0), "setbuf": nothing,
 		"getenv": {0, func(c routine) { c.give(cell{}) }},
 		"srand":  {1, func(c routine) { c.random.seed(uint32(c.number(0))) }},
 		"rand":   {0, func(c routine) { c.giveNumber(uint64(c.random.next())) }},
 
 		"__errno_location": {0, func(c routine) { c.give(c.static("errno", 4)) }},
-		"tolower":          {1, func(c routine) { c.giveNumber(shiftCase(c.number(0), 'A', 'a')) }},
-		"toupper":          {1, func(c routine) { c.giveNumber(shiftCase(c.number(0), 'a', 'A')) }},
-		"__ctype_b_loc":    {0, routine.classTable},
 
 		"__cxa_guard_acquire": {1, func(c routine) { c.giveTruth(c.character(0, 0) == 0) }},
 		"__cxa_guard_release": {1, func(c routine) { c.storeWord(c.arg(0), 0, 1, cell{bits: 1}) }},
-		"__cxa_guard_abort":   {0, func(routine) {}},
-		// The streams of C++ are not modelled, but a program that only includes them starts them.
-		"_ZNSt8ios_base4InitC1Ev": {0, func(routine) {}},
+		"__cxa_guard_abort":   nothing,
+		// A program that only includes the streams of C++ needs no more of them than this.
+		"_ZNSt8ios_base4InitC1Ev": nothing,
 
 		"__cxa_allocate_exception": {1, func(c routine) { c.give(c.newBlock(heapAlign, false, 0)) }},
 		"__cxa_free_exception":     {1, func(c routine) { c.free(0) }},
@@ -52,11 +54,9 @@ func init() {
 		"__cxa_end_catch":          {0, routine.endCatch},
 		"llvm.eh.typeid.for":       {1, func(c routine) { c.giveNumber(c.selectorOf(c.typeName(c.arg(0)))) }},
 		"llvm.invariant.start":     {0, func(c routine) { c.give(cell{}) }},
-		"llvm.invariant.end":       {0, func(routine) {}},
+		"llvm.invariant.end":       nothing,
 	}
-	for class, name := range characterClasses {
-		services["is"+name] = service{1, func(c routine) { c.giveTruth(classesOf(c.number(0))>>class&1 != 0) }}
-	}
+	maps.Copy(services, systemServices())
 	for name, p := range printers {
 		services[name] = service{max(p.format, p.stream) + 1, p.print}
 	}
@@ -72,6 +72,13 @@ func serviceOf(f *ir.Function) (service, bool) {
 	}
 	s, ok := services[name]
 	return s, ok && f.IsDeclaration()
+}
+
+// Provides reports whether a whole program can call a declaration without a library that defines it.
+func Provides(f *ir.Function) bool {
+	_, served := serviceOf(f)
+	l, known := meaning.LibraryOf(f)
+	return served || f.IsIntrinsic() || known && l.Treatment <= meaning.Approximated
 }
 
 // serve emits a call of a service, and reports whether it is one.
@@ -101,9 +108,16 @@ func (c *compiler) serve(in *ir.Instr, f *ir.Function, dst value) bool {
 
 func (c routine) exitAtOnce() { c.end(int(c.number(0) & 0xff)) }
 
-func (c routine) onExit(argument cell) {
+// onExit registers a handler. Those of the thread run before all others.
+func (c routine) onExit(argument cell, ofThread bool) {
+	at := len(c.atExit)
+	if ofThread {
+		c.threadHandlers++
+	} else {
+		at -= c.threadHandlers
+	}
 	if fn := c.functionAt(c.arg(0)); fn == nil || fn.name != "_ZNSt8ios_base4InitD1Ev" {
-		c.atExit = append(c.atExit, [2]cell{c.arg(0), argument})
+		c.atExit = slices.Insert(c.atExit, at, [2]cell{c.arg(0), argument})
 	}
 	c.giveNumber(0)
 }
@@ -159,46 +173,6 @@ func (c routine) searchSorted() {
 		}
 	}
 	c.give(cell{})
-}
-
-func shiftCase(char uint64, from, to byte) uint64 {
-	if char-uint64(from) < 26 {
-		return char - uint64(from) + uint64(to)
-	}
-	return char
-}
-
-// characterClasses are in the order of their bits in the GNU library's table, on a big-endian host.
-var characterClasses = strings.Fields("upper lower alpha digit xdigit space print graph blank cntrl punct alnum")
-
-func classesOf(char uint64) (classes uint16) {
-	in := func(low, high byte) bool { return uint64(low) <= char && char <= uint64(high) }
-	upper, lower, digit := in('A', 'Z'), in('a', 'z'), in('0', '9')
-	for class, holds := range [...]bool{
-		upper, lower, upper || lower, digit, digit || in('a', 'f') || in('A', 'F'), char == ' ' || in('\t', '\r'), in(' ', '~'), in('!', '~'),
-		char == ' ' || char == '\t', in(0, ' '-1) || char == 0x7f, in('!', '~') && !upper && !lower && !digit, upper || lower || digit,
-	} {
-		classes |= uint16(whether(holds)&1) << class
-	}
-	return classes
-}
-
-// classTable gives the address of a pointer to the table that the macros of ctype.h look characters up in.
-func (c routine) classTable() {
-	const below, entries = 128, 384
-	_, made := c.statics["classes"]
-	holder := c.static("classes", 8)
-	if c.give(holder); made {
-		return
-	}
-	table := c.block(2*entries, heapAlign, true)
-	bytes := c.contents(c.object(table.ref))
-	for char := range min(len(bytes), below) {
-		classes := classesOf(uint64(char))
-		bytes[2*(below+char)].bits, bytes[2*(below+char)+1].bits = uint8(classes>>8), uint8(classes)
-	}
-	table.bits += 2 * below
-	c.storeWord(holder, 0, c.dst.size, table)
 }
 
 // generator is the additive one behind the GNU library's rand.

@@ -119,7 +119,9 @@ func inexactModel(name string) model {
 			for i, p := range dst.parts {
 				r[dst.at+i] = unknownCell(example&scalar.Mask(int(p.width))>>2, int(p.width))
 			}
-			m.approximate("the result of " + name + " is not known")
+			if m.approximate("the result of " + name + " is not known"); m.process != nil {
+				m.inexact = name
+			}
 		})
 	}
 }

@@ -225,7 +225,9 @@ func (c routine) compareBytes(signed bool) {
 	for i := range min(len(x), len(y)) {
 		switch a, b := c.byteAt(x, i), c.byteAt(y, i); {
 		case !a.plain() || !b.plain():
-			c.give(unknownCell(0, c.dst.width()))
+			if c.give(unknownCell(0, c.dst.width())); c.process != nil {
+				c.inexact = "a comparison of bytes that are addresses or uninitialised"
+			}
 			return
 		case a.bits != b.bits && first < 0:
 			first = i

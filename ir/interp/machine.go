@@ -213,8 +213,8 @@ func (m *machine) afterStep(s *step, r []cell) {
 	if s.shared && s.dst.shape != nil {
 		m.share(s.dst.in(r))
 	}
-	if s.last && m.process != nil && m.blaming {
-		m.note(s.at, s.result.in(r))
+	if m.process != nil && m.blaming && s.dst.shape != nil {
+		m.suspect(s, r)
 	}
 	if !s.last || m.detail == bare {
 		return
@@ -246,6 +246,9 @@ func (m *machine) stop(e Ending, reason string) {
 	m.stopped, m.ending, m.reason = true, e, reason
 	if m.step != nil {
 		m.at = m.step.at
+	}
+	if e == Undefined && m.process != nil {
+		m.faultStack, m.failed = m.callStack(), true
 	}
 }
 

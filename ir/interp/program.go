@@ -175,6 +175,8 @@ type function struct {
 	scoped bool
 	// computes is set if it calls a library function that is modelled.
 	computes bool
+	// trusted is set for a function of a whole program's library. What it does is taken not to depend on where objects lie.
+	trusted bool
 }
 
 // address says that a register holds the address of a symbol.

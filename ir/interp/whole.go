@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -33,12 +34,16 @@ type Execution struct {
 	// Reason and At say why and where it ended otherwise.
 	Reason string
 	At     *ir.Instr
+	// Stack has At and the calls that led to it, if it was undefined.
+	Stack []*ir.Instr
 	// Streams has what was written to standard output, and to standard error.
 	Streams [2]Stream
 	// Doubt, unless empty, says why another run could have gone otherwise. Contested
 	// is a reading of the rules under which the run is no witness of a bug.
 	Doubt, Contested string
-	Steps            int
+	// Inexact is set if the run is only an example of what the program may do, and may be none that it can do.
+	Inexact string
+	Steps   int
 }
 
 // Stream is printed text, of which the first Sure bytes were written before there was any doubt.
@@ -54,11 +59,17 @@ type process struct {
 	spent int
 
 	streams [2]Stream
+	// inexact names something whose result was made up.
+	inexact string
 	status  int
 	exited  bool
 	// atExit has the handlers that are still to run, each a function and its argument.
 	atExit [][2]cell
-	random generator
+	// threadHandlers counts those at the end of atExit that belong to the thread.
+	threadHandlers int
+	// faultStack is the Stack of an Execution.
+	faultStack []*ir.Instr
+	random     generator
 	// statics are the blocks that the C library owns, by name.
 	statics map[string]cell
 	exceptions
@@ -70,7 +81,7 @@ type process struct {
 func IsMain(f *ir.Function) bool {
 	params := f.Sig.Fields
 	return f.Name == "main" && !f.IsDeclaration() && !f.Linkage.IsLocal() && (f.Result().IsVoid() || f.Result() == ir.I32) &&
-		(len(params) == 0 || len(params) == 2 && params[0] == ir.I32 && params[1].IsPointer())
+		(len(params) == 0 || (len(params) == 2 || len(params) == 3 && params[2].IsPointer()) && params[0] == ir.I32 && params[1].IsPointer())
 }
 
 // Execute runs a program that was compiled as Whole, with no arguments, until
@@ -82,10 +93,16 @@ func (p *Program) Execute(ctx context.Context, limit int) *Execution {
 func (p *Program) execute(state *process) *Execution {
 	m := newMachine(p, placeSymbols(p), &journal{})
 	m.process = state
-	m.reset(&Input{}, policy{}, bare)
+	input := &Input{}
+	for _, s := range p.symbols {
+		if s.Info().Linkage == ir.ExternWeak && !isPresent(s) {
+			input.Globals = append(input.Globals, GlobalInput{Name: s.name, Null: true})
+		}
+	}
+	m.reset(input, policy{}, bare)
 	m.watching = state.blaming
-	for _, f := range meaning.Constructors(p.entry.source.Module()) {
-		m.callBack(p.symbolNamed(symbolName(f)).function)
+	for _, f := range meaning.Initializers(p.entry.source.Module()) {
+		m.callBack(p.symbolNamed(symbolName(f)).function, m.commandLine()...)
 	}
 	status := m.callBack(p.entry, m.commandLine()...)
 	if !m.stopped {
@@ -93,8 +110,11 @@ func (p *Program) execute(state *process) *Execution {
 	}
 	m.checkUnchanging()
 	e := &Execution{
-		Ending: m.ending, Status: m.status, Reason: m.reason, At: m.at, Streams: m.streams,
+		Ending: m.ending, Status: m.status, Reason: m.reason, At: m.at, Stack: m.faultStack, Streams: m.streams,
 		Doubt: m.doubtSoFar(), Contested: m.contested.What, Steps: m.spent + m.steps(),
+	}
+	if m.risk&uncounted != 0 && m.inexact+m.guess.What != "" {
+		e.Inexact = cmp.Or(m.guess.What, e.Doubt)
 	}
 	if m.exited && m.ending == DidNotReturn {
 		e.Ending = Returned
@@ -110,6 +130,8 @@ func (m *machine) doubtSoFar() string {
 	switch {
 	case m.doubt.IsSet():
 		return m.doubt.What
+	case m.risk&uncounted != 0 && m.inexact != "":
+		return "the result of " + m.inexact + " is not known"
 	case m.risk&uncounted != 0:
 		return unknownReason
 	case m.risk != 0:
@@ -118,13 +140,20 @@ func (m *machine) doubtSoFar() string {
 	return ""
 }
 
-// commandLine returns argc and argv.
+// commandLine returns argc, argv and the empty environment.
 func (m *machine) commandLine() []cell {
+	const name = "./program"
 	word := m.program.layout.PointerBits(0) / 8
-	name, list := m.block(2, heapAlign, true), m.block(uint64(2*word), heapAlign, true)
-	m.contents(m.object(name.ref))[0].bits = 'a'
-	m.storeWord(list, 0, word, name)
-	return []cell{{bits: 1}, list}
+	_, made := m.statics["arguments"]
+	list := m.static("arguments", uint64(2*word))
+	if !made {
+		text := m.block(uint64(len(name)+1), heapAlign, true)
+		for i, char := range []byte(name) {
+			m.storeWord(text, uint64(i), 1, cell{bits: uint64(char)})
+		}
+		m.storeWord(list, 0, word, text)
+	}
+	return []cell{{bits: 1}, list, m.static("environment", uint64(word))}
 }
 
 // storeWord and loadWord access a scalar of up to 8 bytes at an offset from p.
@@ -179,7 +208,7 @@ func (m *machine) functionAt(p cell) *function {
 func (m *machine) exit(status uint64) {
 	for len(m.atExit) > 0 {
 		last := m.atExit[len(m.atExit)-1]
-		m.atExit = m.atExit[:len(m.atExit)-1]
+		m.atExit, m.threadHandlers = m.atExit[:len(m.atExit)-1], max(m.threadHandlers-1, 0)
 		m.callBack(m.functionAt(last[0]), last[1])
 	}
 	for _, f := range slices.Backward(meaning.Destructors(m.program.entry.source.Module())) {

@@ -69,6 +69,8 @@ func (m *machine) route(w *Write, list []reached) (*origin, int) {
 		m.stop(Unmodelled, "an external call writes outside an object")
 	case i < 0 && (len(o.guards) > 0 || o.private() && !o.visible && w.Object.Kind != ArgumentObject):
 		m.stop(Unmodelled, "an external call writes an object that it cannot reach")
+	case o.dead:
+		m.undefined("the call writes to an object that no longer exists")
 	case i < 0:
 		m.undefined("the call writes memory, which an attribute or a tail marker rules out")
 	case m.contents(o) != nil:

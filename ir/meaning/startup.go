@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
 )
@@ -15,15 +16,39 @@ const (
 // Constructors returns those that m defines, in the order in which they run.
 func Constructors(m *ir.Module) []*ir.Function { return listed(m.Global(ConstructorList)) }
 
+// Initializers returns all that runs before main: first what a library has put in the section for that, and then the constructors.
+func Initializers(m *ir.Module) (all []*ir.Function) {
+	for _, g := range m.Globals {
+		if f := initializer(g); f != nil {
+			all = append(all, f)
+		}
+	}
+	return append(all, Constructors(m)...)
+}
+
+func initializer(g *ir.Global) *ir.Function {
+	if f, ok := g.Init.(*ir.Function); ok && strings.HasPrefix(g.Section, ".init_array") && !f.IsDeclaration() {
+		return f
+	}
+	return nil
+}
+
+// LibraryAttr marks the functions that a whole program has from its language's library.
+const LibraryAttr ir.AttrKind = "irrefute.library"
+
 // Destructors returns those that m defines, in the reverse of the order in which they run.
 func Destructors(m *ir.Module) []*ir.Function { return listed(m.Global(DestructorList)) }
 
-// WithStartup returns s, and the lists of constructors and destructors that its module has.
+// WithStartup returns s, and the variables of its module that name what runs before and after main.
 func WithStartup(s ir.Symbol) []ir.Symbol {
-	roots := []ir.Symbol{s}
-	for _, name := range []string{ConstructorList, DestructorList} {
-		if list := s.Info().Module().Lookup(name); list != nil {
-			roots = append(roots, list)
+	return append([]ir.Symbol{s}, Startup(s.Info().Module())...)
+}
+
+// Startup returns the variables that name what runs before and after main.
+func Startup(m *ir.Module) (roots []ir.Symbol) {
+	for _, g := range m.Globals {
+		if g.Name == ConstructorList || g.Name == DestructorList || initializer(g) != nil {
+			roots = append(roots, g)
 		}
 	}
 	return roots

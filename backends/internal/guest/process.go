@@ -243,7 +243,8 @@ func (p *Process) diagnose(cause error) *machine.Fault {
 	limit := func(format string, args ...any) *machine.Fault {
 		return &machine.Fault{Kind: machine.Limit, Detail: fmt.Sprintf(format, args...)}
 	}
-	if errors.Is(cause, errStrayByte) {
+	// An emulator whose own assertion fails writes to both of its outputs.
+	if errors.Is(cause, errStrayByte) && complaint(p.child.End()) == "" {
 		return &machine.Fault{Kind: machine.Syscall} // whatever the child has gone on to do
 	}
 	switch signal {

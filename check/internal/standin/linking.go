@@ -23,8 +23,7 @@ func isReplaceable(s ir.Symbol) bool {
 func forget(m *ir.Module, entries ...*ir.Function) {
 	for _, f := range m.Functions {
 		if isReplaceable(f) && !slices.Contains(entries, f) {
-			f.RemoveBlocks(func(*ir.Block) bool { return true })
-			f.Linkage, f.Personality = ir.External, nil
+			f.DropBody()
 		}
 	}
 	declared := ir.NewMapping()

@@ -58,23 +58,6 @@ func Replace(source, target *ir.Function) Pair {
 	return p
 }
 
-// Program returns main in a module where the intrinsics that have a model have a body.
-// It is main itself if there are none, and else a copy whose instructions keep their locations.
-func Program(main *ir.Function) *ir.Function {
-	roots := meaning.WithStartup(main)
-	isModelled := func(s ir.Symbol) bool { return needsStandIn(s) && s.(*ir.Function).IsIntrinsic() }
-	if !slices.ContainsFunc(ir.Reach(roots...), isModelled) {
-		return main
-	}
-	m := main.Module().Extract(roots...)
-	for _, f := range m.Functions {
-		if isModelled(f) {
-			define(f)
-		}
-	}
-	return m.Function(main.Name)
-}
-
 // extract copies what the two reach. Each copy also has its own form of the symbols that only the other side reaches.
 func extract(source, target *ir.Function) (from, to *ir.Module) {
 	if source.Module() == target.Module() {

@@ -188,7 +188,7 @@ define float @tgt_flushed(float %x) {
   ret float %r
 }
 
-; run quad(1) => error: the type fp128 is not modelled
-define fp128 @quad(fp128 %x) {
-  ret fp128 %x
+; run pair(1) => error: the type ppc_fp128 is not modelled
+define ppc_fp128 @pair(ppc_fp128 %x) {
+  ret ppc_fp128 %x
 }

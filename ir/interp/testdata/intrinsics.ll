@@ -79,7 +79,7 @@ declare void @llvm.masked.scatter.v2i8.v2p0(<2 x i8>, <2 x ptr>, <2 x i1>)
 declare void @llvm.masked.store.v2i8.p0(<2 x i8>, ptr, <2 x i1>)
 declare <2 x i8> @llvm.masked.gather.v2i8.v2p0(<2 x ptr>, <2 x i1>, <2 x i8>)
 
-; run restored(2) => undefined behaviour: access to an object that no longer exists
+; run restored(2) => undefined behaviour: write to an alloca outside its lifetime
 define void @restored(i8 %n) {
   %mark = call ptr @llvm.stacksave.p0()
   %p = alloca i8, i8 %n

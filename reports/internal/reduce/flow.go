@@ -42,10 +42,7 @@ func dropBodies(v view) []step {
 	var steps []step
 	for _, f := range v.Module.Functions {
 		if !f.IsDeclaration() && f != v.root() {
-			steps = append(steps, atSymbol(f, func(_ *program, f *ir.Function) {
-				f.RemoveBlocks(func(*ir.Block) bool { return true })
-				f.Linkage, f.Personality, f.Comdat, f.Metadata = ir.External, nil, nil, nil
-			}))
+			steps = append(steps, atSymbol(f, func(_ *program, f *ir.Function) { f.DropBody() }))
 		}
 	}
 	return steps

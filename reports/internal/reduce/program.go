@@ -5,6 +5,7 @@ import (
 
 	"github.com/irrefute/irrefute/internal/edit"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 
@@ -99,7 +100,7 @@ func apply(c Case, steps []step) (Case, bool) {
 		}
 	}
 	reached := map[ir.Symbol]bool{}
-	for _, s := range ir.Reach(root) {
+	for _, s := range ir.Reach(meaning.Roots(root)...) {
 		reached[s] = true
 	}
 	p.Module.Remove(func(s ir.Symbol) bool { return !reached[s] })

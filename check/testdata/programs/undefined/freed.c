@@ -1,0 +1,6 @@
+#include <stdlib.h>
+int main(void) {
+  int *p = calloc(1, sizeof *p);
+  free(p);
+  return *p; // freed
+}

@@ -38,7 +38,7 @@ func libraryFor(ctx context.Context, main *ir.Function) (*ir.Module, error) {
 	for _, l := range libraries {
 		if !slices.ContainsFunc(reached, func(s ir.Symbol) bool {
 			f, isFunction := s.(*ir.Function)
-			return s.IsDeclaration() && l.own.MatchString(s.Info().Name) && (!isFunction || !interp.Provides(f)) && !strings.Contains(s.Info().Name, "ios_base4Init")
+			return s.IsDeclaration() && l.own.MatchString(s.Info().Name) && (!isFunction || !interp.Provides(f))
 		}) {
 			continue
 		}

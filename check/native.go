@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -180,8 +181,9 @@ func (w *worker) confirmByInterpreter(ctx context.Context, m *ir.Module, plain, 
 	}
 	library, _ := libraryFor(ctx, m.Function("main"))
 	switch {
+	case (run.Ending != interp.Returned || run.Doubt != "") && r.Verdict == Wrong:
+		return Result{Verdict: Unknown, Reason: cmp.Or(run.Doubt, run.Reason), Counterexample: r.Counterexample}
 	case run.Ending != interp.Returned || run.Doubt != "":
-		return Result{Verdict: Unknown, Reason: "the interpreter cannot say what the program means: " + run.Reason + run.Doubt}
 	case r.Verdict == Wrong && agrees(plain) && (!agrees(tested) || plain.Stderr == string(run.Streams[1].Text)):
 	case agrees(tested):
 		return compareEnds(tested, tested)

@@ -13,6 +13,7 @@ import (
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
 	"github.com/irrefute/irrefute/llvm"
 )
@@ -88,9 +89,24 @@ func (c *Checker) RunSource(ctx context.Context, s *Source, e Experiment) (iter.
 }
 
 // Program follows a whole program through the optimizer and then the backend.
-// The result is one of: a Fault of the program's own; a finding, with the Experiment that shows it; or neither.
+// The result has a Fault of the program's own; or a finding, with the Experiment that shows it; or neither.
+// If a finding takes other arguments for the front end, s is replaced.
 func (c *Checker) Program(ctx context.Context, s *Source, e Experiment) (Result, error) {
-	return c.program(ctx, s, e, true)
+	r, err := c.program(ctx, s, e, true)
+	args := exactFloatArgs(s.Module)
+	if err != nil || r.Verdict != Suspect || args == nil || s.File.Language == llvm.Rust {
+		return r, err
+	}
+	// A fault that has nothing to do with the freedoms of floats also shows without them.
+	exact, err := translate(ctx, s.tools, s.File.With(args...), false)
+	if err != nil {
+		return r, err
+	}
+	again, err := c.program(ctx, exact, e, true)
+	if again.Verdict.IsFinding() || again.Fault != nil {
+		r, *s = again, *exact
+	}
+	return r, err
 }
 
 func (c *Checker) program(ctx context.Context, s *Source, e Experiment, backend bool) (r Result, err error) {
@@ -127,6 +143,11 @@ func (c *Checker) program(ctx context.Context, s *Source, e Experiment, backend 
 	}
 	stage.Passes, stage.OptArgs, stage.Target, stage.LLCArgs = "", nil, nativeTarget, slices.Concat(s.LLCArgs, e.LLCArgs)
 	ran, err := w.runNatively(ctx, c, out, stage)
+	if ran.Verdict == Unknown && ran.Counterexample != nil && err == nil {
+		// The builds differ, and the interpreter vouches for the program only as it was written.
+		stage.Native.Because = "in the optimized program " + ran.Reason
+		ran, err = w.runNatively(ctx, c, out, stage)
+	}
 	if ran.Verdict == Unsupported || ran.Verdict == Unknown {
 		r.Reason += "; the backend was not checked: " + ran.Reason
 		return r, err
@@ -175,8 +196,8 @@ func (w *worker) vet(ctx context.Context, c *Checker, s *Source, run *interp.Exe
 	switch e := r.Experiment; {
 	case run.Ending == interp.Undefined:
 		doubt = "the program may be undefined: " + undefinedAt(&interp.Outcome{Ending: run.Ending, Reason: run.Reason, At: run.At}, run.Reason)
-	case hasLooseFloats(r.Source):
-		doubt = "fast-math flags let a compiler change what the program computes"
+	case exactFloatArgs(s.Module) != nil:
+		doubt = "a compiler may round the program's floats in another way"
 	case e.Passes != "":
 		e.OptArgs = append(slices.Clone(e.OptArgs), "-enable-tbaa=false")
 		if again, err := w.runNatively(ctx, c, r.Source, e); err == nil && again.Verdict == Tested {
@@ -189,15 +210,28 @@ func (w *worker) vet(ctx context.Context, c *Checker, s *Source, run *interp.Exe
 	return r, ctx.Err()
 }
 
-// hasLooseFloats reports whether a correct compiler may give some operation on floats another result.
-func hasLooseFloats(m *ir.Module) bool {
+// exactFloatArgs returns the arguments with which Clang would give each operation on floats in m just one result.
+func exactFloatArgs(m *ir.Module) (args []string) {
 	for _, f := range m.Functions {
-		features, _ := f.Attrs.Quoted("target-features")
 		for in := range f.Instrs() {
-			if in.Flags.Has(ir.Fast) || in.Intrinsic() == ir.FMulAdd && strings.Contains(features, "+fma") {
-				return true
+			arg, callee := "", in.CalledFunction()
+			switch {
+			case in.Flags.Has(ir.Fast &^ (ir.Contract | ir.NSZ)):
+				arg = "-fno-fast-math"
+			case in.Flags.Has(ir.Contract) || in.Intrinsic() == ir.FMulAdd:
+				arg = "-ffp-contract=off"
+			case callee != nil && callee.IsDeclaration() && in.Type().IsFloat():
+				if _, builtin := meaning.Builtin(in, callee); builtin {
+					arg = "-fno-builtin-" + callee.Name
+				}
+			}
+			if arg != "" && !slices.Contains(args, arg) {
+				args = append(args, arg)
 			}
 		}
 	}
-	return false
+	// -fno-fast-math turns contraction on again, so it must come first.
+	slices.Sort(args)
+	slices.Reverse(args)
+	return args
 }

@@ -27,7 +27,7 @@ func (t *Toolchain) Library(ctx context.Context, language Language, trim func([]
 	if language == Rust {
 		// Optimization at link time brings all of the library into one module, and no pass is run to drop any of it.
 		find, source = Rustc, "fn main() {}"
-		args = []string{"--crate-name=a", "-Copt-level=2", "-Clto=fat", "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-bc"}
+		args = []string{"--crate-name=a", "-Copt-level=2", "-Clto=fat", "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-bc,link"}
 	}
 	compiler, err := find(ctx)
 	if err != nil {

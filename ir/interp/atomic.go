@@ -71,7 +71,7 @@ func (c *compiler) cmpxchg(in *ir.Instr, dst value) {
 			m.stop(Unmodelled, "cmpxchg compares poison or undef")
 		}
 		success := m.decide(&r[equal.at], "")
-		if weak && success == 1 {
+		if weak && success == 1 && m.process == nil { // In a whole program it does not fail without cause.
 			var d depSet
 			m.lane = len(dst.lanes) - 1
 			success, d = m.chooseAmong(whichResult, ResultOperand, 1, 1, 0)

@@ -50,7 +50,7 @@ func (c *Coverage) Missed() (blocks []*ir.Block) {
 // none, which leaves straight-line code fit to run over columns.
 func (c *compiler) cover(b *ir.Block) {
 	cov, f := c.program.coverage, b.Parent()
-	if cov == nil || f != c.needs.Functions[0] && !f.Linkage.IsLocal() && !c.options.Whole || c.fn.trusted || len(cov.blocks) > 0 && isDeadEnd(b) {
+	if cov == nil || c.fn.trusted || f != c.needs.Functions[0] && !f.Linkage.IsLocal() && !c.options.Whole || len(cov.blocks) > 0 && isDeadEnd(b) {
 		return
 	}
 	i := len(cov.blocks)

@@ -231,6 +231,9 @@ func (m *machine) call(site *callSite, r []cell) {
 	if c.binds {
 		m.doubtCopies(site, c, r)
 	}
+	if m.process != nil && fn != nil && fn.steps == nil {
+		m.program.giveBody(fn)
+	}
 	switch {
 	case fn != nil && fn.source.Conv != site.in.Call.Conv && fn.steps != nil:
 		m.undefined("a call with another convention than its callee's")

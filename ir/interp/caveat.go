@@ -24,7 +24,9 @@ type caveats struct {
 func (c *caveats) weakness() string { return c.guess.Or(c.rough).What }
 
 func (m *machine) mayBeUndefined(what string) {
-	m.doubt = m.doubt.Or(meaning.Caveat{What: what, Causes: meaning.Everything})
+	if !m.isTrusted() {
+		m.doubt = m.doubt.Or(meaning.Caveat{What: what, Causes: meaning.Everything})
+	}
 }
 
 func (m *machine) approximate(what string) { m.rough = m.rough.Or(meaning.Caveat{What: what}) }

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
@@ -89,6 +91,10 @@ func immediate(v ir.Value) uint64 {
 type image struct {
 	bytes []mbyte
 	links []link
+	// relatives has, by offset, the symbols of which a table holds the distance from itself.
+	relatives map[uint64]link
+	// rough is set if any other expression in it has not been worked out.
+	rough bool
 }
 
 // link says that an image holds the address of a symbol plus an offset.
@@ -130,8 +136,50 @@ func (c *compiler) paint(im *image, v ir.Value, at int) {
 	default:
 		if err := refusal(func() { c.paintLanes(im, v, at) }); err != nil {
 			fillBytes(bytes, unknownByte)
+			im.rough = !c.paintRelative(im, v, at) || im.rough
 		}
 	}
+}
+
+// paintRelative reports whether v is the distance from the table that is being painted to a symbol, and notes that.
+func (c *compiler) paintRelative(im *image, v ir.Value, at int) bool {
+	for _, op := range []ir.Opcode{ir.Trunc, ir.Sub} {
+		k, ok := v.(*ir.Const)
+		if !ok || k.Kind != ir.ExprConst || k.Expr.Op != op {
+			return false
+		}
+		if op == ir.Trunc {
+			v = k.Expr.Arg(0)
+		}
+	}
+	difference := v.(*ir.Const).Expr
+	name, offset, ok := c.relocation(difference.Arg(0))
+	table, start, _ := c.relocation(difference.Arg(1))
+	if !ok || start != 0 || !slices.ContainsFunc(c.program.symbols, func(s *symbol) bool { return s.name == table && s.image == im }) {
+		return false
+	}
+	if im.relatives == nil {
+		im.relatives = map[uint64]link{}
+	}
+	im.relatives[uint64(at)] = link{name: name, offset: offset}
+	return true
+}
+
+// loadRelative is llvm.load.relative, on a table of the kind that LLVM makes of one of pointers.
+func (c routine) loadRelative() {
+	table := c.arg(0)
+	if o := c.object(table.ref); table.is(pointer) && table.bits == o.base && o.kind == symbolObject && o.symbol.variable != nil && !isInput(o.symbol.variable) && o.constant {
+		if c.locate(new(c.at(0, c.number(1))), 4, 1) == nil {
+			return
+		}
+		if l, ok := o.symbol.initializer().relatives[c.number(1)]; ok {
+			p := c.pointerTo(uint16(1 + c.places.byName[l.name]))
+			p.bits += l.offset
+			c.give(p)
+			return
+		}
+	}
+	c.stop(Unmodelled, "llvm.load.relative is modelled only on a constant table")
 }
 
 func (c *compiler) paintLanes(im *image, v ir.Value, at int) {
@@ -149,6 +197,9 @@ func (c *compiler) paintLanes(im *image, v ir.Value, at int) {
 			continue
 		}
 		k, ok := element.(*ir.Const)
+		if ok && k.Kind == ir.ExprConst && k.Expr.Op == ir.IntToPtr && k.Expr.Arg(0).Type().Bits == l.width {
+			k, ok = k.Expr.Arg(0).(*ir.Const) // as in the offsets of a table of virtual functions
+		}
 		if !ok || k.Kind == ir.ExprConst {
 			refuse("an expression in an initializer")
 		}

@@ -43,7 +43,7 @@ func init() {
 		"__cxa_guard_release": {1, func(c routine) { c.storeWord(c.arg(0), 0, 1, cell{bits: 1}) }},
 		"__cxa_guard_abort":   nothing,
 		// A program that only includes the streams of C++ needs no more of them than this.
-		"_ZNSt8ios_base4InitC1Ev": nothing,
+		"_ZNSt8ios_base4InitC1Ev": nothing, "_ZNSt8ios_base4InitD1Ev": nothing,
 
 		"__cxa_allocate_exception": {1, func(c routine) { c.give(c.newBlock(heapAlign, false, 0)) }},
 		"__cxa_free_exception":     {1, func(c routine) { c.free(0) }},
@@ -53,6 +53,7 @@ func init() {
 		"__cxa_get_exception_ptr":  {1, func(c routine) { c.give(c.exceptionAt(c.arg(0)).caught) }},
 		"__cxa_end_catch":          {0, routine.endCatch},
 		"llvm.eh.typeid.for":       {1, func(c routine) { c.giveNumber(c.selectorOf(c.typeName(c.arg(0)))) }},
+		"llvm.load.relative.i32":   {2, routine.loadRelative},
 		"llvm.invariant.start":     {0, func(c routine) { c.give(cell{}) }},
 		"llvm.invariant.end":       nothing,
 	}
@@ -79,6 +80,31 @@ func Provides(f *ir.Function) bool {
 	_, served := serviceOf(f)
 	l, known := meaning.LibraryOf(f)
 	return served || f.IsIntrinsic() || known && l.Treatment <= meaning.Approximated
+}
+
+// giveBody lets a function of the library be called through a pointer: it gets a body that calls it by name.
+func (p *Program) giveBody(fn *function) {
+	f := fn.source
+	if !Provides(f) || f.Sig.Variadic || f.Module() == nil {
+		return
+	}
+	m := ir.NewModule()
+	m.Triple, m.Layout = f.Module().Triple, f.Module().Layout
+	thunk := m.AddFunction(f.Name, f.Sig)
+	args := make([]ir.Value, len(thunk.Params))
+	for i, param := range thunk.Params {
+		args[i] = param
+	}
+	b := ir.AtEnd(thunk.AddBlock(""))
+	if call := b.Call(f, args...); call.Type().IsVoid() {
+		b.Ret(nil)
+	} else {
+		b.Ret(call)
+	}
+	thunk.Attrs, fn.source = ir.Attrs{{Kind: meaning.LibraryAttr}}, thunk
+	c := newCompiler(p)
+	c.symbols[f] = &symbol{function: &function{source: f, name: fn.name, slot: fn.slot}}
+	c.define(fn)
 }
 
 // serve emits a call of a service, and reports whether it is one.
@@ -116,9 +142,7 @@ func (c routine) onExit(argument cell, ofThread bool) {
 	} else {
 		at -= c.threadHandlers
 	}
-	if fn := c.functionAt(c.arg(0)); fn == nil || fn.name != "_ZNSt8ios_base4InitD1Ev" {
-		c.atExit = slices.Insert(c.atExit, at, [2]cell{c.arg(0), argument})
-	}
+	c.atExit = slices.Insert(c.atExit, at, [2]cell{c.arg(0), argument})
 	c.giveNumber(0)
 }
 

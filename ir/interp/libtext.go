@@ -118,7 +118,7 @@ func (c routine) parseFloat() {
 	number := decimalSyntax.Find(rest)
 	x, err := strconv.ParseFloat(string(number), c.dst.width())
 	format, isFloat := c.dst.ty.Format()
-	if err != nil || !isFloat || bytes.HasPrefix(bytes.ToLower(rest[len(number):]), []byte("x")) || x != 0 && math.Abs(x) < 1e-37 {
+	if err != nil || !isFloat || bytes.HasPrefix(bytes.ToLower(bytes.TrimLeft(rest, "+-")), []byte("0x")) || x != 0 && math.Abs(x) < 1e-37 {
 		c.stop(Unmodelled, "the reading of a float is modelled only for decimal numbers of ordinary size")
 		return
 	}

@@ -318,7 +318,9 @@ func (m *machine) initializeGlobal(o *object, bytes []mbyte) {
 		return
 	}
 	im := o.symbol.initializer()
-	copy(bytes, im.bytes)
+	if copy(bytes, im.bytes); im.rough && m.process != nil {
+		m.inexact = "an expression in an initializer"
+	}
 	for _, l := range im.links {
 		p := m.pointerTo(uint16(1 + m.places.byName[l.name]))
 		p.bits = (p.bits + l.offset) & scalar.Mask(int(l.part.width))

@@ -111,7 +111,7 @@ func (c *compiler) convertPointer(in *ir.Instr, dst value) {
 				if p.is(pointer) && !m.isTrusted() {
 					p.marks |= wild
 				}
-				if !p.is(pointer) && m.hidesAddresses() {
+				if !p.is(pointer) && m.process == nil && m.hidesAddresses() {
 					m.mayBeUndefined(addressUsed)
 				}
 				r[marked.at+i] = p

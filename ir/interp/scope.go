@@ -430,7 +430,7 @@ func (m *machine) outlives(v *origin, f *frame, except *object) (found bool) {
 // observeAddress notes that the address of a pointer has been looked at.
 func (m *machine) observeAddress(ref uint16) {
 	for v := m.origins[ref]; v.parent != nil; v = v.parent {
-		if v.frame != nil && v.rules.captures.Other&ir.CaptureAddress != ir.CaptureAddress {
+		if v.frame != nil && v.rules.captures.Other&ir.CaptureAddress != ir.CaptureAddress && (v.frame.fn == nil || !v.frame.fn.trusted) {
 			m.mayBeUndefined(addressUsed)
 		}
 	}

@@ -135,7 +135,7 @@ func (m *machine) doubtSoFar() string {
 	case m.risk&uncounted != 0:
 		return unknownReason
 	case m.risk != 0:
-		return "a value depends on a choice, such as that of an uninitialised bit or of a NaN's sign"
+		return "a value depends on a choice, such as that of an uninitialised bit, of a NaN's sign or of how a product and a sum are rounded"
 	}
 	return ""
 }
@@ -176,6 +176,9 @@ func (m *machine) loadWord(p cell, offset uint64, size int) cell {
 
 // callBack calls a definition, which may be nil, on behalf of the library. Arguments that it does not take are left out.
 func (m *machine) callBack(fn *function, args ...cell) (result cell) {
+	if fn != nil && fn.steps == nil {
+		m.program.giveBody(fn)
+	}
 	switch {
 	case m.stopped || m.unwinding:
 		return cell{}

@@ -12,7 +12,7 @@ import (
 func Program(main *ir.Function, library *ir.Module) *ir.Function {
 	roots := meaning.WithStartup(main)
 	isModelled := func(s ir.Symbol) bool { return needsStandIn(s) && s.(*ir.Function).IsIntrinsic() }
-	if library == nil && !slices.ContainsFunc(ir.Reach(roots...), isModelled) {
+	if library == nil && !slices.ContainsFunc(ir.Reach(roots...), func(s ir.Symbol) bool { return isModelled(s) || hasEmptyAssembly(s) }) {
 		return main
 	}
 	m := main.Module().Extract(roots...)
@@ -20,7 +20,7 @@ func Program(main *ir.Function, library *ir.Module) *ir.Function {
 		m = link(m, library)
 	}
 	for _, f := range m.Functions {
-		if isModelled(f) {
+		if dropEmptyAssembly(f); isModelled(f) {
 			define(f)
 		}
 	}

@@ -31,7 +31,7 @@ func Replace(source, target *ir.Function) Pair {
 	p := Pair{Source: source, Target: target}
 	shared := source.Module() == target.Module()
 	if !slices.ContainsFunc(ir.Reach(source, target), func(s ir.Symbol) bool {
-		return needsStandIn(s) || s != source && s != target && isReplaceable(s) || !shared && isLibrary(s)
+		return needsStandIn(s) || hasEmptyAssembly(s) || s != source && s != target && isReplaceable(s) || !shared && isLibrary(s)
 	}) {
 		return p
 	}
@@ -50,6 +50,9 @@ func Replace(source, target *ir.Function) Pair {
 	}
 	plain := notBuiltin(from, to)
 	for _, f := range slices.Concat(from.Functions, to.Functions) {
+		if dropEmptyAssembly(f) {
+			p.Trusted = emptyAssembly
+		}
 		if needsStandIn(f) && !plain[f.Name] && !define(f) && f.IsIntrinsic() {
 			p.Opaque = f.Name
 			f.Module().Rename(f, meaning.OpaquePrefix+f.Name)

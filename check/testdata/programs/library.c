@@ -29,7 +29,23 @@ static double total(int count, ...) {
   return sum;
 }
 
+__attribute__((noinline)) static const char *named(int n) {
+  switch (n) {
+  case 0: return "zero";
+  case 1: return "one";
+  case 2: return "two";
+  case 3: return "three";
+  default: return "many";
+  }
+}
+
 int main(int argc, char **argv) {
+  int hidden = 2, other = 1;
+  __asm__ volatile("" : "+r"(hidden), "+r"(other) : : "memory");
+  printf("%s %s %g %d\n", named(hidden), named(other), strtod(" 1.5e2x", NULL), strcasecmp("aB", "Ab"));
+  volatile long double third = 1;
+  third /= 3;
+  printf("%.17g\n", (double)(third - (double)third));
   assert(argc == 1 && argv[1] == NULL);
   atexit(last);
   int *v = malloc(4 * sizeof *v);

@@ -2,7 +2,7 @@
 int overwrite(int *i, float *f) {
   *i = 1;
   *f = 0;
-  return *i; // type
+  return *i; // !tbaa
 }
 int main(void) {
   int x;

@@ -2,5 +2,5 @@
 int main(void) {
   int *p = calloc(1, sizeof *p);
   free(p);
-  return *p; // freed
+  return *p; // no longer exists
 }

@@ -29,7 +29,7 @@ type library struct {
 
 var libraries = []*library{
 	{language: llvm.Rust, own: regexp.MustCompile(`^_R[A-Z]|^_ZN.*17h[0-9a-f]{16}E$`)},
-	{language: llvm.CXX, own: regexp.MustCompile(`^_Z(T[IV]|N|NK|TVN|TIN)?S[tosa]|^_Z[nd].*align_val_t|^__(dynamic_cast|cxa_bad_|cxa_throw_bad|libc_single)`)},
+	{language: llvm.CXX, own: regexp.MustCompile(`^_Z(T[IV]|N|NK|TVN|TIN)?S[tosa]|^__(dynamic_cast|cxa_bad_|cxa_throw_bad|libc_single)`)},
 }
 
 // libraryFor returns the one that a program needs, or nil if it needs none.

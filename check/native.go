@@ -179,6 +179,9 @@ func (w *worker) confirmByInterpreter(ctx context.Context, m *ir.Module, plain, 
 		}
 		return e.Stdout == string(run.Streams[0].Text) && e.How == fmt.Sprintf("exited with status %d", run.Status)
 	}
+	if r.Verdict == Wrong || !agrees(tested) {
+		w.settle(ctx, run)
+	}
 	library, _ := libraryFor(ctx, m.Function("main"))
 	switch {
 	case (run.Ending != interp.Returned || run.Doubt != "") && r.Verdict == Wrong:

@@ -32,15 +32,24 @@ func (w *worker) interpret(ctx context.Context, main *ir.Function, steps int) (*
 	if err != nil {
 		return nil, &interp.Execution{Ending: interp.Unmodelled, Reason: unsupportedReason(err) + " is not modelled"}
 	}
-	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
+	limited, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
-	e := p.Execute(ctx, steps)
-	if e.Ending == interp.Unmodelled {
+	e := p.Execute(limited, steps)
+	if e.Ending == interp.Undefined && steps == 0 {
+		w.settle(ctx, e)
+	} else if e.Ending == interp.Unmodelled {
 		e.Reason += lack
-	} else if e.Ending == interp.OutOfFuel && ctx.Err() != nil {
+	} else if e.Ending == interp.OutOfFuel && limited.Err() != nil {
 		e.Reason = fmt.Sprintf("the run takes longer than %v", w.Timeout)
 	}
 	return p, e
+}
+
+// settle must come before anything is blamed on the strength of a run.
+func (w *worker) settle(ctx context.Context, e *interp.Execution) {
+	ctx, cancel := context.WithTimeout(ctx, 4*w.Timeout)
+	defer cancel()
+	e.Settle(ctx)
 }
 
 const (
@@ -66,6 +75,10 @@ func (w *worker) compareProgram(ctx context.Context, s *interp.Execution, target
 	}
 	p, t := w.interpret(ctx, target, slowestTarget*s.Steps+spareSteps)
 	check, detail, doubt := compareExecutions(s, t)
+	if check != interp.NoCheck && doubt == "" {
+		w.settle(ctx, s)
+		check, detail, doubt = compareExecutions(s, t)
+	}
 	switch {
 	case check == interp.NoCheck && s.Ending == interp.Returned && t.Ending == interp.Returned:
 		r := Result{Verdict: Tested, Method: Sampled, Inputs: 1, Informative: true, Reason: "the whole program was run"}

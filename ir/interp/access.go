@@ -20,7 +20,7 @@ func (m *machine) resolve(p *cell, size uint64) *origin {
 		if origin.parent != nil || o.popped || !o.exposed && !o.visible || !o.holds(p.bits, size) {
 			continue
 		}
-		if !o.placed && !m.isTrusted() {
+		if !o.placed && m.process == nil {
 			m.risk |= unknown
 		}
 		if len(o.guards) > 0 || m.restricted() {

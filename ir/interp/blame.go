@@ -35,7 +35,7 @@ func (p *Program) Blame(ctx context.Context, e *Execution) *Fault {
 	var fault *Fault
 	if e.Ending == Undefined && e.Doubt == "" {
 		fault = &Fault{e.Reason, e.Stack}
-	} else if e.Doubt == "" {
+	} else if e.Doubt == "" || e.Doubt == placeDependent {
 		return nil
 	}
 	first := &process{ctx: ctx, limit: e.Steps, blame: blame{blaming: true, cures: map[*ir.Instr]bool{}}}
@@ -69,6 +69,9 @@ func isCopy(in *ir.Instr) bool {
 func (m *machine) suspect(s *step, r []cell) {
 	if m.failed = m.doubtSoFar() != ""; m.failed {
 		m.stop(Unmodelled, "")
+		return
+	}
+	if s.dst.shape == nil {
 		return
 	}
 	cells := s.dst.in(r)

@@ -310,6 +310,9 @@ func (m *machine) callDefinition(site *callSite, fn *function, c *contract, r []
 	if site.builtin && site.library.Treatment != meaning.Described {
 		m.shadowed++
 	}
+	if m.nullIsUsed && !fn.source.Attrs.Has(ir.AttrNullPointerIsValid) {
+		m.mayBeUndefined("an object lies at null, which a function without null_pointer_is_valid may take to be impossible")
+	}
 	if isTail(site.in) {
 		f.barred = m.frame.base
 	}

@@ -24,7 +24,7 @@ type caveats struct {
 func (c *caveats) weakness() string { return c.guess.Or(c.rough).What }
 
 func (m *machine) mayBeUndefined(what string) {
-	if !m.isTrusted() {
+	if m.frame == nil || !m.frame.fn.trusted {
 		m.doubt = m.doubt.Or(meaning.Caveat{What: what, Causes: meaning.Everything})
 	}
 }

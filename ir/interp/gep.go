@@ -146,7 +146,7 @@ func (m *machine) inBounds(g *gepPlan, p *cell, doubts *depSet) bool {
 	}
 	if !p.is(pointer) {
 		// Some object that the input does not list may lie at a bare address.
-		*doubts |= unknown & whether(g.flags.Has(ir.InBounds))
+		*doubts |= unknown & whether(g.flags.Has(ir.InBounds) && m.process == nil)
 		return true
 	}
 	o := m.object(p.ref)
@@ -157,7 +157,7 @@ func (m *machine) inBounds(g *gepPlan, p *cell, doubts *depSet) bool {
 		return true
 	}
 	unbounded := p.is(wild) || o.kind == symbolObject && o.symbol.IsDeclaration() && o.size == 0
-	if m.relied |= OnAddress; !o.placed || unbounded {
+	if m.relied |= OnAddress; (!o.placed || unbounded) && m.process == nil {
 		*doubts |= unknown
 	}
 	return unbounded

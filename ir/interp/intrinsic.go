@@ -119,7 +119,11 @@ func (c *compiler) pureIntrinsic(in *ir.Instr, dst value, args []value) {
 		if id == ir.ObjectSize && immediate(in.Arg(1)) == 0 {
 			example = scalar.Mask(dst.width())
 		}
-		c.do(dst, func(_ *machine, _ *step, r []cell) { fill(dst.in(r), unknownCell(example, min(dst.width(), 64))) })
+		c.do(dst, func(m *machine, _ *step, r []cell) {
+			if fill(dst.in(r), unknownCell(example, min(dst.width(), 64))); m.process != nil {
+				fill(dst.in(r), cell{bits: m.foundOut(id, &r[args[0].at], example) & scalar.Mask(dst.width())})
+			}
+		})
 	default:
 		refuse("the intrinsic %s", id)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 const heapAlign = 16
@@ -15,6 +16,10 @@ const heapAlign = 16
 func operatorModel(allocates bool, f *ir.Function) model {
 	switch params := f.Sig.Fields; {
 	case len(params) == 0:
+	case allocates && strings.Contains(f.Name, meaning.AlignedOperator):
+		if f.Result().IsPointer() && len(params) > 1 && params[0] == params[1] && params[0].IsInt() && params[0].Bits <= 64 {
+			return routineModel(func(c routine) { c.give(c.newBlock(c.number(1), false, 0)) }, false)
+		}
 	case allocates && f.Result().IsPointer() && params[0].IsInt() && params[0].Bits <= 64:
 		return routineModel(routines["malloc"], false)
 	case !allocates && f.Result().IsVoid() && params[0].IsPointer():

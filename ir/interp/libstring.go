@@ -197,6 +197,12 @@ func (c routine) giveOrder(a, b byte, signed bool) {
 	switch c.relied |= OnCallerMemory; {
 	case a == b:
 		c.give(cell{})
+	case c.process != nil:
+		// Like an address, the size of the result should not matter, and Settle sees whether it does.
+		if c.relied |= OnAddress; c.arrangement == descending {
+			difference = unit
+		}
+		c.give(cell{bits: difference})
 	case c.program.options.Linked:
 		c.give(cell{bits: difference, loose: mask >> (whether(signed) & 1), deps: unknown})
 	default:

@@ -42,6 +42,8 @@ type machine struct {
 	work       int    // the steps of all runs so far
 	stack      uint64 // the bytes that this run has put on the stack
 	frames     []*frame
+	// innermost has, by the slot of a function, its latest call that is under way.
+	innermost []*frame
 	// frame is frames[depth-1].
 	frame *frame
 	depth int
@@ -96,12 +98,14 @@ type frame struct {
 	// permitted is what all the calls under way allow of any memory, and belowTail is set if one of them is marked tail.
 	permitted ir.Access
 	belowTail bool
+	// outer is the next call of the same function further out, if there is one.
+	outer *frame
 	// site is the call that this frame is making.
 	site *callSite
 }
 
 func newMachine(p *Program, places *placement, j *journal) *machine {
-	m := &machine{program: p}
+	m := &machine{program: p, innermost: make([]*frame, len(p.symbols))}
 	m.places, m.journal, m.slots = places, j, places.slotsOf(p)
 	m.anyNaN = p.anyNaN
 	return m
@@ -187,6 +191,7 @@ func (m *machine) execute(f *frame) {
 		f.permitted, f.belowTail = f.permitted&caller.permitted, f.belowTail || caller.belowTail
 	}
 	m.depth++
+	f.outer, m.innermost[f.fn.slot] = m.innermost[f.fn.slot], f
 	m.enterContract(f)
 	steps, r := f.fn.steps, f.regs
 	for pc := 0; pc != leave && !m.stopped; pc = m.next {
@@ -206,6 +211,7 @@ func (m *machine) execute(f *frame) {
 		m.release(f, leaks)
 	}
 	m.depth--
+	m.innermost[f.fn.slot] = f.outer
 	m.frame, m.step, m.next = caller, site, next
 }
 
@@ -213,7 +219,7 @@ func (m *machine) afterStep(s *step, r []cell) {
 	if s.shared && s.dst.shape != nil {
 		m.share(s.dst.in(r))
 	}
-	if m.process != nil && m.blaming && s.dst.shape != nil {
+	if m.process != nil && m.blaming {
 		m.suspect(s, r)
 	}
 	if !s.last || m.detail == bare {

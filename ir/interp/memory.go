@@ -125,6 +125,8 @@ type memory struct {
 	used    int
 	// sharesAddresses is set if the other side of the comparison has the same addresses for the outside's objects.
 	sharesAddresses bool
+	// nullIsUsed is set if the entry function allows an object at null in address space 0, and the input has one.
+	nullIsUsed bool
 	// top is the next free address, and fixed the objects that it must step over.
 	top   uint64
 	fixed []*object
@@ -169,6 +171,7 @@ func (m *machine) resetMemory() {
 		o.index, o.start, o.base, o.visible, o.placed = i, &given.Contents, given.Address, true, given.Null
 	}
 	m.placeOutside()
+	m.nullIsUsed = slices.ContainsFunc(m.in.Objects, func(o Object) bool { return o.Null }) && m.program.entry.source.Attrs.Has(ir.AttrNullPointerIsValid)
 }
 
 // absent reports whether the object is an extern_weak symbol that was not linked in.
@@ -200,6 +203,9 @@ func (m *machine) placeOutside() {
 func (m *machine) reserve(size, align uint64) uint64 {
 	const gap = 64
 	limit := scalar.Mask(m.places.addressBits) >> 1
+	if m.process != nil && m.arrangement != ascending {
+		return m.reserveElsewhere(size, align, limit)
+	}
 	for m.top < limit && size < limit && align < limit {
 		base := (m.top+2*align-1)&^(2*align-1) + align
 		m.top = base + size + min(gap, limit>>5)

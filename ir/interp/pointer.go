@@ -61,16 +61,13 @@ func (m *machine) asNumber(c cell) cell {
 	m.relied |= OnAddress
 	m.leaks++
 	o.exposed = true
-	trusted := m.isTrusted() && !c.is(wild)
 	c.marks, c.ref = c.marks&^whole, 0
-	if !o.placed && !trusted {
+	if !o.placed && m.process == nil {
 		c.loose |= ^(o.align - 1)
 		c.deps |= unknown
 	}
 	return c
 }
-
-func (m *machine) isTrusted() bool { return m.process != nil && m.frame != nil && m.frame.fn.trusted }
 
 // pointerDifference subtracts two addresses in one object, which does not depend on where that lies.
 func (m *machine) pointerDifference(op *scalar.Op, in *inputs, dst []cell) bool {
@@ -107,8 +104,6 @@ func (c *compiler) convertPointer(in *ir.Instr, dst value) {
 				if p.is(pointer) {
 					m.observeAddress(p.ref)
 					m.object(p.ref).exposed = true
-				}
-				if p.is(pointer) && !m.isTrusted() {
 					p.marks |= wild
 				}
 				if !p.is(pointer) && m.process == nil && m.hidesAddresses() {

@@ -175,7 +175,7 @@ type function struct {
 	scoped bool
 	// computes is set if it calls a library function that is modelled.
 	computes bool
-	// trusted is set for a function of a whole program's library. It is taken to be correct, and not to depend on where objects lie.
+	// trusted is set for a function of a whole program's library. It is taken to be correct.
 	trusted bool
 }
 

@@ -95,7 +95,7 @@ func (m *machine) breaks(p cell, align uint64) (bool, depSet) {
 		}
 		switch {
 		case settled:
-		case o.placed:
+		case o.placed, m.process != nil && (o.exposed || align == 0):
 			m.relied |= OnAddress
 		case align != 0 && !o.exposed:
 			return true, deps // Nothing keeps the object from lying where this is so.

@@ -69,7 +69,7 @@ func (m *machine) promisedByCallers() promises {
 func (m *machine) enterContract(f *frame) {
 	c := f.contract
 	m.misfit = m.misfit || c.misfit
-	if slices.ContainsFunc(m.frames[:m.depth-1], func(g *frame) bool { return g.fn == f.fn && (c.has(noRecurse) || g.contract.has(noRecurse)) }) {
+	if outer := f.outer; outer != nil && (c.has(noRecurse) || outer.contract.has(noRecurse)) {
 		m.undefined("a norecurse function is called within itself")
 	}
 	m.bind(f, f.fn.params, f.regs)
@@ -310,7 +310,7 @@ func (m *machine) checkFresh(f *frame, o *object) {
 	const what = "a noalias result is not a new object"
 	isNew := int(o.ref) >= f.base && (o.local() || o.kind == worldObject && m.journal.objects[o.index].fresh)
 	switch {
-	case isNew && !o.visible && (o.kind == stackObject || !m.outlives(m.origins[o.ref], f, o)):
+	case isNew && !o.visible && (o.kind == stackObject || m.process != nil || !m.outlives(m.origins[o.ref], f, o)):
 	case m.depth > 1:
 		// It may be a new part of a pool, and then no more than a noalias argument of all that follows.
 		m.mayBeUndefined(what)

@@ -44,6 +44,9 @@ type Execution struct {
 	// Inexact is set if the run is only an example of what the program may do, and may be none that it can do.
 	Inexact string
 	Steps   int
+
+	// unsettled is set while it is not known whether the run depends on where its objects lay.
+	unsettled *Program
 }
 
 // Stream is printed text, of which the first Sure bytes were written before there was any doubt.
@@ -57,6 +60,7 @@ type process struct {
 	ctx   context.Context
 	limit int // of steps, unless zero
 	spent int
+	arrangement
 
 	streams [2]Stream
 	// inexact names something whose result was made up.
@@ -115,6 +119,9 @@ func (p *Program) execute(state *process) *Execution {
 	}
 	if m.risk&uncounted != 0 && m.inexact+m.guess.What != "" {
 		e.Inexact = cmp.Or(m.guess.What, e.Doubt)
+	}
+	if m.relied&OnAddress != 0 {
+		e.unsettled = p
 	}
 	if m.exited && m.ending == DidNotReturn {
 		e.Ending = Returned

@@ -53,8 +53,7 @@ var library = map[Treatment]string{
 		ip:atoi,atol,atoll ippi:strtol,strtoll ippi:strtoul,strtoull ii:isdigit ii:isascii ii:toascii ii:fls,+l,+ll
 		ppi:realloc,reallocf pii:aligned_alloc,memalign
 		ffi:ldexp,scalbn fff:fminimum_num fff:fmaximum_num
-		:new,_Znwm,_Znam,_Znwj,_Znaj,_ZnwmRKSt9nothrow_t,_ZnamRKSt9nothrow_t,_ZnwjRKSt9nothrow_t,_ZnajRKSt9nothrow_t
-		:delete,_ZdlPv,_ZdaPv,_ZdlPvm,_ZdaPvm,_ZdlPvj,_ZdaPvj,_ZdlPvRKSt9nothrow_t,_ZdaPvRKSt9nothrow_t`,
+		:new,_Znwm,_Znam,_Znwj,_Znaj :delete,_ZdlPv,_ZdaPv,_ZdlPvm,_ZdaPvm,_ZdlPvj,_ZdaPvj`,
 	Approximated: `ff:acos ff:acosh ff:asin ff:asinh ff:atan ff:atanh ff:cbrt ff:cosh ff:cospi,__cospi ff:erf ff:erfc ff:expm1
 		ff:log1p ff:logb ff:sinh ff:sinpi,__sinpi ff:tan ff:tanh ff:tgamma fff:atan2 fff:fdim fff:hypot fff:remainder fff:nextafter
 		:cabs :nexttoward :sincospi_stret,__sincospi_stret,__sincospif_stret if:ilogb if:lrint,llrint if:lround,llround ffi:scalbln
@@ -76,6 +75,9 @@ var library = map[Treatment]string{
 		:vfscanf :vprintf :vscanf :vsscanf :write :_ZSt9terminatev :__cxa_throw
 		:__cxa_guard_acquire :__cxa_guard_release :__cxa_guard_abort :__atomic_load :__atomic_store`,
 }
+
+// AlignedOperator is in the name of each form of new whose second argument is an alignment.
+const AlignedOperator = "St11align_val_t"
 
 // otherOperators begin the names of the remaining forms of new and delete.
 var otherOperators = strings.Fields("_Znw _Zna _Zdl _Zda ??2@ ??3@ ??_U@ ??_V@ __size_returning_new")
@@ -103,6 +105,11 @@ var libraryByName = func() map[string]Library {
 
 func addForms(all map[string]Library, name string, l Library) {
 	all[name] = l
+	if l.Name == "new" || l.Name == "delete" {
+		for _, more := range []string{"", "RKSt9nothrow_t", "12__hot_cold_t", "RKSt9nothrow_t12__hot_cold_t"} {
+			all[name+more], all[name+AlignedOperator+more] = l, l
+		}
+	}
 	if slices.Contains(checkedForms, name) {
 		all["__"+name+"_chk"] = Library{Name: l.Name, Treatment: Computed, Checked: true, signature: l.signature + "i"}
 	}

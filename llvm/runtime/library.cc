@@ -94,13 +94,6 @@ extern "C" void __cxa_bad_typeid() { throw std::bad_typeid(); }
 extern "C" void __cxa_throw_bad_array_new_length() { throw std::bad_array_new_length(); }
 } // namespace __cxxabiv1
 
-void *operator new(std::size_t size, std::align_val_t align) { return aligned_alloc(std::size_t(align), size); }
-void *operator new[](std::size_t size, std::align_val_t align) { return operator new(size, align); }
-void operator delete(void *p, std::align_val_t) noexcept { free(p); }
-void operator delete[](void *p, std::align_val_t) noexcept { free(p); }
-void operator delete(void *p, std::size_t, std::align_val_t) noexcept { free(p); }
-void operator delete[](void *p, std::size_t, std::align_val_t) noexcept { free(p); }
-
 namespace std {
 type_info::~type_info() {}
 bool uncaught_exception() noexcept { return false; } // It only decides whether a stream is flushed.

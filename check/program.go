@@ -16,19 +16,20 @@ func IsProgram(f *ir.Function) bool { return f != nil && interp.IsMain(f) }
 
 // compileProgram prepares a whole program, with the library that it needs. Without
 // that library a run may still end, so lack says what is missing and is no error.
-func compileProgram(ctx context.Context, main *ir.Function, release ir.Release, cover bool) (p *interp.Program, lack string, err error) {
+func compileProgram(ctx context.Context, main *ir.Function, options interp.Options) (p *interp.Program, lack string, err error) {
 	library, err := libraryFor(ctx, main)
 	if err != nil {
 		lack = " (" + err.Error() + ")"
 	}
-	p, err = interp.Compile(standin.Program(main, library), interp.Options{Release: release, Whole: true, Cover: cover})
+	p, err = interp.Compile(standin.Program(main, library), options)
 	return p, lack, err
 }
 
 // interpret runs a whole program for at most the budget. A target has a limit of steps too, and its blocks are counted.
 // The program is nil if it could not be started.
 func (w *worker) interpret(ctx context.Context, main *ir.Function, steps int) (*interp.Program, *interp.Execution) {
-	p, lack, err := compileProgram(ctx, main, w.release, steps != 0)
+	located := hasFlag(main.Module(), "Debug Info Version")
+	p, lack, err := compileProgram(ctx, main, interp.Options{Release: w.release, Whole: true, Cover: steps != 0, Blamable: located})
 	if err != nil {
 		return nil, &interp.Execution{Ending: interp.Unmodelled, Reason: unsupportedReason(err) + " is not modelled"}
 	}

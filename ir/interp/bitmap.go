@@ -8,6 +8,10 @@ type bitmap []uint64
 func (b bitmap) has(i int) bool { return i/64 < len(b) && b[i/64]>>(i%64)&1 != 0 }
 
 func (b *bitmap) add(from, to int) {
+	if word := uint(from) / 64; word == uint(to-1)/64 && word < uint(len(*b)) && from < to {
+		(*b)[word] |= ^uint64(0) >> (uint(64-to+from) % 64) << (uint(from) % 64)
+		return
+	}
 	for len(*b)*64 < to {
 		*b = append(*b, 0)
 	}

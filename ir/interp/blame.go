@@ -38,7 +38,7 @@ func (p *Program) Blame(ctx context.Context, e *Execution) *Fault {
 	} else if e.Doubt == "" || e.Doubt == placeDependent {
 		return nil
 	}
-	first := &process{ctx: ctx, limit: e.Steps, blame: blame{blaming: true, cures: map[*ir.Instr]bool{}}}
+	first := &process{ctx: ctx, blame: blame{blaming: true, cures: map[*ir.Instr]bool{}}}
 	steps := p.execute(first).Steps
 	suspects := first.suspects
 	slices.SortStableFunc(suspects, func(a, b Fault) int { return int(whether(isCopy(a.Stack[0]))&1) - int(whether(isCopy(b.Stack[0]))&1) })

@@ -35,7 +35,7 @@ func (m *machine) eachRoot(visit func(*cell)) {
 }
 
 func (m *machine) collect() {
-	if m.used < max(m.threshold, wholeFuel) {
+	if m.used < max(m.threshold, headroom) {
 		return
 	}
 	m.checkUnchanging()

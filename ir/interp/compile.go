@@ -63,6 +63,8 @@ type compiler struct {
 	fn     *function
 	floats floatMode
 	values map[ir.Value]value
+	// variables has the registers of the allocas that have been promoted.
+	variables map[ir.Value]value
 	// shadows are the registers in which edges leave the values of phis.
 	shadows map[*ir.Instr]value
 	labels  map[*ir.Block]*int
@@ -189,7 +191,8 @@ func (c *compiler) body() {
 		emit = c.traceInstruction
 		c.traceEntry(f)
 	} else if c.options.Whole {
-		emit = func(in *ir.Instr) { c.orStop(func() { c.instruction(in) }) }
+		emit = c.wholeInstruction
+		c.promote(f)
 	}
 	for _, b := range f.Blocks {
 		*c.label(b) = len(fn.steps)

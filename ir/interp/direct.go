@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/irrefute/irrefute/ir"
+import (
+	"slices"
+
+	"github.com/irrefute/irrefute/ir"
+)
 
 // A whole program spends its time on plain accesses through plain pointers. The
 // steps here do those at once, and leave every other case to the general ones.
@@ -18,7 +22,7 @@ func (m *machine) direct(p *cell, size int, align uint64, mode ir.Access) []mbyt
 		return nil
 	}
 	from, to := int(at), int(at)+size
-	if len(o.records)+len(m.step.claims) > 0 || m.program.callClaims {
+	if (len(o.records)+len(m.step.claims) > 0 || m.program.callClaims) && !m.keepType(o, from, to, mode) {
 		m.keepClaims(o, from, to, mode)
 	}
 	if mode == ir.Write {
@@ -99,4 +103,94 @@ func (m *machine) directOffset(g *gepPlan, r []cell) bool {
 		r[g.dst.at] = p
 	}
 	return at <= o.size
+}
+
+// keepType is keepClaims for an access that claims only a type, to an object with no other claims. It reports whether it was one.
+func (m *machine) keepType(o *object, from, to int, mode ir.Access) bool {
+	claims := m.step.claims
+	if len(claims) > 1 || len(claims) == 1 && claims[0].kind != typeClaim || m.program.callClaims {
+		return false
+	}
+	missing := len(claims) == 1 && mode == ir.Write
+	for i := range o.records {
+		switch r := &o.records[i]; {
+		case r.kind != typeClaim:
+			return false
+		case len(claims) == 1 && r.claim == claims[0]:
+			if missing = false; mode == ir.Write {
+				r.written.add(from, to)
+			}
+		case mode == ir.Write:
+			r.written.remove(from, to)
+		case len(claims) == 1 && r.written.meets(from, to) && claims[0].excludes(r.claim):
+			return false
+		}
+	}
+	if missing {
+		o.record(claims[0], 0).written.add(from, to)
+	}
+	return true
+}
+
+// directPromises emits the promises that a front end makes of a pointer as one step, which
+// passes over those that emit gives if the pointer plainly keeps them.
+func (c *compiler) directPromises(v value, attrs ir.Attrs, emit func() value) value {
+	size, align := max(attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull)), max(attrs.Int(ir.AttrAlign), 1)
+	if !c.options.Whole || !v.ty.IsPointer() || size == 0 && align == 1 && !attrs.Has(ir.AttrNonNull) || attrs.Has(ir.AttrSRet) || attrs.Has(ir.AttrByRef) {
+		return emit()
+	}
+	var result, past int
+	returned := c.at != nil && c.at.Op == ir.Ret
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		p := &r[v.at]
+		if p.marks != pointer || p.loose != 0 {
+			return
+		}
+		origin := m.origins[p.ref]
+		if o := origin.object; o.holds(p.bits, size) && p.bits&(align-1) == 0 && align <= o.align && !o.dead && o.base != 0 && origin.room == 0 && !(returned && m.ownStack(p)) {
+			r[result], m.next = *p, past
+		}
+	})
+	checked := emit()
+	result, past = checked.at, len(c.fn.steps)
+	return checked
+}
+
+// directBranch emits, ahead of a comparison of words whose only use is the branch after it, one step that does both.
+func (c *compiler) directBranch(in *ir.Instr) {
+	branch := in.Next()
+	if in.Op != ir.ICmp || len(in.Uses()) != 1 || in.Uses()[0].User != branch || branch.Op != ir.Br || in.Flags != 0 || in.Arg(0).Type().IsVector() {
+		return
+	}
+	x, y := c.operand(in.Arg(0)), c.operand(in.Arg(1))
+	if len(x.parts) != 1 {
+		return
+	}
+	yes, no := c.edge(branch.Succs()[0]), c.edge(branch.Succs()[1])
+	var sign uint64
+	if in.Pred.IsSigned() {
+		sign = 1 << (x.width() - 1)
+	}
+	// ways has where it goes if x is less than y, equal to it, and greater.
+	ways := [3]*edge{no, no, no}
+	for i, preds := range [...][]ir.Predicate{{ir.NE, ir.ULT, ir.SLT, ir.ULE, ir.SLE}, {ir.EQ, ir.ULE, ir.SLE, ir.UGE, ir.SGE}, {ir.NE, ir.UGT, ir.SGT, ir.UGE, ir.SGE}} {
+		if slices.Contains(preds, in.Pred) {
+			ways[i] = yes
+		}
+	}
+	left, right := x.at, y.at
+	c.do(value{}, func(m *machine, _ *step, r []cell) {
+		p, q := &r[left], &r[right]
+		if p.loose|q.loose|uint64(p.marks|q.marks) != 0 && (sign != 0 || !x.ty.IsPointer() || !m.comparable(p, q, ways[0] == ways[2])) {
+			return
+		}
+		switch a, b := p.bits^sign, q.bits^sign; {
+		case a < b:
+			m.follow(ways[0], r)
+		case a == b:
+			m.follow(ways[1], r)
+		default:
+			m.follow(ways[2], r)
+		}
+	})
 }

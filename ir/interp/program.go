@@ -21,6 +21,8 @@ type Options struct {
 	Linked bool
 	// Whole is set for the main function of a closed program, which is to be run by Execute.
 	Whole bool
+	// Blamable is set for a whole program that Blame may be called on. It runs more slowly.
+	Blamable bool
 	// Cover asks for the program's Coverage.
 	Cover bool
 

@@ -10,6 +10,13 @@ import (
 // promised emits the checks that attributes make of a value, and returns the value after them.
 // If fatal is set, what would give poison is undefined behaviour.
 func (c *compiler) promised(v value, attrs ir.Attrs, fatal bool) value {
+	if len(attrs) == 0 {
+		return v
+	}
+	return c.directPromises(v, attrs, func() value { return c.checkPromises(v, attrs, fatal) })
+}
+
+func (c *compiler) checkPromises(v value, attrs ir.Attrs, fatal bool) value {
 	c.refuseAttrs(attrs)
 	for i := range attrs {
 		switch a := &attrs[i]; a.Kind {

@@ -65,6 +65,8 @@ type worker struct {
 	Options
 	release ir.Release
 	prover  *smt.Prover
+	// cleanMemory is set while the inputs with poison in memory are left out.
+	cleanMemory bool
 }
 
 // New returns a checker, which must be closed.

@@ -32,7 +32,7 @@ type Counterexample struct {
 	Difference *interp.Difference `json:"-"`
 }
 
-// StartsWithPoison reports whether the caller's memory holds poison. LLVM knowingly
+// StartsWithPoison reports whether the caller or a callee has put poison in memory. LLVM knowingly
 // spreads that when it turns a memcpy into a load and a store.
 func (c *Counterexample) StartsWithPoison() bool {
 	if c.Difference == nil {
@@ -40,7 +40,10 @@ func (c *Counterexample) StartsWithPoison() bool {
 	}
 	in := c.Difference.Input
 	return slices.ContainsFunc(in.Objects, func(o interp.Object) bool { return slices.Contains(o.Poison, true) }) ||
-		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return slices.Contains(g.Poison, true) })
+		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return slices.Contains(g.Poison, true) }) ||
+		slices.ContainsFunc(in.World.Replies, func(r interp.Reply) bool {
+			return slices.ContainsFunc(r.Writes, func(w interp.Write) bool { return slices.Contains(w.Poison, true) })
+		})
 }
 
 // Run is what one side did.

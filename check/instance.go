@@ -65,7 +65,7 @@ func (t *trial) instantiate(vscale int) (*instance, error) {
 	}
 	// LLVM knowingly spreads a poison byte when it turns a memcpy into a load and a
 	// store. A campaign would meet that all the time, so a quick check has no such bytes.
-	kinds := inputs.Options{Seed: t.Seed, Poison: true, PoisonMemory: !t.Quick, Undef: t.Undef, Null: true, Active: true, Hint: t.Hint}
+	kinds := inputs.Options{Seed: t.Seed, Poison: true, PoisonMemory: !t.Quick && !t.cleanMemory, Undef: t.Undef, Null: true, Active: true, Hint: t.Hint}
 	in.inputs = inputs.New(kinds, in.source.Needs(), in.target.Needs())
 	return in, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,9 +52,33 @@ func (w *worker) refines(ctx context.Context, written, target *ir.Function) (r R
 }
 
 // refinesAsUnit judges a function that anything may call, with any arguments and memory.
-func (w *worker) refinesAsUnit(ctx context.Context, source, target *ir.Function) Result {
-	ctx, cancel := context.WithTimeout(ctx, w.Timeout)
+func (w *worker) refinesAsUnit(parent context.Context, source, target *ir.Function) Result {
+	ctx, cancel := context.WithTimeout(parent, w.Timeout)
 	defer cancel()
+	r := w.refinesWithStandIns(ctx, source, target)
+	if r.Counterexample == nil || !r.Counterexample.StartsWithPoison() || !isFromFrontEnd(source.Module()) {
+		return r
+	}
+	w.cleanMemory = true
+	defer func() { w.cleanMemory = false }()
+	// This has a budget of its own, so that a difference which was found late costs no verdict.
+	again, cancel := context.WithTimeout(parent, w.Timeout)
+	defer cancel()
+	if r = w.refinesWithStandIns(again, source, target); r.Verdict == Wrong || r.Verdict == Suspect {
+		return r
+	}
+	return r.despite(withoutPoisonInMemory)
+}
+
+// A correct program in C, C++ or Rust leaves undef in padding and in what it has not initialised, but never poison.
+// LLVM counts on that when it copies such memory as one integer, as it does for a struct or for Rust's mem::swap.
+const withoutPoisonInMemory = "no memory holds poison, which a front end's programs never leave there, and with which the two differ"
+
+func isFromFrontEnd(m *ir.Module) bool {
+	return slices.ContainsFunc(m.NamedMetadata, func(named *ir.NamedMetadata) bool { return named.Name == "llvm.ident" })
+}
+
+func (w *worker) refinesWithStandIns(ctx context.Context, source, target *ir.Function) Result {
 	r := Result{Verdict: Unsupported}
 	pair := standin.Replace(source, target)
 	if t, err := w.newTrial(pair.Source, pair.Target); err != nil {

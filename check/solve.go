@@ -27,6 +27,7 @@ func (w *worker) prove(ctx context.Context, pair smt.Pair, budget time.Duration)
 			return smt.Result{Reason: err.Error()}
 		}
 	}
+	pair.CleanMemory = w.cleanMemory
 	return w.prover.Refines(ctx, pair, budget)
 }
 

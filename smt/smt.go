@@ -134,6 +134,8 @@ type Pair struct {
 	// Defined says that the source is known to have a defined run, which spares
 	// the query for one.
 	Defined bool
+	// CleanMemory leaves out the inputs in which the outside has put poison in memory.
+	CleanMemory bool
 }
 
 // Refines decides within the budget whether the target refines the source.
@@ -237,7 +239,7 @@ func (j *job) eachScale(ctx context.Context) Result {
 // counterexamples, and is something to show if the real bound takes too long.
 func (j *job) deepen(ctx context.Context, vscale int) Result {
 	const firstBound = 2
-	o := encode.Options{Release: j.options.Release, Unroll: j.options.Unroll, UndefInputs: j.undef, VScale: vscale}
+	o := encode.Options{Release: j.options.Release, Unroll: j.options.Unroll, UndefInputs: j.undef, CleanMemory: j.CleanMemory, VScale: vscale}
 	if o.Unroll == 0 {
 		o.Unroll, o.FixedTrips = DefaultUnroll, fixedTrips
 	}

@@ -268,7 +268,7 @@ func (c *compiler) typedCopy(to, from, n value, emit func()) {
 	}
 	c.do(value{}, func(m *machine, _ *step, r []cell) {
 		size, dst, src := r[n.at].bits, r[to.at], r[from.at]
-		if size == 0 || !dst.is(pointer) || !src.is(pointer) || src.bits == dst.bits {
+		if size == 0 || !dst.is(pointer) || !src.is(pointer) {
 			return
 		}
 		var covered bitmap
@@ -286,7 +286,7 @@ func (c *compiler) typedCopy(to, from, n value, emit func()) {
 		}
 		o := m.object(dst.ref)
 		start, end := o.clip(dst.bits, 0, int64(size))
-		for at := start; at < end && o.bytes != nil; at++ {
+		for at := start; at < end && o.bytes != nil && src.bits != dst.bits; at++ {
 			switch {
 			case covered.has(at - start):
 			case poisoned.has(at) || o.bytes[at].poison != 0:

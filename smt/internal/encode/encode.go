@@ -33,6 +33,8 @@ type Options struct {
 	FixedTrips int
 	// UndefInputs lets any bits of arguments, of the caller's memory and of what external code gives be undef.
 	UndefInputs bool
+	// CleanMemory keeps poison out of the caller's memory, and of what external code writes.
+	CleanMemory bool
 	// VScale, if zero, is an input, and scalable vectors give ErrScalable.
 	VScale int
 }

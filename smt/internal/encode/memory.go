@@ -123,6 +123,9 @@ type pointerLoad struct {
 func (r *run) foreignByte(s state, event, when expr, at place) lane {
 	key := event.Concat(at.key())
 	q := question{event, when, at, r.foreign(s, "byte", key, 8, true), r.Zero(8)}
+	if r.CleanMemory {
+		q.reply.poison = r.False
+	}
 	if !r.UndefInputs {
 		r.asked = append(r.asked, q)
 		return q.reply

@@ -15,6 +15,8 @@ import (
 type batch struct {
 	module *ir.Module
 	units  []*ir.Function
+	// chain, which may be nil, is set once the batch has been optimized.
+	chain chain
 }
 
 // only returns a copy of the batch with just some of its units.

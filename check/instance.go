@@ -2,6 +2,7 @@ package check
 
 import (
 	"errors"
+	"time"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir"
@@ -22,9 +23,23 @@ type instance struct {
 }
 
 func (w *worker) newTrial(source, target *ir.Function) (*trial, error) {
-	t := &trial{worker: w, source: source, target: target, allScales: true}
+	return (&trial{worker: w, source: source, target: target}).prepared()
+}
+
+// Runs that all meet a limit are tried again with this much fuel for each second of the timeout, and with more memory and depth.
+const fuelPerSecond, ampleMemory, ampleDepth = 1_000_000, 16 << 20, 10_000
+
+// refuelled returns a new trial of the same pair, in which a run may be far longer.
+func (t *trial) refuelled() (*trial, error) {
+	limits := interp.Options{Fuel: int(min(t.Timeout, time.Minute).Seconds() * fuelPerSecond), Memory: ampleMemory, Depth: ampleDepth}
+	return (&trial{worker: t.worker, source: t.source, target: t.target, limits: limits}).prepared()
+}
+
+func (t *trial) prepared() (*trial, error) {
+	start, source := time.Now(), t.source
+	t.allScales = true
 	first, err := t.instantiate(0)
-	if err != nil {
+	if t.setup = time.Since(start); err != nil {
 		return nil, err
 	}
 	if !first.source.Needs().Scalable && !first.target.Needs().Scalable {
@@ -51,7 +66,8 @@ func (t *trial) instantiate(vscale int) (*instance, error) {
 	if t.Quick {
 		in.patience = 16
 	}
-	options := interp.Options{Release: t.release, VScale: vscale}
+	options := t.limits
+	options.Release, options.VScale = t.release, vscale
 	var err error
 	if in.source, err = interp.Compile(t.source, options); err != nil {
 		return nil, err

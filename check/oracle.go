@@ -123,6 +123,12 @@ type trial struct {
 	instances []*instance
 	allScales bool // no other vscale is possible
 
+	// limits are those of a run, and setup is how long it takes to prepare the pair for running.
+	limits interp.Options
+	setup  time.Duration
+
+	sampled     bool // each instance has had an input, which it gets however late it is
+	starved     bool // some run met a limit
 	agreed      uint64
 	informative bool
 	doubt       string // why some input showed nothing
@@ -179,6 +185,9 @@ func (t *trial) decide(ctx context.Context) Result {
 
 	deadline, _ := ctx.Deadline()
 	if r, ok := t.search(ctx, briefSearch, time.Until(deadline)/3); ok {
+		return r
+	}
+	if r, ok := t.sampleAtLength(ctx, time.Until(deadline)/2); ok {
 		return r
 	}
 	left := time.Until(deadline)

@@ -36,7 +36,11 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 			if optimized != nil {
 				optimized(part, out)
 			}
-			for _, f := range stillUnits(part.units, out) {
+			units := stillUnits(part.units, out)
+			if !c.options.Quick {
+				part.chain = newChain(units, out)
+			}
+			for _, f := range units {
 				if wasDiscarded(f, out) && !c.options.Quick {
 					discarded[f.Name] = true
 				}
@@ -93,7 +97,7 @@ func (c *Checker) prepare(m *ir.Module) (batch, map[string]Result) {
 	for name, reason := range lost {
 		failed[name] = Result{Function: name, Verdict: Unsupported, Reason: reason}
 	}
-	return batch{converted, c.units(converted)}, failed
+	return batch{module: converted, units: c.units(converted)}, failed
 }
 
 func (c *Checker) optimize(ctx context.Context, b batch, p Pipeline) (*ir.Module, error) {
@@ -132,7 +136,7 @@ func (c *Checker) judgeOptimized(ctx context.Context, w *worker, b batch, f *ir.
 		target.Linkage.IsLocal() != f.Linkage.IsLocal() {
 		return Result{Verdict: Unknown, Reason: "the optimizer removed or hid the definition, as it may"}
 	}
-	r := w.refines(ctx, f, target)
+	r := b.chain.refines(ctx, w, f, target)
 	r.Source, r.Output = b.module, out
 	if r.Verdict == Wrong && !c.options.Unconfirmed && !b.isAlone() {
 		alone := b.only(f)
@@ -197,14 +201,19 @@ func partner(source *ir.Function) string {
 func (c *Checker) Against(ctx context.Context, before, after *ir.Module) iter.Seq[Result] {
 	var tasks []task
 	var roots []ir.Symbol
-	for _, source := range stillUnits(c.units(before), after) {
-		tasks, roots = append(tasks, counterpart(source, after.Function(source.Name), "the other module does not define it")), append(roots, source)
+	units := stillUnits(c.units(before), after)
+	links := newChain(units, after)
+	for _, source := range units {
+		tasks, roots = append(tasks, links.counterpart(source, after.Function(source.Name), "the other module does not define it")), append(roots, source)
 	}
-	reached := ir.Reach(roots...)
+	reached := map[ir.Symbol]bool{}
+	for _, s := range ir.Reach(roots...) {
+		reached[s] = true
+	}
 	for s := range before.Symbols() {
 		g, other := s.Info(), after.Lookup(s.Info().Name)
 		_, isFunction := s.(*ir.Function)
-		if isFunction || c.options.Function != "" || other == nil || g.Linkage.IsLocal() || g.Linkage == ir.Appending || slices.Contains(reached, s) {
+		if isFunction || c.options.Function != "" || other == nil || g.Linkage.IsLocal() || g.Linkage == ir.Appending || reached[s] {
 			continue
 		}
 		if source, target := accessor(s), accessor(other); !identical.Functions(source, target) {
@@ -223,11 +232,15 @@ func accessor(s ir.Symbol) *ir.Function {
 }
 
 func counterpart(source, target *ir.Function, absent string) task {
+	return chain(nil).counterpart(source, target, absent)
+}
+
+func (c chain) counterpart(source, target *ir.Function, absent string) task {
 	if target == nil || target.IsDeclaration() {
 		return decided(Result{Function: source.Name, Verdict: Unknown, Reason: absent})
 	}
 	return task{source.Name, func(ctx context.Context, w *worker) Result {
-		r := w.refines(ctx, source, target)
+		r := c.refines(ctx, w, source, target)
 		r.Source, r.Output = source.Module(), target.Module()
 		return r
 	}}

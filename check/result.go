@@ -103,6 +103,6 @@ func (r Result) Checked() bool {
 }
 
 func (r Result) timed(start time.Time) Result {
-	r.Seconds += time.Since(start).Round(time.Microsecond).Seconds()
+	r.Seconds = (time.Since(start) + time.Duration(r.Seconds*float64(time.Second))).Round(time.Microsecond).Seconds()
 	return r
 }

@@ -3,6 +3,8 @@ package check
 import (
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
 	"github.com/irrefute/irrefute/ir/interp"
@@ -16,11 +18,12 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 		var steered []*interp.Input
 		agreed := t.agreed
 		for i := range in.inputs.Worthwhile(n / len(t.instances)) {
-			if i > 0 && (ctx.Err() != nil || t.spent(in.pair.Steps()*len(t.instances))) {
+			if (i > 0 || t.sampled) && (ctx.Err() != nil || t.spent(in.pair.Steps()*len(t.instances))) {
 				break
 			}
 			input := in.inputs.Next()
-			switch compared := t.compare(in, input); {
+			t.sampled = t.sampled || in == t.instances[len(t.instances)-1]
+			switch compared := t.compare(ctx, in, input); {
 			case compared.Verdict == interp.Differs && (worst == nil || gravity(compared.Difference) > gravity(worst)):
 				worst = keep(compared.Difference)
 			case compared.Verdict == interp.Inconclusive && compared.Steered:
@@ -44,8 +47,36 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 	return Result{}, false
 }
 
+// sampleAtLength gives a pair on which no run has ended within the usual limits those that the timeout allows.
+func (t *trial) sampleAtLength(ctx context.Context, budget time.Duration) (Result, bool) {
+	if t.agreed > 0 || !t.starved || budget < 2*t.setup {
+		return Result{}, false
+	}
+	long, err := t.refuelled()
+	if err != nil {
+		return Result{}, false
+	}
+	ctx, cancel := context.WithTimeout(ctx, budget)
+	defer cancel()
+	for _, in := range long.instances {
+		in.patience = 8
+	}
+	// One that is endless would use up the budget on every input.
+	r, ok := long.sample(ctx, len(long.instances))
+	if !ok && long.agreed > 0 {
+		r, ok = long.sample(ctx, t.Inputs)
+	}
+	if long.agreed > 0 || long.suspect != nil {
+		*t = *long
+	}
+	return r, ok
+}
+
 // compare runs both functions on one input, and adds what that shows, short of a counterexample, to the evidence.
-func (t *trial) compare(in *instance, input *interp.Input) interp.Result {
+func (t *trial) compare(ctx context.Context, in *instance, input *interp.Input) interp.Result {
+	// A difference that has been found is simplified and replayed with no deadline.
+	in.pair.Deadline, _ = ctx.Deadline()
+	defer func() { in.pair.Deadline = time.Time{} }()
 	blocks := in.target.Coverage()
 	if blocks != nil {
 		blocks.Settle(false)
@@ -62,6 +93,7 @@ func (t *trial) compare(in *instance, input *interp.Input) interp.Result {
 		t.noteSuspect(in, compared, Sampled)
 	case interp.Inconclusive:
 		t.doubt = compared.Reason
+		t.starved = t.starved || strings.HasPrefix(compared.Reason, "the limit of ")
 	case interp.SourceUndefined:
 		if t.undefined == "" {
 			t.undefined = compared.Reason
@@ -120,7 +152,12 @@ func (in *instance) report(d *interp.Difference, verdict interp.Verdict, method 
 	if verdict == interp.Unmatched {
 		tries = 0 // The solver vouches for this input alone.
 	}
+	const mostSteps = 5_000_000
+	start := in.pair.Steps()
 	input := inputs.Simplify(d.Input, tries, func(candidate *interp.Input) bool {
+		if in.pair.Steps()-start > mostSteps {
+			return false
+		}
 		again := in.pair.Compare(candidate, choices...)
 		return again.Verdict == verdict && !again.Caveat.Opaque && gravity(again.Difference) >= gravity(d)
 	})

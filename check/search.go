@@ -21,7 +21,7 @@ const (
 // until it finds a counterexample, stops making progress, or has used the budget.
 func (t *trial) search(ctx context.Context, patience int, budget time.Duration) (Result, bool) {
 	for _, in := range t.instances {
-		if in.search == nil && !t.startSearch(in) {
+		if in.search == nil && (budget < 2*t.setup || !t.startSearch(in)) {
 			continue
 		}
 		until := time.Now().Add(budget / time.Duration(len(t.instances)))
@@ -35,7 +35,7 @@ func (t *trial) search(ctx context.Context, patience int, budget time.Duration) 
 				break
 			}
 			if input := in.search.Next(); input != nil {
-				if compared := t.compare(in, input); compared.Verdict == interp.Differs {
+				if compared := t.compare(ctx, in, input); compared.Verdict == interp.Differs {
 					return in.report(compared.Difference, interp.Differs, Sampled), true
 				}
 			}
@@ -51,7 +51,8 @@ func (t *trial) startSearch(in *instance) bool {
 	if !a.LoadsPointers && !b.LoadsPointers && t.agreed > 0 && !slices.ContainsFunc(slices.Concat(a.Functions, b.Functions), branches) {
 		return false
 	}
-	options := interp.Options{Release: t.release, VScale: in.vscale}
+	options := t.limits
+	options.Release, options.VScale = t.release, in.vscale
 	source, err := interp.NewTracer(t.source, options)
 	if err != nil {
 		return false
@@ -81,7 +82,7 @@ func (t *trial) blocks() (run, all int) {
 // a block is often easy when the arithmetic in it is not.
 func (t *trial) solveForBlocks(ctx context.Context, budget time.Duration) (Result, bool) {
 	in, until := t.instances[0], time.Now().Add(budget)
-	for in.search != nil && len(t.instances) == 1 {
+	for in.search != nil && len(t.instances) == 1 && time.Until(until) > 2*t.setup {
 		before, _ := t.blocks()
 		cut := cutAt(t.target, in.target.Coverage().Missed())
 		if cut == nil {

@@ -43,7 +43,7 @@ func (c *Checker) Chain(ctx context.Context, m *ir.Module, p Pipeline, g Codegen
 	b, results := backend.prepare(m)
 	var outputs []batch
 	optimized, err := c.passes(ctx, b.module, p, func(part batch, out *ir.Module) {
-		outputs = append(outputs, batch{out, slices.DeleteFunc(visible(c.units(out)), func(f *ir.Function) bool { return part.module.Function(f.Name) == nil })})
+		outputs = append(outputs, batch{module: out, units: slices.DeleteFunc(visible(c.units(out)), func(f *ir.Function) bool { return part.module.Function(f.Name) == nil })})
 	})
 	if err != nil {
 		return nil, err
@@ -135,7 +135,7 @@ func (k *backend) judge(ctx context.Context, b batch) (map[string]Result, error)
 	}
 	results := map[string]Result{}
 	for part := range ordered.Map(slices.Collect(slices.Chunk(b.units, objectUnits)), k.options.Jobs, func(units []*ir.Function) (j judged) {
-		j.results, j.err = k.judgeUnits(ctx, batch{b.module, units})
+		j.results, j.err = k.judgeUnits(ctx, batch{module: b.module, units: units})
 		return j
 	}) {
 		if part.err != nil {

@@ -4,7 +4,7 @@ import "slices"
 
 // Clone returns a copy of the module that shares nothing changeable with it.
 func (m *Module) Clone() *Module {
-	out, c := m.copySymbols(func(Symbol) bool { return true })
+	out, c := m.copySymbols(slices.Collect(m.Symbols()), nil)
 	out.Summary = slices.Clone(m.Summary)
 	for _, order := range m.UseOrders {
 		order.In, _ = c.Values[order.In].(*Function)
@@ -57,27 +57,43 @@ func (m *Module) Extract(roots ...Symbol) *Module {
 	for _, s := range Reach(roots...) {
 		kept[s] = true
 	}
-	out, _ := m.copySymbols(func(s Symbol) bool { return kept[s] })
+	out, _ := m.copySymbols(slices.DeleteFunc(slices.Collect(m.Symbols()), func(s Symbol) bool { return !kept[s] }), nil)
 	return out
 }
 
-func (m *Module) copySymbols(keep func(Symbol) bool) (*Module, *Mapping) {
+// ExtractUpTo is Extract, but makes declarations of the functions of which last holds. Its
+// symbols are in the order in which they are reached, so it costs no more than what it copies.
+func (m *Module) ExtractUpTo(last func(Symbol) bool, roots ...Symbol) *Module {
+	isLast := func(s Symbol) bool {
+		_, isFunction := s.(*Function)
+		return isFunction && last(s)
+	}
+	out, _ := m.copySymbols(ReachUpTo(isLast, roots...), isLast)
+	return out
+}
+
+// copySymbols leaves out the bodies of the functions of which declared holds, unless that is nil.
+func (m *Module) copySymbols(kept []Symbol, declared func(Symbol) bool) (*Module, *Mapping) {
 	out := NewModule()
 	out.Release, out.SourceName, out.Triple, out.Layout = m.Release, m.SourceName, m.Triple, m.Layout
 	out.Asm, out.Types, out.Comdats = slices.Clone(m.Asm), slices.Clone(m.Types), slices.Clone(m.Comdats)
 
 	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}, from: m}
-	var kept []Symbol
-	for s := range m.Symbols() {
-		if !keep(s) {
-			continue
+	var whole []Symbol
+	for _, s := range kept {
+		original := s
+		if declared != nil && declared(s) {
+			bare := *s.(*Function)
+			bare.Blocks, bare.Linkage, bare.Comdat, bare.Metadata, bare.Prefix, bare.Prologue, bare.Personality = nil, External, nil, nil, nil, nil, nil
+			s = &bare
+		} else {
+			whole = append(whole, s)
 		}
 		copied := c.outlineSymbol(s)
-		c.Values[s] = copied
+		c.Values[original] = copied
 		out.Add(copied)
-		kept = append(kept, s)
 	}
-	for _, s := range kept {
+	for _, s := range whole {
 		c.fillSymbol(s)
 	}
 	for _, named := range m.NamedMetadata {

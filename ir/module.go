@@ -134,7 +134,10 @@ func yieldSymbols[S Symbol](list []S, yield func(Symbol) bool) bool {
 // Reach returns the roots and every symbol that their bodies, initializers and
 // targets lead to, each once, in the order that they are met. References from
 // metadata do not count.
-func Reach(roots ...Symbol) []Symbol {
+func Reach(roots ...Symbol) []Symbol { return ReachUpTo(nil, roots...) }
+
+// ReachUpTo is Reach, but does not look into the symbols of which last holds, unless that is nil.
+func ReachUpTo(last func(Symbol) bool, roots ...Symbol) []Symbol {
 	var found []Symbol
 	seen := map[Value]bool{}
 	var visit func(Value)
@@ -155,6 +158,9 @@ func Reach(roots ...Symbol) []Symbol {
 		visit(root)
 	}
 	for i := 0; i < len(found); i++ { //nolint:intrange // the list grows
+		if last != nil && last(found[i]) {
+			continue
+		}
 		for v := range Operands(found[i]) {
 			visit(v)
 		}

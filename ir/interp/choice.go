@@ -86,12 +86,14 @@ func (m *machine) begin(kind choiceKind, operand, width int, count uint32) *choi
 
 // wanted returns the bits that the policy asks of the latest choice.
 func (m *machine) wanted(c *choice) (uint64, bool) {
-	for _, pin := range m.pinned {
-		if pin.At == c.at && pin.Visit == c.visit && pin.Operand == c.operand && pin.Lane == c.lane {
+	for i := range m.pinned {
+		// A run that is repeated makes its choices in the order in which they are pinned.
+		if pin := &m.pinned[(len(m.made)-1+i)%len(m.pinned)]; pin.At == c.at && pin.Visit == c.visit && pin.Operand == c.operand && pin.Lane == c.lane {
 			return pin.Bits.Limb(c.limb), true
 		}
 	}
-	if m.mirror == nil {
+	const mostMirrored = 1 << 10 // each costs a look at all before it
+	if m.mirror == nil || len(m.made) > mostMirrored {
 		return m.wish, m.wished
 	}
 	rank := 0

@@ -286,7 +286,7 @@ func (c *compiler) typedCopy(to, from, n value, emit func()) {
 		}
 		o := m.object(dst.ref)
 		start, end := o.clip(dst.bits, 0, int64(size))
-		for at := start; at < end && o.bytes != nil && src.bits != dst.bits; at++ {
+		for at := start; at < end && o.bytes != nil && src.bits != dst.bits && !o.constant; at++ {
 			switch {
 			case covered.has(at - start):
 			case poisoned.has(at) || o.bytes[at].poison != 0:

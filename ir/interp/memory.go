@@ -281,10 +281,22 @@ func (m *machine) scratch(size int) []mbyte {
 	return m.spare
 }
 
+// isTable reports whether the object is a constant that is worth reading where it lies, and not copying for each run.
+func (o *object) isTable() bool {
+	const least, most = 1 << 10, 32 << 20
+	return o.kind == symbolObject && o.constant && o.size >= least && o.size <= most && o.symbol.variable != nil && !isInput(o.symbol.variable)
+}
+
 // contents returns the bytes of an object, or nil if the run has reached its limit of memory.
 func (m *machine) contents(o *object) []mbyte {
 	if o.bytes != nil {
 		return o.bytes
+	}
+	if o.isTable() {
+		if im := o.symbol.initializer(); im.links == nil && !im.rough {
+			o.bytes = im.bytes
+			return o.bytes
+		}
 	}
 	if o.size > uint64(m.program.options.Memory-m.touched) {
 		m.stop(OutOfFuel, "the limit of memory was reached")

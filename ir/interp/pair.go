@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/meaning"
@@ -24,6 +25,8 @@ type Pair struct {
 	Insistent bool
 	// Wary asks for Suspect in the place of a result that is Steered.
 	Wary bool
+	// Deadline, unless zero, is when a comparison of long runs gives up trying more choices.
+	Deadline time.Time
 
 	matcher
 	journal journal
@@ -62,6 +65,11 @@ func newPair(source, target *Program) *Pair {
 
 // Steps returns the fuel that all comparisons so far have used.
 func (p *Pair) Steps() int { return p.source.work + p.target.work }
+
+func (p *Pair) isLate() bool {
+	const long = 10_000
+	return p.source.steps() > long && !p.Deadline.IsZero() && time.Now().After(p.Deadline)
+}
 
 // search walks the tree of a program's choices depth first, and skips those that do not matter.
 type search struct {
@@ -216,7 +224,7 @@ func (p *Pair) searchTarget(in *Input) Result {
 	result := Result{Verdict: Agrees}
 	for runs := 1; ; runs++ {
 		pol := policy{trail: p.targets.trail, few: p.Budget}
-		exhausted := runs > p.Budget || p.targets.incomplete && runs > hopelessRuns
+		exhausted := runs > p.Budget || p.targets.incomplete && runs > hopelessRuns || runs > 1 && p.isLate()
 		if exhausted {
 			pol = policy{scatter: mix(in.World.Seed, uint64(runs)) | 1, few: p.Budget}
 		}
@@ -333,7 +341,7 @@ func (p *Pair) searchSource(in *Input) Result {
 		more := p.sources.advance(s, p.blame|s.risk)
 		hopeless := open || p.sources.incomplete
 		switch {
-		case more && runs < limit && (!hopeless || runs < hopelessRuns):
+		case more && runs < limit && (!hopeless || runs < hopelessRuns) && !p.isLate():
 		case open && steered && p.Wary:
 			caveat = caveat.Or(meaning.Caveat{What: "the path depends on an address or on an inexact operation", Causes: meaning.Everything})
 			return Result{Verdict: Suspect, Reason: caveat.What, Caveat: caveat}

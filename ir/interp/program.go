@@ -110,6 +110,7 @@ func Compile(f *ir.Function, o Options) (*Program, error) {
 	if o.Whole {
 		o.Fuel, o.Depth, o.Memory = wholeFuel, wholeDepth, wholeMemory
 	}
+	usual := o.Fuel == 0 && o.Depth == 0 && !o.Linked
 	o.Fuel, o.Depth, o.Memory = cmp.Or(o.Fuel, defaultFuel), cmp.Or(o.Depth, defaultDepth), cmp.Or(o.Memory, defaultMemory)
 	p := &Program{options: o, layout: f.Module().Layout.At(o.Release, o.VScale), shapes: map[*ir.Type]*shape{}, addressBits: 64}
 	if o.Cover {
@@ -118,6 +119,10 @@ func Compile(f *ir.Function, o Options) (*Program, error) {
 	p.anyNaN = hasOwnNaNs(f.Module().Triple)
 	if err := refusal(func() { newCompiler(p).compile(f) }); err != nil {
 		return nil, err
+	}
+	if usual {
+		// There must be enough to go once through a large program.
+		p.options.Fuel, p.options.Depth = max(o.Fuel, 4*p.steps), max(o.Depth, min(2*len(p.needs.Functions), wholeDepth))
 	}
 	for _, param := range p.entry.params {
 		p.needs.Params = append(p.needs.Params, param.laneTypes())

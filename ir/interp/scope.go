@@ -362,6 +362,7 @@ func (m *machine) closeView(v *origin, returned, thrown []cell) {
 	dies := rules.deadOnReturn || rules.deadOnUnwind && m.unwinding
 	for i, s := range v.shadow {
 		switch {
+		case o.isTable():
 		case dies && s&(writtenThrough|storedOnEntry) != 0:
 			o.bytes[i], o.written = poisonByte, true
 		case s&uninitialized != 0 && !m.unwinding:
@@ -441,12 +442,16 @@ func (m *machine) observeAddress(ref uint16) {
 
 const addressUsed = "the address of a pointer that is not to be captured is used"
 
-// hidesAddresses reports whether some call under way promises not to look at an
-// argument's address. A pointer to no object has no view to say if it is that one.
+// hidesAddresses reports whether some call under way promises not to look at the address of an
+// argument that points to no object. Such a pointer has no view to say if it is that one.
 func (m *machine) hidesAddresses() bool {
 	return slices.ContainsFunc(m.active(), func(f *frame) bool {
-		return slices.ContainsFunc(f.contract.params, func(p param) bool {
-			return p.pointer && p.captures.Other&ir.CaptureAddress != ir.CaptureAddress
-		})
+		for i, p := range f.contract.params {
+			if p.pointer && p.captures.Other&ir.CaptureAddress != ir.CaptureAddress &&
+				(f.fn == nil || i >= len(f.fn.params) || slices.ContainsFunc(f.fn.params[i].in(f.regs), func(c cell) bool { return !c.is(pointer) })) {
+				return true
+			}
+		}
+		return false
 	})
 }

@@ -59,7 +59,7 @@ func addressed(f *ir.Function) []ir.Symbol {
 		}
 	}
 	visit = func(v ir.Value) {
-		if !ir.IsConstant(v) || seen[v] {
+		if k, isLiteral := v.(*ir.Const); !ir.IsConstant(v) || isLiteral && k.Elems == nil && k.Expr == nil || seen[v] {
 			return
 		}
 		seen[v] = true

@@ -70,14 +70,15 @@ func (s *Source) Experiment(e Experiment) Experiment {
 	return e
 }
 
-// RunSource is Run. Where that does not decide main, the result is that of Program, without the backend.
+// RunSource is Run. Where that does not decide main, or finds it undefined, the result is that of Program, without the backend.
 func (c *Checker) RunSource(ctx context.Context, s *Source, e Experiment) (iter.Seq[Result], error) {
 	results, err := c.Run(ctx, s.Module, e)
 	return func(yield func(Result) bool) {
 		for r := range results {
-			undecided := r.Verdict == Unknown || r.Verdict == Unsupported || r.Verdict == Suspect || r.Verdict == Vacuous || r.Verdict == Tested && r.Undefined != ""
-			if undecided && e.Target == "" && IsProgram(s.Module.Function(r.Function)) {
-				if whole, err := c.program(ctx, s, e, false); err == nil && (whole.Verdict != Unknown || r.Verdict != Suspect) {
+			undecided := r.Verdict == Unknown || r.Verdict == Unsupported || r.Verdict == Suspect
+			if (undecided || r.Undefined != "" && !r.Verdict.IsFinding()) && e.Target == "" && IsProgram(s.Module.Function(r.Function)) {
+				whole, err := c.program(ctx, s, e, false)
+				if err == nil && (whole.Fault != nil || undecided && (r.Verdict != Suspect || whole.Verdict == Wrong)) {
 					whole.Seconds, r = whole.Seconds+r.Seconds, whole
 				}
 			}

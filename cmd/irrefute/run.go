@@ -28,12 +28,10 @@ type runCmd struct {
 func (cmd *runCmd) Validate() error {
 	if cmd.Trace && cmd.Target != "" {
 		return errors.New("--trace cannot be used with --target")
+	} else if cmd.LLCArg != nil && cmd.Target == "" {
+		return errors.New("--llc-arg needs --target")
 	}
-	return cmd.compiler().Validate()
-}
-
-func (cmd *runCmd) compiler() compilerFlags {
-	return compilerFlags{Target: cmd.Target, LLCArg: cmd.LLCArg}
+	return nil
 }
 
 func (cmd *runCmd) Run(ctx context.Context) error {

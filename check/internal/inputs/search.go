@@ -121,14 +121,22 @@ func (d *side) note(flow *interp.Flow) (novel bool) {
 	for i := range flow.Forks {
 		way := flow.Forks[i].First + flow.Forks[i].Taken
 		if n := d.counts[way]; n > 0 && flow.Ending < interp.Undefined {
-			magnitude := uint8(1) << min(bits.Len(uint(n))-1, 3)
-			novel = novel || d.taken[way]&magnitude == 0
-			d.taken[way] |= magnitude
+			novel = novel || d.taken[way]&magnitude(n) == 0
+			d.taken[way] |= magnitude(n)
 		}
 		novel = novel || !d.strayed[way]
 		d.strayed[way], d.counts[way] = true, 0
 	}
 	return novel
+}
+
+// magnitude returns a bit for a count. Small counts each have their own, so that a short list grows one node at a time.
+func magnitude(n int) uint8 {
+	const exact = 4
+	if n <= exact {
+		return 1 << (n - 1)
+	}
+	return 1 << min(exact+bits.Len(uint(n/8)), 5)
 }
 
 // breed fills the queue with changed copies of an input that was kept.

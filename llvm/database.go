@@ -28,8 +28,9 @@ func readDatabase(path string) (sources []Source, notes []string, err error) {
 		return nil, nil, err
 	}
 	var entries []entry
-	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &entries); err != nil {
-		return nil, nil, fmt.Errorf("%s is not a compilation database: %w", path, err)
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if err := json.Unmarshal(text, &entries); err != nil {
+		return nil, nil, fmt.Errorf("%s:%d: not a compilation database: %w", path, lineOf(text, err), err)
 	}
 	home, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {
@@ -59,6 +60,17 @@ func readDatabase(path string) (sources []Source, notes []string, err error) {
 		notes = append(notes, fmt.Sprintf("%s: leaving out %s; --cc-arg passes on any argument", path, strings.Join(slices.Sorted(maps.Keys(dropped)), " ")))
 	}
 	return sources, notes, nil
+}
+
+// lineOf returns the line of JSON text that a decoding error is about.
+func lineOf(text []byte, err error) int {
+	var offset int64
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = e.Offset
+	} else if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset = e.Offset
+	}
+	return 1 + bytes.Count(text[:offset], []byte("\n"))
 }
 
 // source also returns the arguments that it left out, and that may have mattered.

@@ -94,6 +94,7 @@ linters:
           files: ["${base-path}/fuzz/gen/**", "!$test"]
           list-mode: lax
           allow:
+            - github.com/irrefute/irrefute/backends/targets
             - github.com/irrefute/irrefute/fuzz/gen
             - github.com/irrefute/irrefute/ir
           deny: *ours

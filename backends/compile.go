@@ -3,6 +3,8 @@ package backends
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/backends/bpf"
@@ -48,16 +50,17 @@ func (e *UnsupportedError) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+// codeGenerators has the built-in ones, by the name of their target.
+var codeGenerators = map[string]func(bigEndian bool, faults fault.Set) *mir.Machine{
+	"x86-64": func(_ bool, faults fault.Set) *mir.Machine { return x86.Machine(faults) },
+	"mips":   mips.Machine, "mipsel": mips.Machine, "bpf": bpf.Machine, "bpfeb": bpf.Machine,
+}
+
 func (t Target) codeGenerator(faults fault.Set) (*mir.Machine, error) {
-	switch t.Name {
-	case "x86-64":
-		return x86.Machine(faults), nil
-	case "mips", "mipsel":
-		return mips.Machine(t.BigEndian, faults), nil
-	case "bpf", "bpfeb":
-		return bpf.Machine(t.BigEndian, faults), nil
+	if describe, ok := codeGenerators[t.Name]; ok {
+		return describe(t.BigEndian, faults), nil
 	}
-	return nil, fmt.Errorf("the built-in compiler has no code generator for %s: it has x86-64, mips, mipsel, bpf and bpfeb", t)
+	return nil, fmt.Errorf("the built-in compiler has no code generator for %s: it has %s", t, strings.Join(slices.Sorted(maps.Keys(codeGenerators)), ", "))
 }
 
 // BuiltinLayout returns the data layout that Compile gives a module that states

@@ -15,7 +15,7 @@ import (
 // Host returns the target of a triple, or why whole programs for it cannot be run here.
 func Host(triple string) (Target, error) {
 	t, err := ParseTarget(triple)
-	if err != nil || t.Arch != X86 || runtime.GOARCH != "amd64" {
+	if err != nil || t.Name != "x86-64" || runtime.GOARCH != "amd64" {
 		return t, fmt.Errorf("programs are only run for x86-64 Linux, on such a host; this one is for %q", triple)
 	}
 	return t, Confinable()

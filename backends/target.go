@@ -1,103 +1,103 @@
 // Package backends names the targets, compiles for them with the built-in code
 // generators, and executes object files for them, whoever compiled those.
 //
-// Machine code never runs in this process: x86-64 and MIPS run in a confined
-// child, and BPF is interpreted with every access checked. Whatever the executor
-// itself cannot do is reported as such, never as a fault of the code.
+// It has three parts. The descriptors are under targets. Execution is under
+// internal, and knows a target only by its descriptor. The code generators are x86, mips and bpf.
+//
+// Machine code never runs in this process: it runs in a confined child, or is
+// interpreted with every access checked. Whatever the executor itself cannot do
+// is reported as such, never as a fault of the code.
 package backends
 
 import (
-	"encoding/binary"
-	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/target"
+	"github.com/irrefute/irrefute/backends/targets"
+	"github.com/irrefute/irrefute/ir"
 )
 
-// Arch is a family of instruction sets.
-type Arch uint8
-
-// The architectures.
-const (
-	X86 Arch = iota + 1
-	MIPS
-	BPF
-)
+// Family names the targets that share one of LLVM's backends, such as "mips".
+type Family = target.Family
 
 // Target is a machine that code can be compiled for and executed on.
 type Target struct {
 	Name        string // as on the command line
 	Triple      string
-	Arch        Arch
+	Family      Family
 	BigEndian   bool
 	PointerBits int
 
-	cpu      string // llc's -mcpu, unless the user names one
-	features string // llc's -mattr, ahead of the user's
+	descriptor *target.Descriptor
+}
+
+func newTarget(d *target.Descriptor, triple string) Target {
+	return Target{Name: d.Name, Triple: triple, Family: d.Family, BigEndian: d.BigEndian, PointerBits: d.PointerBits, descriptor: d}
 }
 
 // Targets returns every target.
-func Targets() []Target {
-	return []Target{
-		{Name: "x86-64", Triple: "x86_64-linux-gnu", Arch: X86, PointerBits: 64},
-		{Name: "mips", Triple: "mips-linux-gnu", Arch: MIPS, BigEndian: true, PointerBits: 32, cpu: "mips32r2"},
-		{Name: "mipsel", Triple: "mipsel-linux-gnu", Arch: MIPS, PointerBits: 32, cpu: "mips32r2"},
-		{Name: "mips32r6", Triple: "mipsisa32r6el-linux-gnu", Arch: MIPS, PointerBits: 32, cpu: "mips32r6"},
-		// The only microMIPS processors that QEMU has lack an FPU.
-		{Name: "micromips", Triple: "mipsel-linux-gnu", Arch: MIPS, PointerBits: 32, cpu: "mips32r2", features: "+micromips,+soft-float"},
-		{Name: "mips64el", Triple: "mips64el-linux-gnuabi64", Arch: MIPS, PointerBits: 64, cpu: "mips64r2"},
-		{Name: "bpf", Triple: "bpfel", Arch: BPF, PointerBits: 64},
-		{Name: "bpfeb", Triple: "bpfeb", Arch: BPF, BigEndian: true, PointerBits: 64},
+func Targets() (all []Target) {
+	for _, d := range targets.All() {
+		all = append(all, newTarget(d, d.Triple))
 	}
+	return all
 }
 
 // ParseTarget returns the target that has the given name or LLVM triple.
 func ParseTarget(s string) (Target, error) {
-	name := s
-	if s != "x86-64" {
-		name = nameOfTriple(s)
+	d, triple, err := targets.Find(s)
+	if err != nil {
+		return Target{}, err
 	}
-	var names []string
-	for _, t := range Targets() {
-		if t.Name == name {
-			return t, nil
-		}
-		names = append(names, t.Name)
-	}
-	return Target{}, fmt.Errorf("unknown target %q: use one of %s, or an LLVM triple for one of them on Linux", s, strings.Join(names, ", "))
-}
-
-// nameOfTriple returns "" for a triple whose system or ABI is not the one
-// that we execute: its calling convention or object format would differ.
-func nameOfTriple(triple string) string {
-	parts := strings.Split(triple, "-")
-	for _, part := range parts[1:] {
-		switch part {
-		case "", "unknown", "pc", "none", "mti", "img", "redhat", "suse", "alpine",
-			"linux", "elf", "gnu", "gnuabi64", "musl", "muslabi64":
-		default:
-			return ""
-		}
-	}
-	switch arch := parts[0]; arch {
-	case "x86_64", "amd64":
-		return "x86-64"
-	case "mipseb":
-		return "mips"
-	case "mipsisa32r6el", "mipsr6el":
-		return "mips32r6"
-	case "bpfel", "bpf_le":
-		return "bpf"
-	case "bpf_be":
-		return "bpfeb"
-	default:
-		return arch
-	}
+	return newTarget(d, triple), nil
 }
 
 func (t Target) String() string { return t.Name }
 
-func (t Target) order() binary.ByteOrder {
-	if t.BigEndian {
-		return binary.BigEndian
+// Ready returns nil if code for t can be executed here, and otherwise an error
+// that names each missing emulator, linker and library with its package, or
+// says that the code could not be confined.
+func (t Target) Ready() error { return t.descriptor.Runner.Ready(t.descriptor) }
+
+// Opcode tells the first instruction of some code roughly apart from others.
+func (t Target) Opcode(code []byte) (op uint64, size int) {
+	if len(code) < 4 {
+		return 0, len(code)
 	}
-	return binary.LittleEndian
+	return t.descriptor.Opcode(code)
+}
+
+// Standalone is what a script needs to run a program that has no library.
+type Standalone = target.Standalone
+
+// Standalone says how what llc makes with the user's arguments runs without irrefute, or reports that it cannot.
+func (t Target) Standalone(release ir.Release, user []string, vscale int) (Standalone, bool) {
+	return t.descriptor.Runner.Standalone(t.descriptor, t.configure(release, user), machine.Setting{VScale: vscale})
+}
+
+// Owners returns the targets that can execute an intrinsic, or just the preferred one if it is among them.
+func Owners(intrinsic string, preferred Target) []Target {
+	owners := slices.DeleteFunc(Targets(), func(t Target) bool {
+		prefix := t.descriptor.Intrinsics.Prefix
+		return prefix == "" || !strings.HasPrefix(intrinsic, prefix)
+	})
+	if i := slices.IndexFunc(owners, func(t Target) bool { return t.Name == preferred.Name }); i >= 0 {
+		return owners[i : i+1]
+	}
+	return owners
+}
+
+// IntrinsicArgs returns the arguments with which llc compiles the most of t's own intrinsics.
+func (t Target) IntrinsicArgs() []string { return t.descriptor.Intrinsics.Arguments }
+
+// HasContrary reports whether Setting.Contrary makes a difference to t.
+func (t Target) HasContrary() bool { return t.descriptor.Intrinsics.Contrary }
+
+// LeavesOpen reports whether a lane of an intrinsic's result is unspecified
+// although execution gives it a value. active is that lane of the first operand.
+func (t Target) LeavesOpen(intrinsic string, active bool) bool {
+	open := t.descriptor.Intrinsics.Open
+	return open != nil && open(intrinsic, active)
 }

@@ -44,6 +44,8 @@ type Options struct {
 	Sweep time.Duration
 	// Unconfirmed leaves out the second run that confirms a miscompile with its function alone.
 	Unconfirmed bool
+	// ModelsOnly leaves out the execution of target intrinsics, which costs a run of the backend for each function.
+	ModelsOnly bool
 	// Hint is an input to try first.
 	Hint *Hint
 }
@@ -63,6 +65,7 @@ type Checker struct {
 // worker is what one job keeps from function to function.
 type worker struct {
 	Options
+	checker *Checker
 	release ir.Release
 	prover  *smt.Prover
 	// cleanMemory is set while the inputs with poison in memory are left out.
@@ -74,7 +77,7 @@ func New(subject Subject, o Options) *Checker {
 	o.Timeout, o.Inputs, o.Jobs = cmp.Or(o.Timeout, DefaultTimeout), cmp.Or(o.Inputs, DefaultInputs), max(o.Jobs, 1)
 	c := &Checker{subject: subject, options: o, idle: make(chan *worker, o.Jobs)}
 	for range o.Jobs {
-		c.idle <- &worker{Options: o, release: subject.Release()}
+		c.idle <- &worker{Options: o, checker: c, release: subject.Release()}
 	}
 	return c
 }

@@ -32,7 +32,7 @@ func (f *Fault) result() Result {
 	}
 	reason := "your program has undefined behaviour: "
 	if f.Line != 0 {
-		reason += f.Place.String() + ": "
+		reason += f.String() + ": "
 	}
 	return Result{Verdict: Unknown, Reason: reason + f.Cause, Fault: f}
 }

@@ -61,13 +61,16 @@ func (t *trial) prepared() (*trial, error) {
 	return t, nil
 }
 
-func (t *trial) instantiate(vscale int) (*instance, error) {
+func (t *trial) instantiate(vscale int) (*instance, error) { return t.instantiateWith(vscale, nil) }
+
+// instantiateWith may be given the meaning of intrinsics. Execution shows too little of what they make of poison for that to be an input.
+func (t *trial) instantiateWith(vscale int, evaluate func(*ir.Instr) interp.Evaluator) (*instance, error) {
 	in := &instance{vscale: vscale, patience: 1000}
 	if t.Quick {
 		in.patience = 16
 	}
 	options := t.limits
-	options.Release, options.VScale = t.release, vscale
+	options.Release, options.VScale, options.Evaluate = t.release, vscale, evaluate
 	var err error
 	if in.source, err = interp.Compile(t.source, options); err != nil {
 		return nil, err
@@ -82,6 +85,9 @@ func (t *trial) instantiate(vscale int) (*instance, error) {
 	// LLVM knowingly spreads a poison byte when it turns a memcpy into a load and a
 	// store. A campaign would meet that all the time, so a quick check has no such bytes.
 	kinds := inputs.Options{Seed: t.Seed, Poison: true, PoisonMemory: !t.Quick && !t.cleanMemory, Undef: t.Undef, Null: true, Active: true, Hint: t.Hint}
+	if evaluate != nil {
+		kinds.Poison, kinds.PoisonMemory, kinds.Undef = false, false, false
+	}
 	in.inputs = inputs.New(kinds, in.source.Needs(), in.target.Needs())
 	return in, nil
 }

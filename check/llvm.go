@@ -69,25 +69,25 @@ func (s *llvmSubject) unreadable(ctx context.Context, text []byte, limit time.Du
 }
 
 func (s *llvmSubject) Compile(ctx context.Context, m *ir.Module, g Codegen, limit time.Duration) ([]byte, error) {
-	if g.Target.NeedsAssembler(g.Args) {
+	if assemble := g.Target.Assembler(g.Args); assemble != nil {
 		text, err := s.tools.Run(ctx, llvm.Invocation{Tool: "llc", Args: append(s.llcArgs(g), "-o", "-")}, asm.Print(m), limit)
 		if err != nil {
 			return nil, s.failure(err)
 		}
-		return g.Target.Assemble(ctx, text)
+		return assemble(ctx, text)
 	}
 	object, err := s.tools.Run(ctx, s.tools.LLC(s.llcArgs(g)...), asm.Print(m), limit)
 	return object, s.failure(err)
 }
 
-var irrelevantToLayout = regexp.MustCompile(`^-(O\d|(mcpu|mattr|relocation-model|code-model|frame-pointer|mips-compact-branches|global-isel-abort)=.*|fast-isel|global-isel)$`)
+var irrelevantToLayout = regexp.MustCompile(`^-(O\d|(mcpu|mattr|relocation-model|code-model|frame-pointer)=.*)$`)
 
 func (s *llvmSubject) Layout(ctx context.Context, g Codegen) (*ir.Layout, error) {
 	if err := g.Target.CheckArgs(g.Args); err != nil {
 		return nil, err
 	}
 	// A campaign varies these for each batch, and the layout depends on none of them.
-	g.Args = slices.DeleteFunc(slices.Clone(g.Args), irrelevantToLayout.MatchString)
+	g.Args = slices.DeleteFunc(g.Target.Unvaried(s.Release(), g.Args), irrelevantToLayout.MatchString)
 	args := s.llcArgs(g)
 	key := strings.Join(args, "\x00")
 	s.mu.Lock()

@@ -53,18 +53,14 @@ func (w *worker) refines(ctx context.Context, written, target *ir.Function) (r R
 
 // refinesAsUnit judges a function that anything may call, with any arguments and memory.
 func (w *worker) refinesAsUnit(parent context.Context, source, target *ir.Function) Result {
-	ctx, cancel := context.WithTimeout(parent, w.Timeout)
-	defer cancel()
-	r := w.refinesWithStandIns(ctx, source, target)
+	r := w.refinesWithStandIns(parent, source, target)
 	if r.Counterexample == nil || !r.Counterexample.StartsWithPoison() || !isFromFrontEnd(source.Module()) {
 		return r
 	}
 	w.cleanMemory = true
 	defer func() { w.cleanMemory = false }()
 	// This has a budget of its own, so that a difference which was found late costs no verdict.
-	again, cancel := context.WithTimeout(parent, w.Timeout)
-	defer cancel()
-	if r = w.refinesWithStandIns(again, source, target); r.Verdict == Wrong || r.Verdict == Suspect {
+	if r = w.refinesWithStandIns(parent, source, target); r.Verdict == Wrong || r.Verdict == Suspect {
 		return r
 	}
 	return r.despite(withoutPoisonInMemory)
@@ -78,13 +74,18 @@ func isFromFrontEnd(m *ir.Module) bool {
 	return slices.ContainsFunc(m.NamedMetadata, func(named *ir.NamedMetadata) bool { return named.Name == "llvm.ident" })
 }
 
-func (w *worker) refinesWithStandIns(ctx context.Context, source, target *ir.Function) Result {
+func (w *worker) refinesWithStandIns(parent context.Context, source, target *ir.Function) Result {
+	ctx, cancel := context.WithTimeout(parent, w.Timeout)
+	defer cancel()
 	r := Result{Verdict: Unsupported}
 	pair := standin.Replace(source, target)
 	if t, err := w.newTrial(pair.Source, pair.Target); err != nil {
 		r.Reason = unsupportedReason(err)
 	} else {
 		r = t.judge(ctx).despiteOpaque(pair.Opaque)
+		if r.Verdict == Unsupported && pair.Opaque != "" {
+			r = w.refinesByExecution(parent, pair.Source, pair.Target, r.Reason)
+		}
 	}
 	if r.Verdict == Proved || r.Verdict == Vacuous || r.Verdict == Bounded {
 		r = r.despite(meaning.Objection(w.release, source, target, false)).despite(pair.Trusted)

@@ -36,11 +36,12 @@ func (w *worker) interpret(ctx context.Context, main *ir.Function, steps int) (*
 	limited, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
 	e := p.Execute(limited, steps)
-	if e.Ending == interp.Undefined && steps == 0 {
+	switch {
+	case e.Ending == interp.Undefined && steps == 0:
 		w.settle(ctx, e)
-	} else if e.Ending == interp.Unmodelled {
+	case e.Ending == interp.Unmodelled:
 		e.Reason += lack
-	} else if e.Ending == interp.OutOfFuel && limited.Err() != nil {
+	case e.Ending == interp.OutOfFuel && limited.Err() != nil:
 		e.Reason = fmt.Sprintf("the run takes longer than %v", w.Timeout)
 	}
 	return p, e

@@ -11,8 +11,6 @@ import (
 	"github.com/irrefute/irrefute/internal/ordered"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/convert"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // objectUnits is the most functions that go into one object file: enough to
@@ -103,7 +101,7 @@ func (c *Checker) backend(ctx context.Context, g Codegen) (*backend, error) {
 		return nil, err
 	}
 	if BuiltinOptionsOf(c.subject) != nil {
-		executor.ScalarsOnly()
+		executor.Plain()
 	}
 	return &backend{Checker: c, codegen: g, layout: layout, executor: executor}, nil
 }
@@ -113,18 +111,6 @@ func (k *backend) prepare(m *ir.Module) (batch, map[string]Result) {
 	b, failed := k.Checker.prepare(m)
 	b.module.Triple, b.module.Layout = k.codegen.Target.Triple, k.layout
 	return b, failed
-}
-
-// program returns the interpreter's form of f, or why f cannot be checked.
-func (k *backend) program(f *ir.Function) (*interp.Program, error) {
-	p, err := interp.Compile(f, interp.Options{Release: k.subject.Release(), Linked: true})
-	if err != nil {
-		return nil, err
-	}
-	if row, found := meaning.First(k.subject.Release(), f, func(r meaning.Row) bool { return r.Inexecutable }); found {
-		return nil, errors.New(row.String())
-	}
-	return p, k.executor.Screen(f)
 }
 
 // judge gives a result for each unit of b.
@@ -148,11 +134,11 @@ func (k *backend) judge(ctx context.Context, b batch) (map[string]Result, error)
 
 func (k *backend) judgeUnits(ctx context.Context, b batch) (map[string]Result, error) {
 	results := map[string]Result{}
-	programs := map[*ir.Function]*interp.Program{}
+	programs := map[*ir.Function]*reference{}
 	b.units = slices.DeleteFunc(slices.Clone(b.units), func(f *ir.Function) bool {
-		r := k.perform(ctx, k.acquire(), task{f.Name, func(context.Context, *worker) (r Result) {
+		r := k.perform(ctx, k.acquire(), task{f.Name, func(ctx context.Context, _ *worker) (r Result) {
 			var err error
-			if programs[f], err = k.program(f); err != nil {
+			if programs[f], err = k.reference(ctx, f); err != nil {
 				r = Result{Verdict: Unsupported, Reason: unsupportedReason(err)}
 			}
 			return r
@@ -174,7 +160,7 @@ func (k *backend) judgeUnits(ctx context.Context, b batch) (map[string]Result, e
 
 // try compiles a batch, and puts the results of its units in results.
 // programs has those that are at hand.
-func (k *backend) try(ctx context.Context, b batch, programs map[*ir.Function]*interp.Program, results map[string]Result) (err error) {
+func (k *backend) try(ctx context.Context, b batch, programs map[*ir.Function]*reference, results map[string]Result) (err error) {
 	executable, err := k.build(ctx, b)
 	if err != nil {
 		return err
@@ -183,13 +169,12 @@ func (k *backend) try(ctx context.Context, b batch, programs map[*ir.Function]*i
 	for _, f := range b.units {
 		program := programs[f]
 		if program == nil {
-			if program, err = k.program(f); err != nil {
+			if program, err = k.reference(ctx, f); err != nil {
 				return err
 			}
 		}
 		r := k.perform(ctx, k.acquire(), task{f.Name, func(ctx context.Context, w *worker) (r Result) {
-			e := execution{worker: w, program: program, code: executable.Function(program), alone: len(b.units) == 1}
-			r, err = e.judge(ctx)
+			r, err = program.judge(ctx, w, executable, b)
 			return r
 		}})
 		if err = errors.Join(ctx.Err(), err); err != nil {
@@ -235,6 +220,11 @@ func (k *backend) blame(r Result) Result {
 // build compiles and links the units of b.
 func (k *backend) build(ctx context.Context, b batch) (*backends.Executable, error) {
 	defer k.release(k.acquire())
+	return k.link(ctx, b)
+}
+
+// link is build, for a caller that has a job.
+func (k *backend) link(ctx context.Context, b batch) (*backends.Executable, error) {
 	harness := k.executor.Harness(b.module, b.units)
 	m := harness.Module
 	if release := k.subject.Release(); release.TypedPointers() {

@@ -87,7 +87,7 @@ func TestCallingConventions(t *testing.T) {
 			words := strings.Fields(configuration)
 			g := codegenFor(t, words[0], words[1:]...)
 			text := readTestFile(t, "testdata/target/scalars.ll")
-			if g.Target.Arch != backends.BPF {
+			if g.Target.Family != "bpf" {
 				text = append(text, readTestFile(t, "testdata/target/rich.ll")...)
 			}
 			requireTested(t, checkTarget(t, installedLLC(t, "22"), Options{Inputs: 10}, text, g))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
@@ -35,10 +36,13 @@ type execution struct {
 	program *interp.Program
 	code    *backends.Function
 	alone   bool // in its object, so a counterexample is final
+	// parts is into how many the function's budget is divided, one for each vscale.
+	parts int
 
 	agreed      uint64
 	informative bool
 	steps       int    // interpreted so far
+	questions   int    // put to the solver
 	doubt       string // why some input showed nothing
 	unable      string // why some defined input could not be executed
 	// suspect is the first difference that a caveat could have caused.
@@ -46,9 +50,9 @@ type execution struct {
 }
 
 func (e *execution) judge(ctx context.Context) (Result, error) {
-	deadline := time.Now().Add(e.Timeout)
+	deadline := time.Now().Add(e.Timeout / time.Duration(e.parts))
 	chooser := inputs.New(inputs.Options{Seed: e.Seed, Active: true}, e.program.Needs())
-	tries := chooser.Worthwhile(e.Inputs * depth(e.program.Needs()))
+	tries := chooser.Worthwhile(max(e.Inputs*depth(e.program.Needs())/e.parts, 1))
 	wanted := tries
 	if e.Quick {
 		wanted = min(e.Inputs, quickExecutions)
@@ -130,6 +134,8 @@ func (e *execution) trial(in *interp.Input) *backends.Trial {
 	expected := e.program.Run(in)
 	e.steps += expected.Steps
 	switch {
+	case strings.HasPrefix(expected.Reason, cannotExecute):
+		e.unable = expected.Reason
 	case !endsVisibly(expected):
 		e.doubt = cmp.Or(e.doubt, expected.Reason, expected.Ending.String())
 	case expected.MayBeUndefined:
@@ -146,10 +152,10 @@ func isOfUnknownCode(c interp.Call) bool {
 	return c.Callee == "" && (c.Kind == interp.EventCall || c.Kind == interp.PureCall)
 }
 
-// endsVisibly reports whether a run returned, or ended in an external call that never came back.
+// endsVisibly reports whether a run returned or unwound, or ended in an external call that never came back.
 func endsVisibly(o *interp.Outcome) bool {
 	last := len(o.Calls) - 1
-	return o.Ending == interp.Returned || o.Ending == interp.DidNotReturn && last >= 0 && o.Calls[last].Ending == interp.DidNotReturn
+	return o.Ending <= interp.Unwound || o.Ending == interp.DidNotReturn && last >= 0 && o.Calls[last].Ending == interp.DidNotReturn
 }
 
 // execute runs trials, and returns the first difference.
@@ -175,6 +181,11 @@ func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*int
 			e.informative = e.informative || compared.Informative
 		case compared.Verdict == interp.Differs && t.Doubt == "":
 			return compared.Difference, nil
+		case compared.Verdict == interp.Unmatched:
+			if e.doubt = compared.Reason; t.Doubt == "" && e.noChoiceGives(ctx, t) {
+				e.questions = 0 // It has to show again.
+				return compared.Difference, nil
+			}
 		case compared.Difference != nil && e.suspect == nil:
 			example := explain(e.program, e.program, compared.Difference)
 			e.suspect = &Result{Verdict: Suspect, Method: Executed, Reason: cmp.Or(t.Doubt, compared.Reason), Counterexample: example}

@@ -22,10 +22,12 @@ func (c *Checker) Execute(ctx context.Context, f *ir.Function, args string, g Co
 		return Run{}, "", errors.New(r.Reason)
 	}
 	b.units = []*ir.Function{b.module.Function(f.Name)}
-	program, err := backend.program(b.units[0])
+	meant, err := backend.reference(ctx, b.units[0])
 	if err != nil {
 		return Run{}, "", fmt.Errorf("unsupported: %s", unsupportedReason(err))
 	}
+	defer meant.probes.close()
+	program := meant.first
 	input, err := program.ParseInput(args)
 	if err != nil {
 		return Run{}, "", fmt.Errorf("--args: %w", err)
@@ -36,7 +38,7 @@ func (c *Checker) Execute(ctx context.Context, f *ir.Function, args string, g Co
 	}
 	defer func() { err = errors.Join(err, executable.Close()) }()
 
-	code := executable.Function(program)
+	code := executable.Function(b.units[0], program.Needs().Externals, backends.Setting{VScale: meant.scales[0]})
 	t := &backends.Trial{Input: code.Place(input)}
 	t.Input.World.Passive = true
 	t.Expected = program.Run(t.Input)

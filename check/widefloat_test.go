@@ -31,7 +31,9 @@ func wideFunction(name, operation string, typ [2]string, params string, x, y, z 
 // wideLiteral draws a number whose exponent is at one end or near zero, and whose fraction often has long runs of equal bits.
 func wideLiteral(rng *rand.Rand, typ string) string {
 	exponent := [...]uint64{rng.Uint64N(3), 0x7ffe - rng.Uint64N(2), 0x3fff + rng.Uint64N(70) - 3, 0x3fff + rng.Uint64N(70) - 3}[rng.IntN(4)]
-	word := func() uint64 { return [...]uint64{0, ^uint64(0), rng.Uint64(), rng.Uint64() << rng.IntN(64), 1}[rng.IntN(5)] }
+	word := func() uint64 {
+		return [...]uint64{0, ^uint64(0), rng.Uint64(), rng.Uint64() << rng.IntN(64), 1}[rng.IntN(5)]
+	}
 	top := exponent | rng.Uint64N(2)<<15
 	if typ == "fp128" {
 		return fmt.Sprintf("0xL%016X%04X%012X", word(), top, word()>>16)

@@ -5,8 +5,6 @@ package fuzz
 import (
 	"context"
 	"sync"
-
-	"github.com/irrefute/irrefute/backends"
 )
 
 // FuzzReader and the rest are the entry points for dvyukov/go-fuzz. Each is the go test target of its name.
@@ -22,9 +20,9 @@ func FuzzLLVM(data []byte) int      { return enter(llvmTarget, data) }
 var (
 	readerTarget    = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().reader, nil })
 	optimizerTarget = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().optimizer() })
-	x86Target       = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().backend(backends.X86) })
-	mipsTarget      = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().backend(backends.MIPS) })
-	bpfTarget       = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().backend(backends.BPF) })
+	x86Target       = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().backend("x86-64") })
+	mipsTarget      = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().backend("mips") })
+	bpfTarget       = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().backend("bpf") })
 	llvmTarget      = sync.OnceValues(func() (tryFunc, error) { return readEnvironment().realLLVM(context.Background()) })
 	encoderTarget   = sync.OnceValues(func() (tryFunc, error) {
 		try, _, err := readEnvironment().encoder()

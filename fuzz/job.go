@@ -73,7 +73,7 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	b := j.newBatch(rand.New(rand.NewPCG(j.record.Seed, j.Shard.number(n))))
 	options := j.Oracle
 	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, b.rand.Uint64(), cmp.Or(options.Inputs, quickInputs)
-	options.Unconfirmed = true // most findings are only counted
+	options.Unconfirmed, options.ModelsOnly = true, true // most findings are only counted
 	subject, objects := watched(j.Subject)
 	quick := check.New(subject, options)
 	defer quick.Close()

@@ -44,7 +44,7 @@ func onlyFinding(t *testing.T, dir string) *reports.Finding {
 func TestTargetsCatchSeededFaults(t *testing.T) {
 	for name, target := range map[fault.Name]func(environment) (tryFunc, error){
 		fault.RotateSkipsGuard: environment.optimizer,
-		fault.BPFSignedJump:    func(env environment) (tryFunc, error) { return env.backend(backends.BPF) },
+		fault.BPFSignedJump:    func(env environment) (tryFunc, error) { return env.backend("bpf") },
 	} {
 		t.Run(string(name), func(t *testing.T) {
 			try := func(env environment) tryFunc {
@@ -169,9 +169,9 @@ func BenchmarkTargets(b *testing.B) {
 	var env environment
 	for name, target := range map[string]func() (tryFunc, error){
 		"Optimizer": env.optimizer,
-		"X86":       func() (tryFunc, error) { return env.backend(backends.X86) },
-		"MIPS":      func() (tryFunc, error) { return env.backend(backends.MIPS) },
-		"BPF":       func() (tryFunc, error) { return env.backend(backends.BPF) },
+		"X86":       func() (tryFunc, error) { return env.backend("x86-64") },
+		"MIPS":      func() (tryFunc, error) { return env.backend("mips") },
+		"BPF":       func() (tryFunc, error) { return env.backend("bpf") },
 		"LLVM":      func() (tryFunc, error) { return env.realLLVM(b.Context()) },
 		"Encoder": func() (tryFunc, error) {
 			try, done, err := env.encoder()

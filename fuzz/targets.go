@@ -68,10 +68,10 @@ func probePasses() []string {
 	return []string{"instcombine", "default<O1>", "default<O2>", "default<O3>"}
 }
 
-func (env environment) backend(arch backends.Arch) (tryFunc, error) {
+func (env environment) backend(family backends.Family) (tryFunc, error) {
 	targets, err := executable(func(t backends.Target) bool {
 		_, err := t.BuiltinLayout()
-		return t.Arch == arch && err == nil
+		return t.Family == family && err == nil
 	})
 	if err != nil {
 		return nil, err

@@ -39,12 +39,12 @@ func FuzzOptimizer(f *testing.F) {
 	drive(f, Seeds(128), try, err)
 }
 
-func FuzzX86(f *testing.F)  { driveBackend(f, backends.X86) }
-func FuzzMIPS(f *testing.F) { driveBackend(f, backends.MIPS) }
-func FuzzBPF(f *testing.F)  { driveBackend(f, backends.BPF) }
+func FuzzX86(f *testing.F)  { driveBackend(f, "x86-64") }
+func FuzzMIPS(f *testing.F) { driveBackend(f, "mips") }
+func FuzzBPF(f *testing.F)  { driveBackend(f, "bpf") }
 
-func driveBackend(f *testing.F, arch backends.Arch) {
-	try, err := readEnvironment().backend(arch)
+func driveBackend(f *testing.F, family backends.Family) {
+	try, err := readEnvironment().backend(family)
 	drive(f, Seeds(24), try, err)
 }
 

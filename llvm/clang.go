@@ -82,7 +82,7 @@ func clangLevel(args []string) string {
 		case !ok:
 		case given == "" || given == "g":
 			level = "1"
-		case len(given) == 1 && strings.Contains("012sz", given):
+		case len(given) == 1 && strings.ContainsAny(given, "012sz"):
 			level = given
 		default:
 			level = "3"

@@ -3,25 +3,11 @@ package reports
 import (
 	"slices"
 
-	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/interp"
 )
-
-// entryStub is where the program starts: it calls @driver, and exits with the result.
-func entryStub(t backends.Target) []string {
-	stub := []string{".text", ".globl entry", ".type entry, @function", "entry:"}
-	if t.Arch == backends.X86 {
-		return append(stub, "call driver", "movl %eax, %edi", "movl $60, %eax", "syscall")
-	}
-	exit := "li $2, 4001"
-	if t.PointerBits == 64 {
-		exit = "li $2, 5058"
-	}
-	return append(stub, "lui $25, %hi(driver)", "addiu $25, $25, %lo(driver)", "jalr $25", "nop", "move $4, $2", exit, "syscall")
-}
 
 // driver builds a program that calls a case on its counterexample.
 type driver struct {
@@ -34,15 +20,15 @@ type driver struct {
 // newDriver returns a module whose program exits with 1 if the case gives
 // another result, or leaves other bytes in its arguments, than it should. It
 // returns nil if the counterexample takes more than that to show.
-func newDriver(t backends.Target, r check.Result) []byte {
+func newDriver(entry []string, r check.Result) []byte {
 	d := r.Counterexample.Difference
-	if d == nil || len(d.Input.Globals) > 0 || d.Source.Ending != interp.Returned ||
+	if d == nil || r.Source.Function(r.Function).Sig.Contains(func(t *ir.Type) bool { return t.Scalable }) || len(d.Input.Globals) > 0 || d.Source.Ending != interp.Returned ||
 		slices.ContainsFunc(d.Source.Calls, func(c interp.Call) bool { return c.Kind == interp.EventCall || c.Kind == interp.PureCall }) {
 		return nil
 	}
 	tested := r.Source.Function(r.Function)
 	m := ir.NewModule()
-	m.Layout, m.Asm, m.Types = r.Source.Layout, entryStub(t), r.Source.Types
+	m.Layout, m.Asm, m.Types = r.Source.Layout, append([]string{".text", ".globl entry", ".type entry, %function", "entry:"}, entry...), r.Source.Types
 	callee := m.AddFunction(tested.Name, ir.Func(tested.Result()))
 	b := &driver{Builder: ir.AtEnd(m.AddFunction("driver", ir.Func(ir.I32)).AddBlock("")), module: m, wrong: ir.ConstBool(false)}
 	args, params, ok := b.arguments(tested, d.Input)

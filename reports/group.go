@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -166,5 +165,5 @@ func family(e check.Experiment) string {
 	if err != nil {
 		return e.Target
 	}
-	return map[backends.Arch]string{backends.X86: "x86-64", backends.MIPS: "mips", backends.BPF: "bpf"}[g.Target.Arch]
+	return string(g.Target.Family)
 }

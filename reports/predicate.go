@@ -9,6 +9,7 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
 
@@ -193,7 +194,7 @@ func (o *oracle) Values() map[string][]interp.Lane {
 	}
 	args := c.Difference.Input.Args
 	for _, p := range o.last.Source.Function(o.last.Function).Params {
-		n := min(lanesOf(p.Type(), max(c.VScale, 1)), len(args))
+		n := min(meaning.LaneCount(p.Type(), max(c.VScale, 1)), len(args))
 		values[p.Name], args = args[:n], args[n:]
 	}
 	for _, step := range c.Difference.Source.Trace {
@@ -202,18 +203,4 @@ func (o *oracle) Values() map[string][]interp.Lane {
 		}
 	}
 	return values
-}
-
-func lanesOf(t *ir.Type, vscale int) int {
-	if t.Kind == ir.ArrayKind {
-		return t.Len * lanesOf(t.Elem, vscale)
-	}
-	if t.Kind != ir.StructKind {
-		return t.Lanes(vscale)
-	}
-	n := 0
-	for _, field := range t.Fields {
-		n += lanesOf(field, vscale)
-	}
-	return n
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/internal/text"
@@ -58,8 +57,9 @@ func (f *Finding) improveReproducer(ctx context.Context, e check.Experiment, r c
 		return
 	}
 	compile := text.Command(r.Command)
-	if driver := newDriver(g.Target, r); driver != nil && g.Target.Arch != backends.BPF {
-		script := scriptHead + fmt.Sprintf(runningScript, compile, reducedFile, driverFile, f.Release, strings.TrimSpace(emulator(g.Target, compile)+` "$work/case"`))
+	standalone, runs := g.Target.Standalone(f.Release, g.Args, r.Counterexample.VScale)
+	if driver := newDriver(standalone.Entry, r); driver != nil && runs {
+		script := scriptHead + fmt.Sprintf(runningScript, compile, reducedFile, driverFile, f.Release, strings.TrimSpace(text.Command(standalone.Emulator)+` "$work/case"`))
 		running := files{scriptFile: []byte(script), driverFile: driver, reducedFile: f.files[reducedFile]}
 		if ran := running.try(ctx); ran != nil && ran.Exit == 1 && bytes.Contains(ran.Stdout, []byte("wrong result")) {
 			maps.Copy(f.files, running)
@@ -99,24 +99,4 @@ func (all files) try(ctx context.Context) *proc.Result {
 	}
 	r, _ := proc.Run(ctx, proc.Command{Path: "sh", Args: []string{string(scriptFile)}, Dir: dir, Time: 5 * time.Second})
 	return r
-}
-
-// emulator returns the command that runs what llc's command makes; for x86-64, none.
-func emulator(t backends.Target, compile string) string {
-	if t.Arch != backends.MIPS {
-		return ""
-	}
-	name, cpus := "qemu-mips", [][2]string{{"mips32r6", "mips32r6-generic"}, {"+micromips", "M14Kc"}, {"+msa", "P5600"}, {"+nan2008", "P5600"}, {"+dsp", "74Kf"}}
-	if t.PointerBits == 64 {
-		name, cpus = "qemu-mips64", [][2]string{{"mips64r6", "I6400"}, {"+msa", "Loongson-3A4000"}, {"octeon", "Octeon68XX"}, {"", "MIPS64R2-generic"}}
-	}
-	if !t.BigEndian {
-		name += "el"
-	}
-	for _, cpu := range cpus {
-		if strings.Contains(compile, cpu[0]) {
-			return name + " -cpu " + cpu[1]
-		}
-	}
-	return name
 }

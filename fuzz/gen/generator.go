@@ -69,7 +69,7 @@ func (g *generator) program() *ir.Function {
 			g.MaxBits = maxLibraryBits
 		}
 	}
-	if !small && !g.oneIn(8) {
+	if !small && g.target == nil && !g.oneIn(8) {
 		// Many passes abort on scalable vectors in phis, and each abort splits a batch.
 		g.Features &^= ScalableVectors
 	}

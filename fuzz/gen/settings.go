@@ -2,8 +2,8 @@ package gen
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/irrefute/irrefute/backends/targets"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -42,6 +42,9 @@ type Settings struct {
 	MaxParams int
 	// MaxStack is the most bytes of allocas in a function and its callees, 0 to 2^20.
 	MaxStack int
+
+	// target is set by ForTarget.
+	target *targets.Descriptor
 }
 
 // ForOptimizer returns settings for testing the optimizer of a release.
@@ -54,45 +57,25 @@ func ForOptimizer(release ir.Release) Settings {
 
 // ForTarget returns settings under which nearly every function compiles with
 // the llc of a release, for a target such as "x86-64", "mips64el" or "bpfeb".
-// The caller sets Layout. BPF from v4 on can also take SignedDivision.
+// The caller sets Layout. A target that does not exist is taken to lack nothing.
 func ForTarget(target string, release ir.Release) Settings {
 	s := Settings{
 		Release:  release,
 		Features: AllFeatures &^ (ScalableVectors | LooseMath | Undef | Exceptions | AddressSpaces | Traps),
 		Steps:    12, MaxBits: 256, MaxLanes: 32, MaxParams: 12, MaxStack: 1 << 17,
 	}
-	bpf, mips := strings.HasPrefix(target, "bpf"), strings.Contains(target, "mips")
-	mips32 := mips && !strings.Contains(target, "64")
-	lacks := func(when bool, features Features, intrinsics ...ir.Intrinsic) {
-		if when {
-			s.Features &^= features
-			s.Avoid = append(s.Avoid, intrinsics...)
-		}
-	}
-	lacks(release < 19 || mips, BFloat)
-	lacks(release < 19 || mips32, 0, ir.Minimum, ir.Maximum, ir.ReduceFMinimum, ir.ReduceFMaximum)
-	lacks(release < 21, 0, ir.Canonicalize)
-	lacks(mips, AtomicWraps)
-	lacks(mips32, WideAtomics)
-	lacks(mips && release < 19, RichSignatures) // It crashes on vectors of odd integers.
-	lacks(strings.Contains(target, "micromips"), AtomicMoves)
-	lacks(bpf, Floats|WideIntegers|SignedDivision|LongProducts|RichSignatures|IndirectCalls|StructPassing|Varargs|
-		DynamicAllocas|ComputedLengths|SubwordAtomics|AtomicMoves|AtomicCompares|AtomicWraps)
-	lacks(bpf && release < 19, 0, ir.Ctlz, ir.Cttz)
-	switch {
-	case bpf:
-		s.MaxBits, s.MaxLanes, s.MaxParams, s.MaxStack = 64, 4, 5, 128
-	case mips:
-		s.MaxBits, s.MaxLanes = maxLibraryBits, 8
-	case release < 16:
+	if release < 16 {
 		s.MaxBits = maxLibraryBits
 	}
-	return s
+	if s.target, _, _ = targets.Find(target); s.target != nil && s.target.Unwinding != nil {
+		s.Features |= Exceptions
+	}
+	return s.ForArguments(nil)
 }
 
 // Builtin narrows settings from ForTarget to what our own code generators take.
 func (s Settings) Builtin() Settings {
-	s.Features &^= Half | BFloat | MaskedMemory
+	s.Features &^= Half | BFloat | MaskedMemory | Exceptions
 	s.MaxBits, s.MaxLanes = min(s.MaxBits, 128), min(s.MaxLanes, 8)
 	return s
 }
@@ -119,7 +102,15 @@ func (s Settings) normalized() Settings {
 // forBatch returns the settings of the batch that a function's seed belongs to.
 func (s Settings) forBatch(seed uint64) Settings {
 	c := seededChoices(^(seed >> indexBits))
-	s.Features &= s.Features.subset(&c) | s.Always | s.Focus
+	wanted := s.Always | s.Focus
+	if s.target != nil && s.Features.Has(ScalableVectors) && c.intn(2) == 0 {
+		// A backend can split or widen a scalable vector, but not take it apart into lanes, as it does for all else that it lacks.
+		wanted |= Vectors | ScalableVectors
+		s.Features &^= OddWidths | WideIntegers | BFloat | FloatLibrary
+	} else if s.target != nil {
+		s.Features &^= ScalableVectors
+	}
+	s.Features &= s.Features.subset(&c) | wanted
 	return s
 }
 

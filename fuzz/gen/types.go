@@ -154,6 +154,9 @@ func (g *generator) vectorOf(elem *ir.Type) *ir.Type {
 	n := pick(g, 2, 2, 4)
 	switch {
 	case g.may(ScalableVectors, 2):
+		if g.target != nil {
+			return ir.ScalableVector(pick(g, 4, 2, 8, 16), elem)
+		}
 		return ir.ScalableVector(min(pick(g, 2, 1, 4), g.MaxLanes), elem)
 	case g.may(OddWidths, 5):
 		n = pick(g, 3, 1, 3, 5, 6, 7)

@@ -77,6 +77,8 @@ func (c *compiler) call(in *ir.Instr, dst value) {
 			c.underContract(in, args, func(args []value) { model(c, in, dst, args) })
 		} else if in.Intrinsic() != ir.NoIntrinsic {
 			c.underContract(in, args, func(args []value) { c.intrinsic(in, dst, args) })
+		} else if evaluate := c.evaluator(in, f); evaluate != nil {
+			c.withFastMath(in.Flags, dst, func(dst value) { c.evaluated(in, evaluate, dst, args) })
 		} else {
 			c.withFastMath(in.Flags, dst, func(dst value) { c.realCall(in, f, dst, args, results) })
 		}
@@ -195,6 +197,7 @@ func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []valu
 			m.land(site.unwind, r)
 		}
 	})
+	c.doubtSignaling(dst)
 }
 
 // doubtCopies notes the byval arguments of which the Language Reference promises nothing.

@@ -95,6 +95,9 @@ func (c *compiler) ret(in *ir.Instr, _ value) {
 	if len(in.Args()) > 0 {
 		result = c.promised(c.operand(in.Arg(0)), c.fn.source.RetAttrs, false)
 	}
+	if len(in.Args()) > 0 {
+		c.doubtSignaling(result)
+	}
 	c.emit(returnStep, runReturn, value{}, result)
 }
 

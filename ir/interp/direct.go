@@ -147,7 +147,7 @@ func (c *compiler) directPromises(v value, attrs ir.Attrs, emit func() value) va
 			return
 		}
 		origin := m.origins[p.ref]
-		if o := origin.object; o.holds(p.bits, size) && p.bits&(align-1) == 0 && align <= o.align && !o.dead && o.base != 0 && origin.room == 0 && !(returned && m.ownStack(p)) {
+		if o := origin.object; o.holds(p.bits, size) && p.bits&(align-1) == 0 && align <= o.align && !o.dead && o.base != 0 && origin.room == 0 && (!returned || !m.ownStack(p)) {
 			r[result], m.next = *p, past
 		}
 	})

@@ -93,7 +93,7 @@ func (m *machine) land(p *pad, r []cell) {
 		m.follow(p.edge, r)
 		return
 	}
-	if p != nil && m.process == nil && (p.barren || m.resumed != nil) {
+	if p != nil && m.process == nil && (p.barren || m.resumed != nil || m.program.options.Linked) {
 		// The inliner joins a resume to the pad around it, whatever the clauses are.
 		m.mayBeUndefined("LLVM takes it that a landing pad may be entered although no clause matches")
 	}
@@ -111,7 +111,7 @@ func (m *machine) exceptionValue(cells []cell, s *shape) {
 	}
 }
 
-func (c *compiler) landingPad(_ *ir.Instr, dst value) {
+func (c *compiler) landingPad(in *ir.Instr, dst value) {
 	c.do(dst, func(m *machine, _ *step, r []cell) {
 		if m.process != nil && len(dst.parts) == 2 {
 			r[dst.at], r[dst.at+1] = m.flying.object, cell{bits: m.flying.selector}
@@ -119,6 +119,11 @@ func (c *compiler) landingPad(_ *ir.Instr, dst value) {
 		}
 		m.exceptionValue(dst.in(r), dst.shape)
 		m.approximate("what a personality gives a landing pad is not modelled")
+		if m.program.options.Linked {
+			if m.landings, m.cleaning = append(m.landings, m.exportLanes(dst.in(r), dst.shape)), nil; in.Flags.Has(ir.Cleanup) {
+				m.cleaning = m.frame
+			}
+		}
 	})
 }
 
@@ -126,6 +131,9 @@ func (c *compiler) resume(in *ir.Instr, _ value) {
 	exception := c.operand(in.Arg(0))
 	c.do(value{}, func(m *machine, _ *step, r []cell) {
 		m.exception, m.resumed = append(m.exception[:0], exception.in(r)...), exception.shape
+		if m.program.options.Linked && m.cleaning != m.frame {
+			m.mayBeUndefined("a code generator takes it that only a cleanup leads to a resume")
+		}
 		if m.leaks++; m.process != nil {
 			m.flying = m.exceptionAt(r[exception.at])
 		}

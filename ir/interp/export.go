@@ -164,7 +164,7 @@ func (m *machine) exportState(o *object, bytes []mbyte) ObjectState {
 func (m *machine) outcome() *Outcome {
 	out := &Outcome{
 		Ending: m.ending, Reason: m.reason, At: m.at, Relied: m.relied, Trace: m.trace, Choices: m.exportChoices(), Steps: m.steps(), Stack: m.stack,
-		ChoicesMatter: m.risk != 0, MayBeUndefined: m.risk != 0 || m.doubt.IsSet(),
+		Landings: m.landings, ChoicesMatter: m.risk != 0, MayBeUndefined: m.risk != 0 || m.doubt.IsSet(),
 	}
 	if m.ending == Returned {
 		out.Result = m.exportLanes(m.result, m.program.entry.result)

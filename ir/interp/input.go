@@ -110,6 +110,8 @@ type World struct {
 	// pointers to anything but the caller's objects where those will do.
 	// Passive does so too, and also keeps them from writing memory.
 	Tame, Passive bool
+	// Throws lets the calls of a world that is only tame unwind after all.
+	Throws bool
 	// Undef lets results that are drawn be undef.
 	Undef bool
 	// Replies are what the calls do that may write, unwind or not return, in order.

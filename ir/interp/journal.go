@@ -79,6 +79,9 @@ func (m *machine) replyFor(site *callSite, call *contact, list []reached) Reply 
 		}
 		r.Misses = mix(seed, 5) & 0xff00 * (seed >> 40 % 2)
 	}
+	if m.program.options.Linked {
+		r.Misses = 0 // An executor's exception has every type.
+	}
 	if w := &m.in.World; w.Cut != Returned && w.CutAt == k {
 		r.Ending, r.Misses = w.Cut, 0
 	}
@@ -124,7 +127,7 @@ func (m *machine) drawEnding(c *contract, may freedoms, seed uint64) Ending {
 	switch unwinds := may&mayUnwind != 0; {
 	case c.has(noReturn) && (may&mayHang != 0 || !unwinds):
 		return DidNotReturn
-	case c.has(noReturn) || unwinds && !m.tame() && mix(seed, 1)%odds == 0:
+	case c.has(noReturn) || unwinds && (!m.tame() || m.in.World.Throws && !m.in.World.Passive) && mix(seed, 1)%odds == 0:
 		return Unwound
 	}
 	return Returned

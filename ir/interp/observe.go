@@ -6,11 +6,11 @@ import "slices"
 // seen to do. Of seen it reads Ending (Undefined for a fault), Reason, Result,
 // Memory, and the Callee, Args and Memory of the Calls of kind EventCall.
 // Objects that are left out are not compared. Pointers may be bare addresses.
-// A NaN result may have any payload.
+// A NaN result may have any payload. The verdict is Unmatched where the program has too many choices to try.
 func (p *Program) Admits(in *Input, seen *Outcome) Result {
 	if p.observer == nil {
 		p.observer = newPair(p, p)
-		p.observer.observed, p.observer.source.anyNaN = true, true
+		p.observer.observed, p.observer.source.anyNaN, p.observer.Insistent = true, true, true
 	}
 	pair := p.observer
 	pair.journal.reset()

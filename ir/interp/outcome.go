@@ -38,6 +38,8 @@ type Outcome struct {
 	Memory []ObjectState
 	// Calls lists the external calls and volatile accesses, in order.
 	Calls []Call
+	// Landings, for a Linked program, lists the value of each landing pad that was entered.
+	Landings [][]Lane
 	// Choices lists the choices made, and ChoicesMatter is set if others may
 	// give another outcome. Unfixed addresses and inexact results count as choices there.
 	Choices       []Choice

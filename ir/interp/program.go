@@ -19,6 +19,10 @@ type Options struct {
 	// Linked is set for a program whose machine code is to be run beside it. Every
 	// call of the outside is then just what an executor can see and answer.
 	Linked bool
+	// QuietsResults is set for a linked program whose functions may make a signaling NaN quiet when they return it.
+	QuietsResults bool
+	// Evaluate, if it is set, gives the meaning of the calls that stand for intrinsics, or nil for one that has none.
+	Evaluate func(call *ir.Instr) Evaluator
 	// Whole is set for the main function of a closed program, which is to be run by Execute.
 	Whole bool
 	// Blamable is set for a whole program that Blame may be called on. It runs more slowly.

@@ -396,7 +396,10 @@ func (m *machine) capture(v *origin, parts ir.Captures) {
 // partsOf returns which parts of the view v are in a cell or a byte.
 func (m *machine) partsOf(has marks, ref uint16, v *origin) ir.Capture {
 	parts := ir.CaptureAll
-	for at := m.origins[ref]; has&pointer != 0 && at.parent != nil; at = at.parent {
+	if has&pointer == 0 {
+		return ir.CaptureNone // ref may number a set of NaNs.
+	}
+	for at := m.origins[ref]; at.parent != nil; at = at.parent {
 		if at == v {
 			return parts
 		}

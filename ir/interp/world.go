@@ -81,6 +81,9 @@ type outside struct {
 	shadowed int
 	lists    []vaList
 	orders   []order
+	// landings has the values of the landing pads so far, and cleaning the frame of the latest if that is a cleanup.
+	landings [][]Lane
+	cleaning *frame
 
 	// passed has the first cell of each argument of the latest call.
 	passed    []cell
@@ -95,6 +98,7 @@ func (o *outside) reset() {
 	o.contacts, o.asked, o.seen, o.world, o.lists = o.contacts[:0], o.asked[:0], o.seen[:0], o.world[:0], o.lists[:0]
 	o.arguments, o.snapshots, o.kept, o.handlings = o.arguments[:0], o.snapshots[:0], o.kept[:0], o.handlings[:0]
 	o.orders, o.passed, o.misfit = o.orders[:0], o.passed[:0], false
+	o.landings, o.cleaning = nil, nil
 	o.events, o.hiddenWrites, o.shadowed, o.concealed, o.computed = 0, 0, 0, false, false
 }
 

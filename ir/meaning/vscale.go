@@ -30,3 +30,28 @@ func Scales(f *ir.Function) (scales []int, all bool) {
 	}
 	return scales, greatest != 0 && scale > greatest
 }
+
+// AllowsScale reports whether f's vscale_range has a value. Zero stands for a machine without scalable vectors.
+func AllowsScale(f *ir.Function, scale int) bool {
+	a := f.Attrs.Find(ir.AttrVScaleRange)
+	if a == nil || scale == 0 {
+		return true
+	}
+	greatest := int(a.Ints[len(a.Ints)-1])
+	return scale >= int(a.Ints[0]) && (greatest == 0 || scale <= greatest)
+}
+
+// LaneCount returns how many scalars a value has at a vscale.
+func LaneCount(t *ir.Type, vscale int) int {
+	if t.Kind == ir.ArrayKind {
+		return t.Len * LaneCount(t.Elem, vscale)
+	}
+	if t.Kind != ir.StructKind {
+		return t.Lanes(vscale)
+	}
+	n := 0
+	for _, field := range t.Fields {
+		n += LaneCount(field, vscale)
+	}
+	return n
+}

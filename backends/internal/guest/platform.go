@@ -28,18 +28,18 @@ const (
 
 	controlBase = 0x1c00_0000
 
-	// MailboxGPR, MailboxFPR and MailboxPC hold a machine.Regs, in slots of
+	// MailboxGPR, MailboxPC and MailboxFPR hold a machine.Regs, in slots of
 	// eight bytes. A narrower register is at the start of its slot.
 	MailboxGPR = controlBase
-	MailboxFPR = MailboxGPR + 32*8
-	MailboxPC  = MailboxFPR + 32*8
+	MailboxPC  = MailboxGPR + 8*machine.GPRs
+	MailboxFPR = MailboxPC + 16
 	// Continuation is where the script goes on when the current call returns.
-	Continuation = MailboxPC + 8
+	Continuation = MailboxFPR + 8*machine.FPRs
 	// SignalNumber and SignalAddress are what the signal handler was told.
 	SignalNumber  = Continuation + 8
 	SignalAddress = SignalNumber + 8
 	// ImportScript hands over to us, and resumes the call afterwards.
-	ImportScript = controlBase + 0x400
+	ImportScript = controlBase + 0x500
 	// ExitScript ends the child.
 	ExitScript = controlBase + 0x600
 )
@@ -60,6 +60,13 @@ type Routines struct {
 // Syscalls are Linux's numbers on one architecture.
 type Syscalls struct {
 	Read, Write, Mmap, Exit, Sigaction, Sigaltstack, Setitimer uint64
+	// MmapPages is set if Mmap counts its offset in pages of 4,096 bytes, and MmapBlock if it takes its arguments from memory.
+	MmapPages, MmapBlock bool
+}
+
+// GenericSyscalls returns the numbers that all newer architectures share.
+func GenericSyscalls(pointerBits int) Syscalls {
+	return Syscalls{Read: 63, Write: 64, Exit: 94, Setitimer: 103, Sigaltstack: 132, Sigaction: 134, Mmap: 222, MmapPages: pointerBits == 32}
 }
 
 // Platform is a driver, and the flavour of Linux that it runs on.
@@ -69,6 +76,7 @@ type Platform struct {
 
 	Order   binary.ByteOrder
 	Word    int // bytes in a pointer
+	Floats  int // how many slots from MailboxFPR the driver moves
 	Machine elf.Machine
 	Flags   uint32
 	// ABIFlags are the contents of a PT_MIPS_ABIFLAGS segment.
@@ -84,10 +92,10 @@ type Platform struct {
 	Stub func(addr uint64) []byte
 
 	Syscalls Syscalls
-	// IsSyscall reports whether code, if it were executed at addr, would start
-	// with an instruction that makes a system call. It only names the fault:
-	// a call that it misses is confined all the same.
-	IsSyscall func(addr uint64, code []byte) bool
+	// Scan reports whether code, if it were executed at addr, would start with an
+	// instruction that makes a system call, and how far on the next may start.
+	// It only names the fault: a call that it misses is confined all the same.
+	Scan Scanner
 	// Setup, if set, is one more system call to start with: its number, then its arguments.
 	Setup []uint64
 	// Action is a struct sigaction that runs Routines.Signal on the signal
@@ -99,10 +107,23 @@ type Platform struct {
 	// Signals names the signals that code can raise, by number. Among them are
 	// SIGILL, SIGSEGV and SIGVTALRM, and SIGSYS if it can run natively.
 	Signals map[uint64]string
-	// Deliberate reports whether code starts with an instruction whose job it
+	// Deliberate reports whether four bytes of code start with an instruction whose job it
 	// is to raise SIGILL. It is nil where there is none.
 	Deliberate func(code []byte) bool
 }
+
+// Scanner looks at one instruction.
+type Scanner func(addr uint64, code []byte) (syscall bool, step int)
+
+// Usual fills in the signals and their structures, as nearly every architecture has them.
+func (p *Platform) Usual() {
+	const siginfo, onStack = 4, 0x0800_0000
+	p.Action, p.MaskBytes = p.appendWords(nil, p.Routines.Signal, siginfo|onStack, 0, 0, 0), 8
+	p.SignalStack = func(addr, size uint64) []uint64 { return []uint64{addr, 0, size} }
+	p.Signals = map[uint64]string{4: "SIGILL", 5: "SIGTRAP", 7: "SIGBUS", 8: "SIGFPE", 11: "SIGSEGV", 26: "SIGVTALRM"}
+}
+
+func (p *Platform) mailboxSize() uint64 { return MailboxFPR - MailboxGPR + 8*uint64(p.Floats) }
 
 func (p *Platform) native() bool { return len(p.Emulator) == 0 }
 

@@ -200,7 +200,7 @@ func (p *Process) converse(calls []*machine.Call, current func() int) error {
 	}
 	var reason [1]byte
 	var regs machine.Regs
-	mailbox := p.shared.at(MailboxGPR, mailboxSize)
+	mailbox := p.shared.at(MailboxGPR, p.platform.mailboxSize())
 	for {
 		if _, err := p.child.Write(reason[:]); err != nil {
 			return err
@@ -228,8 +228,8 @@ func (p *Process) word(addr uint64) uint64 {
 }
 
 func (p *Process) collect(c *machine.Call, at uint64) {
-	p.platform.decodeRegs(p.shared.at(at, mailboxSize), &c.Regs)
-	at += mailboxSize
+	p.platform.decodeRegs(p.shared.at(at, p.platform.mailboxSize()), &c.Regs)
+	at += p.platform.mailboxSize()
 	for _, r := range c.Reads {
 		n := uint64(len(r.Data))
 		copy(r.Data, p.shared.at(at, n))
@@ -262,7 +262,7 @@ func (p *Process) diagnose(cause error) *machine.Fault {
 	case "SIGVTALRM":
 		return &machine.Fault{Kind: machine.Hang, Detail: fmt.Sprintf("still running after %d s", hangSeconds)}
 	case "SIGILL":
-		code, ok := p.Memory().Bytes(addr, 2, false)
+		code, ok := p.Memory().Bytes(addr, 4, false)
 		if !ok || p.platform.Deliberate == nil || !p.platform.Deliberate(code) {
 			return limit("%s", LacksInstruction)
 		}

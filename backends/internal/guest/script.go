@@ -14,7 +14,6 @@ const (
 	ignored      = SignalAddress + 8 // takes the results of system calls
 	turn         = ignored + 8       // the byte that is read
 	confinement  = turn + 8          // takes the result of installing a native driver's filter
-	mailboxSize  = MailboxPC + 8 - MailboxGPR
 	signalStack  = controlBase + machine.PageSize
 	mainScript   = signalStack + machine.PageSize
 	scriptSize   = 4 << 20
@@ -105,7 +104,7 @@ func bootScript(p *Platform, windows []window) (*script, error) {
 	s.constant([]byte{finished, importing})
 	s.constant(p.appendWords(nil, 0, 0, hangSeconds, 0))
 	for _, w := range windows {
-		s.syscall(p.Syscalls.Mmap, w.Addr, w.Size, w.protection, unix.MAP_SHARED|unix.MAP_FIXED, sharedDescriptor, w.offset)
+		s.mmap(w)
 	}
 	s.syscall(p.Syscalls.Sigaltstack, s.constant(p.appendWords(nil, p.SignalStack(signalStack, machine.PageSize)...)))
 	action := s.constant(p.Action)
@@ -122,6 +121,17 @@ func bootScript(p *Platform, windows []window) (*script, error) {
 	}
 	s.finish()
 	return s, nil
+}
+
+func (s *script) mmap(w window) {
+	if s.Syscalls.MmapPages {
+		w.offset /= 4096
+	}
+	args := []uint64{w.Addr, w.Size, w.protection, unix.MAP_SHARED | unix.MAP_FIXED, sharedDescriptor, w.offset}
+	if s.Syscalls.MmapBlock {
+		args = []uint64{s.constant(s.appendWords(nil, args...))}
+	}
+	s.syscall(s.Syscalls.Mmap, args...)
 }
 
 func (s *script) finish() {
@@ -158,7 +168,8 @@ func (s *script) call(c *machine.Call) scripted {
 	for _, w := range c.Writes {
 		s.copy(w.Addr, s.constant(w.Data), uint64(len(w.Data)))
 	}
-	regs, room := s.reserve(mailboxSize)
+	mailboxSize := s.mailboxSize()
+	regs, room := s.reserve(int(mailboxSize))
 	s.encodeRegs(room, &c.Regs)
 	s.copy(MailboxGPR, regs, mailboxSize)
 	s.syscall(s.Syscalls.Setitimer, uint64(unix.ItimerVirtual), timer)
@@ -175,6 +186,8 @@ func (s *script) call(c *machine.Call) scripted {
 func (p *Platform) encodeRegs(b []byte, r *machine.Regs) {
 	for i := range r.GPR {
 		machine.PutUint(p.Order, b[8*i:][:p.Word], r.GPR[i])
+	}
+	for i := range p.Floats {
 		p.Order.PutUint64(b[MailboxFPR-MailboxGPR+8*i:], r.FPR[i])
 	}
 	machine.PutUint(p.Order, b[MailboxPC-MailboxGPR:][:p.Word], r.PC)
@@ -183,6 +196,8 @@ func (p *Platform) encodeRegs(b []byte, r *machine.Regs) {
 func (p *Platform) decodeRegs(b []byte, r *machine.Regs) {
 	for i := range r.GPR {
 		r.GPR[i] = machine.Uint(p.Order, b[8*i:][:p.Word])
+	}
+	for i := range p.Floats {
 		r.FPR[i] = p.Order.Uint64(b[MailboxFPR-MailboxGPR+8*i:])
 	}
 	r.PC = machine.Uint(p.Order, b[MailboxPC-MailboxGPR:][:p.Word])

@@ -50,8 +50,10 @@ const maxWatched = 8192
 func (p *Platform) watch(c *proc.Command, image *machine.Image) error {
 	var watched []string
 	for _, segment := range image.Segments {
-		for i := 0; segment.Executable && i < len(segment.Data); i++ {
-			if addr := segment.Addr + uint64(i); p.IsSyscall(addr, segment.Data[i:]) {
+		for i := 0; segment.Executable && i < len(segment.Data); {
+			addr := segment.Addr + uint64(i)
+			found, step := p.Scan(addr, segment.Data[i:])
+			if i += step; found {
 				watched = append(watched, fmt.Sprintf("%#x+1", addr))
 			}
 		}

@@ -5,19 +5,20 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/helper"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/target"
+	"github.com/irrefute/irrefute/backends/internal/unwind"
 	"github.com/irrefute/irrefute/ir"
 )
 
 // ABI says which signatures have a C calling convention.
 type ABI struct {
-	Convention machine.Convention
-	Layout     *ir.Layout
-	// Int128, Half and Vectors admit those types; Vectors, the 128-bit ones.
-	Int128, Half, Vectors bool
-	// Features are the target features that all functions are compiled with.
-	Features string
-	// X86 says that features can move floats, and address spaces name segments.
-	X86 bool
+	target.ABI
+	Target *target.Descriptor
+	// Config is what all functions are compiled with.
+	Config target.Config
+	Layout *ir.Layout
+	// Unwinding is nil if the code has no tables for that.
+	Unwinding *unwind.Registers
 	// InexactFloats names an option that lets the compiler change float results.
 	InexactFloats string
 	// Helpers are the functions that compiled code may call in the run-time library.
@@ -52,6 +53,16 @@ func (a ABI) Call(call *ir.Instr) (Shape, bool) {
 	return a.shape(call.Call.Sig, call.Call.Conv, types, result, func(i int) ir.Attrs { return ArgumentAttrs(call, i) })
 }
 
+// callable reports whether we can call f ourselves, and read its result.
+func (a ABI) callable(f *ir.Function) bool {
+	shape, direct := a.Function(f)
+	if !direct {
+		return false
+	}
+	placement, _ := a.Convention.Place(shape.Signature)
+	return placement.Result.Through == 0
+}
+
 // ArgumentAttrs returns what a call and its callee say about an argument.
 func ArgumentAttrs(call *ir.Instr, i int) ir.Attrs {
 	if callee := call.CalledFunction(); callee != nil && i < len(callee.Params) {
@@ -66,7 +77,7 @@ func (a ABI) shape(sig *ir.Type, conv ir.CallConv, args []*ir.Type, result ir.At
 	for i, t := range args {
 		p, plain := a.param(t, attrs(i))
 		s.Params, ok = append(s.Params, p), ok && plain
-		if attrs(i).Has(ir.AttrSRet) && a.Convention.Preserved() != nil {
+		if p.Structure && a.ReturnsStructure {
 			s.Result, s.Returned = p, i
 		}
 	}
@@ -88,6 +99,8 @@ func (a ABI) param(t *ir.Type, attrs ir.Attrs) (machine.Param, bool) {
 			p.Extend = machine.SignExtend
 		case ir.AttrZeroExt:
 			p.Extend = machine.ZeroExtend
+		case ir.AttrSRet:
+			p.Structure = true
 		case ir.AttrInReg, "nest", "swiftself", "swiftasync":
 			return p, false
 		case ir.AttrByVal:
@@ -110,7 +123,7 @@ func (a ABI) param(t *ir.Type, attrs ir.Attrs) (machine.Param, bool) {
 		return p, true
 	case ir.X86FP80Kind:
 		p.Class = machine.X87
-		return p, a.X86
+		return p, a.X87
 	case ir.FP128Kind:
 		p.Class = machine.Quad
 		return p, true
@@ -120,7 +133,7 @@ func (a ABI) param(t *ir.Type, attrs ir.Attrs) (machine.Param, bool) {
 	case ir.VectorKind:
 		p.Class, p.Bits = machine.Vector, t.Len*t.Elem.Bits
 		whole := t.Elem == ir.Float || t.Elem == ir.Double || t.Elem.IsInt() && t.Elem.Bits >= 8 && t.Elem.Bits <= 64
-		return p, a.Vectors && whole && p.Bits == 128 && p.Extend == machine.Junk
+		return p, a.Vectors && whole && !t.Scalable && p.Bits == 128 && p.Extend == machine.Junk
 	}
 	return p, false
 }

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir"
@@ -14,7 +15,22 @@ type Buffer struct {
 }
 
 // Cell is an integer in a buffer, whose low bits are a lane.
-type Cell struct{ Offset, Bytes int }
+type Cell struct {
+	Offset, Bytes int
+	// needs is one less than the least vscale at which the lane exists.
+	needs int
+}
+
+// maxVScale is the greatest at which any target runs. A buffer has room for that.
+const maxVScale = 16
+
+// At returns the buffer with just the lanes that exist at a vscale.
+func (b Buffer) At(vscale int) *Buffer {
+	if absent := func(c Cell) bool { return c.needs >= max(vscale, 1) }; slices.ContainsFunc(b.Args, absent) || slices.ContainsFunc(b.Result, absent) {
+		b.Args, b.Result = slices.DeleteFunc(slices.Clone(b.Args), absent), slices.DeleteFunc(slices.Clone(b.Result), absent)
+	}
+	return &b
+}
 
 // BufferAlign is the alignment of a buffer, and of each scalar or vector in it.
 const BufferAlign = 8
@@ -38,7 +54,9 @@ func lanes(t *ir.Type) int {
 		return 0
 	case t.IsInt() || t.IsPointer() || t.IsFloat() && t != ir.PPCFP128:
 		return 1
-	case t.Kind == ir.ArrayKind || t.IsVector() && !t.Scalable:
+	case t.IsVector() && t.Scalable:
+		return min(t.Lanes(maxVScale), maxLanes+1)
+	case t.Kind == ir.ArrayKind || t.IsVector():
 		return min(min(t.Len, maxLanes+1)*max(1, lanes(t.Elem)), maxLanes+1)
 	case t.Kind == ir.StructKind:
 		total := 0
@@ -76,11 +94,11 @@ type mover struct {
 // next returns the address of the next scalar or vector.
 func (m *mover) next(t *ir.Type) ir.Value {
 	at, bytes := m.size, int(m.layout.StoreSize(t.Scalar()))
-	for i := range t.Lanes(1) {
-		m.cells = append(m.cells, Cell{Offset: at + i*bytes, Bytes: bytes})
+	for i := range t.Lanes(maxVScale) {
+		m.cells = append(m.cells, Cell{Offset: at + i*bytes, Bytes: bytes, needs: i / t.Lanes(1)})
 	}
 	// LLVM may widen a load as far as its alignment, but no further.
-	m.size += int(machine.AlignUp(uint64(t.Lanes(1)*bytes), BufferAlign))
+	m.size += int(machine.AlignUp(uint64(t.Lanes(maxVScale)*bytes), BufferAlign))
 	if at == 0 {
 		return m.base
 	}
@@ -129,10 +147,9 @@ func (m *mover) store(v ir.Value) {
 // wrap adds a function that calls f with the arguments in a buffer.
 func wrap(f *ir.Function, name string) (*ir.Function, Buffer) {
 	w := f.Module().AddFunction(name, ir.Func(ir.Void, ir.Ptr))
-	w.Attrs = ir.Attrs{{Kind: ir.AttrNoUnwind}}
 	for _, attr := range f.Attrs {
 		// Among these are the target features, on which the convention depends.
-		if attr.Quoted {
+		if attr.Quoted || attr.Kind == ir.AttrVScaleRange || attr.Kind == ir.AttrNoUnwind || attr.Kind == "uwtable" {
 			w.Attrs = append(w.Attrs, attr)
 		}
 	}

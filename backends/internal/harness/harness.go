@@ -82,7 +82,7 @@ func Build(m *ir.Module, roots []*ir.Function, abi ABI) *Harness {
 		table = append(table, s)
 	}
 	for i, f := range roots {
-		if shape, direct := abi.Function(f); !direct || shape.Result.Class == machine.X87 {
+		if !abi.callable(f) {
 			wrapper, buffer := wrap(copies[i].(*ir.Function), wrapperPrefix+f.Name)
 			h.Wrappers[f] = Wrapper{Buffer: buffer, Index: len(table)}
 			table = append(table, wrapper)

@@ -1,12 +1,14 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/target"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/meaning"
 )
@@ -22,14 +24,49 @@ func (a ABI) Screen(f *ir.Function) error {
 		return errors.New("a function without a name")
 	}
 	if !carriable(f.Sig) {
-		return fmt.Errorf("arguments or a result that are scalable, or have more than %d lanes", maxLanes)
+		return fmt.Errorf("arguments or a result that have more than %d lanes", maxLanes)
 	}
 	for _, s := range ir.Reach(f) {
 		if err := a.screenSymbol(s); err != nil {
 			return err
 		}
 	}
+	if a.Scales(f) == nil {
+		return errors.New("a length of scalable vectors that the emulator lacks")
+	}
 	return nil
+}
+
+// Scales returns the few least values of vscale that suit f and all that it reaches, or just 0 if none of that has scalable vectors.
+func (a ABI) Scales(f *ir.Function) (scales []int) {
+	const few = 3
+	if a.Target.Scales == nil {
+		return []int{0}
+	}
+	least, greatest := 0, maxVScale
+	for _, s := range ir.Reach(f) {
+		g, ok := s.(*ir.Function)
+		if !ok || g.IsIntrinsic() {
+			continue
+		}
+		low, high := a.Target.Scales(a.Config.For(g))
+		if low == 0 {
+			continue
+		}
+		if limits := g.Attrs.Find(ir.AttrVScaleRange); limits != nil {
+			low, high = max(low, int(limits.Ints[0])), min(high, cmp.Or(int(limits.Ints[len(limits.Ints)-1]), high))
+		}
+		least, greatest = max(least, low), min(greatest, high)
+	}
+	if least == 0 {
+		return []int{0}
+	}
+	for scale := 1; scale <= greatest && len(scales) < few; scale *= 2 {
+		if scale >= least {
+			scales = append(scales, scale)
+		}
+	}
+	return scales
 }
 
 func (a ABI) screenSymbol(s ir.Symbol) error {
@@ -60,47 +97,62 @@ func (a ABI) screenFunction(f *ir.Function) error {
 	if h, ok := a.Helpers[f.Name]; ok && f.IsDeclaration() && !a.declares(f, h.Signature) {
 		return fmt.Errorf("a declaration of %s with other types than it has on this target", f.Name)
 	}
+	if h, ok := a.Helpers[f.Name]; ok && f.IsDeclaration() && !a.callsAsC(h.Signature) {
+		return fmt.Errorf("a declaration of %s, which the backend calls by another convention than C's", f.Name)
+	}
 	// A thunk would make an external call of what the interpreter computes.
 	if l, ok := meaning.LibraryOf(f); ok && l.Treatment == meaning.Linked && f.IsDeclaration() && f.Result().Bits > 64 {
 		if _, direct := a.Function(f); !direct {
 			return fmt.Errorf("a declaration of %s with other types than it has on this target", f.Name)
 		}
 	}
-	inexact, features := a.InexactFloats, a.Features
+	inexact := a.InexactFloats
 	for _, attr := range f.Attrs {
-		switch kind := string(attr.Kind); {
-		case kind == "target-features":
-			features += "," + attr.Text
-			// One object has one instruction set and one float ABI, which we read from its header.
-			for _, feature := range []string{"+mips16", "+micromips", "+single-float", "+soft-float"} {
-				if !a.X86 && strings.Contains(attr.Text, feature) {
-					return fmt.Errorf("the feature %s on a single function", feature)
-				}
-			}
-		case strings.HasSuffix(kind, "-fp-math") && attr.Text == "true", kind == "reciprocal-estimates":
+		if kind := string(attr.Kind); strings.HasSuffix(kind, "-fp-math") && attr.Text == "true" || kind == "reciprocal-estimates" {
 			inexact = kind
 		}
 	}
+	config := a.Config.For(f)
 	for in := range f.Instrs() {
-		if err := screenCall(in); err != nil {
+		if err := a.screenCall(in, config); err != nil {
 			return err
 		}
 	}
-	return a.screenTypes(f, inexact, features)
+	return a.screenTypes(f, inexact, config)
 }
 
-func screenCall(in *ir.Instr) error {
+var errNotScalable = errors.New("scalable vectors, on a processor that has none")
+
+func (a ABI) isScalable(c target.Config) bool {
+	if a.Target.Scales == nil {
+		return false
+	}
+	least, _ := a.Target.Scales(c)
+	return least > 0
+}
+
+func (a ABI) screenCall(in *ir.Instr, config target.Config) error {
 	if in.Call == nil {
 		return nil
 	}
 	switch callee, extensions := in.CalledFunction(), []ir.AttrKind{ir.AttrZeroExt, ir.AttrSignExt}; {
-	case in.Intrinsic() == ir.VScale:
-		return errors.New("scalable vectors")
+	case in.Intrinsic() == ir.VScale && !a.isScalable(config):
+		return errNotScalable
 	case callee != nil && !callee.IsIntrinsic() &&
 		slices.ContainsFunc(extensions, func(kind ir.AttrKind) bool { return in.Call.RetAttrs.Has(kind) && !callee.RetAttrs.Has(kind) }):
 		return fmt.Errorf("a call that counts on an extension of its result which @%s does not promise", callee.Name)
 	}
 	return nil
+}
+
+// callsAsC reports whether a helper finds its arguments in the same places, whether the
+// backend or the IR calls it. If not, an import could not tell the two calls apart.
+func (a ABI) callsAsC(helper machine.Signature) bool {
+	plain := helper
+	plain.Helper = false
+	p, _ := a.Convention.Place(helper)
+	q, _ := a.Convention.Place(plain)
+	return slices.EqualFunc(p.Params, q.Params, func(s, t machine.Slot) bool { return slices.Equal(s.Locs, t.Locs) })
 }
 
 // declares reports whether f passes its values as a C function of that signature takes them.
@@ -110,25 +162,24 @@ func (a ABI) declares(f *ir.Function, c machine.Signature) bool {
 	return ok && !shape.Variadic && slices.EqualFunc(shape.Params, c.Params, same) && (shape.Result.Bits == 0 || same(shape.Result, c.Result))
 }
 
-func (a ABI) screenTypes(f *ir.Function, inexact, features string) error {
-	noSSE := a.X86 && slices.ContainsFunc(strings.Split(features, ","), func(feature string) bool {
-		return feature == "-sse" || feature == "-sse2" || feature == "+soft-float"
-	})
+func (a ABI) screenTypes(f *ir.Function, inexact string, config target.Config) error {
 	var err error
+	var passed []*ir.Type
 	refuses := func(t *ir.Type) bool {
 		switch {
-		case t.Scalable:
-			err = errors.New("scalable vectors")
-		case t.IsPointer() && a.X86 && t.AddrSpace >= 256:
-			err = fmt.Errorf("address space %d", t.AddrSpace)
-		case t.Scalar() == ir.X86FP80 && !a.X86:
+		case slices.Contains(passed, t):
+			return false
+		case t.Scalable && !a.isScalable(config):
+			err = errNotScalable
+		case t.Scalar() == ir.X86FP80 && !a.X87:
 			err = errors.New("x86_fp80 on another processor")
-		case t == ir.X86FP80 && slices.Contains(strings.Split(features, ","), "-x87"):
-			err = errors.New("x86_fp80 without the x87")
 		case t.IsFloat() && inexact != "":
 			err = fmt.Errorf("floats under %s, which allows other results", inexact)
-		case noSSE && (t.IsFloat() || t.IsVector()):
-			err = errors.New("floats or vectors without SSE2")
+		case a.Target.Screen != nil:
+			err = a.Target.Screen(config, t)
+		}
+		if len(passed) < 16 {
+			passed = append(passed, t)
 		}
 		return err != nil
 	}

@@ -51,7 +51,7 @@ func (l Library) addSoftFloat() {
 			if from.Width() < f.Width() {
 				verb = "__extend"
 			}
-			l.add(verb+fromMode+mode+"2", func(c *Call) num.Int { return convert(f, from, c.Args[0]) }, float(f), float(from))
+			l.add(verb+fromMode+mode+"2", func(c *Call) num.Int { return machine.Convert(f, from, c.Args[0]) }, float(f), float(from))
 		}
 		for intMode, bits := range integerModes() {
 			for signed, names := range map[bool][2]string{true: {"__float", "__fix"}, false: {"__floatun", "__fixuns"}} {
@@ -78,23 +78,10 @@ func (l Library) addComparisons(mode string, f num.Float) {
 	}, integer(32), float(f), float(f))
 }
 
-// convert keeps as much of a NaN as fits, and does not quiet it: backends
-// carry half in float registers, and a mere move must keep every bit.
-func convert(to, from num.Float, x num.Int) num.Int {
-	if !from.IsNaN(x) {
-		return to.Convert(from, x)
-	}
-	nan := to.Carry(from, x)
-	if !to.IsNaN(nan) {
-		nan = to.NaN()
-	}
-	return to.WithSign(nan, x.Negative())
-}
-
 func (l Library) addMath(longBits int, longDouble num.Float) {
-	forms := map[string]num.Float{"f": num.Single.Float(), "": num.Double.Float()}
+	forms := map[string]num.Float{"f": num.Single.Float(), "": num.Double.Float(), "f128": num.Quad}
 	if longDouble != 0 {
-		forms["l"], forms["f128"] = longDouble, num.Quad
+		forms["l"] = longDouble
 	}
 	for suffix, f := range forms {
 		t := float(f)

@@ -8,6 +8,9 @@
 package helper
 
 import (
+	"strings"
+	"sync"
+
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/ir/num"
 )
@@ -29,12 +32,23 @@ type Call struct {
 // Library is the helpers of one target, by name.
 type Library map[string]Helper
 
+// Shared returns a function that makes a library once, and lets each of the given ones add to it.
+func Shared(pointerBits int, longDouble num.Float, additions ...func(Library)) func() Library {
+	return sync.OnceValue(func() Library {
+		l := NewLibrary(pointerBits, longDouble)
+		for _, add := range additions {
+			add(l)
+		}
+		return l
+	})
+}
+
 // NewLibrary returns the helpers of a target on which pointers and C's long have this width.
 // longDouble is the format of that type, or 0 if it is no wider than double.
 func NewLibrary(pointerBits int, longDouble num.Float) Library {
 	l := Library{}
 	for mode, bits := range integerModes() {
-		l.addIntegers(mode, bits)
+		l.addIntegers(mode, bits, integer(pointerBits))
 	}
 	l.addSoftFloat()
 	l.addMath(pointerBits, longDouble)
@@ -44,7 +58,9 @@ func NewLibrary(pointerBits int, longDouble num.Float) Library {
 }
 
 func (l Library) add(name string, run func(*Call) num.Int, result machine.Param, params ...machine.Param) {
-	l[name] = Helper{Signature: machine.Signature{Params: params, Result: result}, Run: run}
+	// LLVM calls libatomic from the IR, before any instruction is selected, and so as it calls any C function.
+	lowered := !strings.HasPrefix(name, "__atomic_")
+	l[name] = Helper{Signature: machine.Signature{Params: params, Result: result, Helper: lowered}, Run: run}
 }
 
 // integerModes has GCC's names for the widths.
@@ -58,7 +74,7 @@ func integer(bits int) machine.Param {
 	return machine.Param{Bits: bits, Extend: machine.SignExtend}
 }
 
-func (l Library) addIntegers(mode string, bits int) {
+func (l Library) addIntegers(mode string, bits int, pointer machine.Param) {
 	t, amount := integer(bits), integer(32)
 	for name, op := range map[string]func(x, y num.Int) num.Int{
 		"div": num.Int.SDiv, "udiv": num.Int.UDiv, "mod": num.Int.SRem, "umod": num.Int.URem,
@@ -72,6 +88,11 @@ func (l Library) addIntegers(mode string, bits int) {
 		}, t, t, t)
 	}
 	l.add("__mul"+mode+"3", func(c *Call) num.Int { return c.Args[0].Mul(c.Args[1]) }, t, t, t)
+	l.add("__mulo"+mode+"4", func(c *Call) num.Int {
+		whole := c.Args[0].SExt(2 * bits).Mul(c.Args[1].SExt(2 * bits))
+		c.store(2, num.FromBool(!whole.Trunc(bits).SExt(2*bits).Eq(whole)).ZExt(32))
+		return whole.Trunc(bits)
+	}, t, t, t, pointer)
 	for name, op := range map[string]func(num.Int, int) num.Int{"ashl": num.Int.Shl, "lshr": num.Int.LShr, "ashr": num.Int.AShr} {
 		l.add("__"+name+mode+"3", func(c *Call) num.Int { return op(c.Args[0], int(c.Args[1].Uint64())%bits) }, t, t, amount)
 	}

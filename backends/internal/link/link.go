@@ -5,7 +5,6 @@ package link
 
 import (
 	"debug/elf"
-	"encoding/binary"
 	"errors"
 	"fmt"
 
@@ -43,9 +42,10 @@ type linker struct {
 	sections []machine.Span // by section index; Addr is 0 if not loaded
 	values   []uint64       // by symbol index
 	got      uint64
+	word     int // the size of an address
 }
 
-// Object links a 64-bit object at machine.ImageBase.
+// Object links a 32-bit or 64-bit object at machine.ImageBase.
 func Object(f *elf.File, patch Relocator) (*machine.Image, error) {
 	image, err := link(f, patch)
 	if _, sound := errors.AsType[*machine.UnsupportedError](err); err != nil && !sound {
@@ -63,6 +63,10 @@ func link(f *elf.File, patch Relocator) (*machine.Image, error) {
 		file: f, symbols: append([]elf.Symbol{{}}, symbols...),
 		image:    &machine.Image{Memory: machine.Memory{Order: f.ByteOrder}, Symbols: map[string]uint64{}, Sections: map[string]machine.Span{}},
 		sections: make([]machine.Span, len(f.Sections)),
+		word:     8,
+	}
+	if f.Class == elf.ELFCLASS32 {
+		l.word = 4
 	}
 	l.values = make([]uint64, len(l.symbols))
 	if err := l.layOut(); err != nil {
@@ -147,10 +151,9 @@ func (l *linker) layOut() error {
 	return nil
 }
 
-// loaded leaves out the unwinding tables: nothing here unwinds. It takes in
-// BPF's jump tables, which LLVM does not mark as part of the program.
+// loaded takes in BPF's jump tables, which LLVM does not mark as part of the program.
 func loaded(s *elf.Section) bool {
-	return s.Flags&elf.SHF_ALLOC != 0 && s.Name != ".eh_frame" || s.Name == JumpTables
+	return s.Flags&elf.SHF_ALLOC != 0 || s.Name == JumpTables
 }
 
 func (l *linker) resolve() error {
@@ -175,7 +178,7 @@ func (l *linker) resolve() error {
 			l.image.Symbols[s.Name] = l.values[i]
 		}
 		slot, _ := l.image.Bytes(l.got+8*uint64(i), 8, false)
-		l.file.ByteOrder.PutUint64(slot, l.values[i])
+		machine.PutUint(l.file.ByteOrder, slot[:l.word], l.values[i])
 	}
 	return nil
 }
@@ -192,12 +195,17 @@ func (l *linker) relocate(table *elf.Section, patch Relocator) error {
 	if err != nil {
 		return err
 	}
-	size, order := binary.Size(elf.Rel64{}), l.file.ByteOrder
+	// An entry is two or three words: the offset, the symbol with the type, and the addend.
+	size := 2 * l.word
 	if table.Type == elf.SHT_RELA {
-		size = binary.Size(elf.Rela64{})
+		size += l.word
 	}
 	for ; len(data) >= size; data = data[size:] {
-		offset, info := order.Uint64(data), order.Uint64(data[8:])
+		field := func(i int) uint64 { return machine.Uint(l.file.ByteOrder, data[i*l.word:][:l.word]) }
+		offset, info := field(0), field(1)
+		if l.word == 4 {
+			info = elf.R_INFO(elf.R_SYM32(uint32(info)), elf.R_TYPE32(uint32(info)))
+		}
 		symbol := int(elf.R_SYM64(info))
 		if offset >= uint64(len(section.Data)) || symbol >= len(l.symbols) {
 			return ErrTruncated
@@ -208,7 +216,8 @@ func (l *linker) relocate(table *elf.Section, patch Relocator) error {
 			Imported: l.symbols[symbol].Section == elf.SHN_UNDEF,
 		}
 		if table.Type == elf.SHT_RELA {
-			r.Addend = int64(order.Uint64(data[16:]))
+			unused := 64 - 8*l.word
+			r.Addend = int64(field(2)<<unused) >> unused
 		}
 		if err := patch(r); err != nil {
 			return err

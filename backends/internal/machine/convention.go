@@ -22,6 +22,8 @@ const (
 	Junk Extension = iota
 	SignExtend
 	ZeroExtend
+	// Boxed fills with ones, so that a narrow float is a NaN when it is read as a wider one.
+	Boxed
 )
 
 // Param is an argument or a result, as far as a calling convention cares.
@@ -30,6 +32,8 @@ type Param struct {
 	Bits   int // 0 for no result
 	Extend Extension
 	Align  int // in bytes, of a ByValue
+	// Structure is set for an sret pointer.
+	Structure bool
 }
 
 // Signature is the shape of one call.
@@ -38,6 +42,8 @@ type Signature struct {
 	Result   Param
 	Variadic bool
 	Fixed    int // how many of Params are named, if Variadic
+	// Helper is set for a function of the run-time library, which a backend may call otherwise than it calls a C function.
+	Helper bool
 }
 
 // Bank is where a word of a value is passed.
@@ -72,6 +78,10 @@ type Slot struct {
 	// Canonical says that bits 32 to 63 must repeat bit 31, unless the value
 	// is zero-extended.
 	Canonical bool
+	// High says that the value lies in the top bits of its one register, and AsDouble that a float lies there in the format of a double.
+	High, AsDouble bool
+	// Indirect says that Locs hold the address of the value, or of the place for a result. Only a helper has such a slot.
+	Indirect bool
 	// Through, unless it is 0, is the address of code that moves a result from Locs to where it
 	// belongs, and returns. Only we can pass such a result: none can be read from compiled code.
 	Through uint64
@@ -83,12 +93,16 @@ type Placement struct {
 	Result Slot
 	// Stack is how many bytes above its stack pointer belong to the callee.
 	Stack int
+	// Popped is how many of those it takes off the stack when it returns.
+	Popped int
 }
 
 // Register is a register that a callee must preserve.
 type Register struct {
 	Loc
 	Name string
+	// Mask, unless it is zero, has the only bits that must be preserved.
+	Mask uint64
 }
 
 // Convention is a target's C calling convention, seen from outside.

@@ -38,16 +38,18 @@ type Frame struct {
 func (f Frame) Word(l Loc) uint64 {
 	switch l.Bank {
 	case GPR:
-		return f.Regs.GPR[l.Index]
+		return f.Regs.GPR[l.Index] & l.mask()
 	case FPR:
-		return f.Regs.FPR[l.Index]
+		return f.Regs.FPR[l.Index] & l.mask()
 	}
 	return Uint(f.Order, f.Stack[l.Index:][:l.Bytes])
 }
 
+func (l Loc) mask() uint64 { return 1<<(8*l.Bytes) - 1 }
+
 // SetWord stores as much of v as l holds.
 func (f Frame) SetWord(l Loc, v uint64) {
-	v &= 1<<(8*l.Bytes) - 1
+	v &= l.mask()
 	switch l.Bank {
 	case GPR:
 		f.Regs.GPR[l.Index] = v
@@ -68,14 +70,21 @@ func (s *Slot) extend(v num.Int, width int) num.Int {
 		return v.SExt(width)
 	case s.Extend == ZeroExtend:
 		return v.ZExt(width)
+	case s.Extend == Boxed:
+		return v.Not().ZExt(width).Not()
 	}
 	return v
 }
 
 // Put passes v in s, with junk in every bit that the convention leaves open.
 func (f Frame) Put(s *Slot, v num.Int, noise *Noise) {
+	if s.AsDouble {
+		v = Convert(num.Double.Float(), num.Single.Float(), v)
+	}
 	v = s.extend(v, min(s.Supplied, s.width()))
-	if open := s.width() - v.Width(); open > 0 {
+	if open := s.width() - v.Width(); open > 0 && s.High {
+		v = v.Concat(num.FromUint(open, noise.Next()))
+	} else if open > 0 {
 		v = num.FromUint(open, noise.Next()).Concat(v)
 	}
 	if s.Canonical && s.Extend != ZeroExtend {
@@ -92,9 +101,28 @@ func (f Frame) Get(s *Slot) (v num.Int, extended bool) {
 	for _, l := range s.Locs[1:] {
 		whole = num.FromUint(8*l.Bytes, f.Word(l)).Concat(whole)
 	}
+	switch {
+	case s.High:
+		return whole.Extract(whole.Width()-s.Bits, s.Bits), true
+	case s.AsDouble:
+		return Convert(num.Single.Float(), num.Double.Float(), whole), true
+	}
 	v = whole.Extract(0, s.Bits)
 	want := s.extend(v, s.Promised)
 	return v, whole.Extract(0, want.Width()).Eq(want)
+}
+
+// Convert keeps as much of a NaN as fits, and does not quiet it: backends
+// carry floats in the registers of wider ones, and a mere move must keep every bit.
+func Convert(to, from num.Float, x num.Int) num.Int {
+	if !from.IsNaN(x) {
+		return to.Convert(from, x)
+	}
+	nan := to.Carry(from, x)
+	if !to.IsNaN(nan) {
+		nan = to.NaN()
+	}
+	return to.WithSign(nan, x.Negative())
 }
 
 // PutBytes passes a copy of memory in s.

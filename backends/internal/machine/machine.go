@@ -7,12 +7,22 @@ package machine
 
 import "context"
 
-// Regs is a register file. An x86 vector register takes two FPR entries, low
-// half first.
+// The sizes of a register file. A target may count a special register as a general one.
+const GPRs, FPRs = 34, 96
+
+// Regs is a register file. A vector register takes two FPR entries.
 type Regs struct {
-	GPR [32]uint64
-	FPR [32]uint64
+	GPR [GPRs]uint64
+	FPR [FPRs]uint64
 	PC  uint64
+}
+
+// Setting is what an architecture leaves to each processor. The zero value is the usual one.
+type Setting struct {
+	// VScale is that of scalable vectors.
+	VScale int
+	// Contrary makes the other choice wherever an instruction may do one of two things.
+	Contrary bool
 }
 
 // Span is a run of bytes at an address.
@@ -74,9 +84,12 @@ func (e *UnsupportedError) Error() string { return e.Reason }
 
 // Loaded is an object that is ready to be called.
 type Loaded struct {
-	Image *Image
-	Processor
+	Image      *Image
 	Convention Convention
+	// Floats is how many entries of Regs.FPR the processor has.
+	Floats int
+	// Start returns a new processor for the image.
+	Start func(Setting) (Processor, error)
 }
 
 // MalformedError says that an object breaks the rules of ELF.

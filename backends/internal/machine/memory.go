@@ -112,7 +112,7 @@ func PutUint(order binary.ByteOrder, b []byte, v uint64) {
 type Image struct {
 	Memory
 	Symbols  map[string]uint64 // the addresses of its global symbols
-	Sections map[string]Span   // by name, if we linked it ourselves
+	Sections map[string]Span   // by name
 	Imports  []string          // what it calls but does not define, by index
 }
 

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,6 +32,10 @@ type run struct {
 	locals   map[interp.ObjectID]uint64
 	// through is the code by which the import that is being served returns, if it needs any.
 	through uint64
+	// popped is how many bytes of its arguments that import takes off the stack, and throws is set if it unwinds.
+	popped   uint64
+	throws   bool
+	landings int
 }
 
 // The reads of every call, before those of globals.
@@ -125,7 +130,10 @@ func (r *run) object(arena []byte, i int) []byte {
 func (r *run) enter() {
 	c, regs := r.exe.Convention, &r.call.Regs
 	for i := range regs.GPR {
-		regs.GPR[i], regs.FPR[i] = r.noise.Next()>>(64-r.exe.pointerBits), r.noise.Next()
+		regs.GPR[i] = r.noise.Next() >> (64 - r.exe.pointerBits)
+	}
+	for i := range r.exe.Floats {
+		regs.FPR[i] = r.noise.Next()
 	}
 	// Like objects, the stack is aligned as well as is promised and no better.
 	top := machine.StackBase(r.exe.pointerBits) + machine.StackSize
@@ -136,11 +144,11 @@ func (r *run) enter() {
 		return
 	}
 	if r.buffer != nil {
-		r.storeCells(r.arena.Data[r.bufferAt:], r.buffer.Args, r.Input.Args, slices.Concat(r.needs.Params...))
+		r.storeCells(r.arena.Data[r.bufferAt:], r.buffer.Args, r.Input.Args, slices.Concat(r.params...))
 		frame.Put(&r.placement.Params[0], num.FromUint(r.exe.pointerBits, r.arena.Addr+uint64(r.bufferAt)), &r.noise)
 	} else {
 		args := r.Input.Args
-		for i, types := range r.needs.Params {
+		for i, types := range r.params {
 			r.pass(frame, &r.placement.Params[i], args[:len(types)])
 			args = args[len(types):]
 		}
@@ -239,17 +247,22 @@ func (r *run) observe() {
 func (r *run) observeReturn() {
 	c := r.exe.Convention
 	before, after := machine.Frame{Regs: &r.start}, machine.Frame{Regs: &r.call.Regs}
-	if got, want := after.Regs.GPR[c.SP()], before.Regs.GPR[c.SP()]+uint64(c.Pushed()); got != want {
-		r.blame("the stack pointer is off by %d on return", int64(got-want))
+	popped, when := r.placement.Popped, "on return"
+	if r.seen.Ending == interp.Unwound {
+		popped, when = 0, "after unwinding"
+	}
+	if got, want := after.Regs.GPR[c.SP()], before.Regs.GPR[c.SP()]+uint64(c.Pushed()+popped); got != want {
+		r.blame("the stack pointer is off by %d %s", int64(got-want), when)
 	}
 	for _, register := range r.exe.preserved {
-		if before.Word(register.Loc) != after.Word(register.Loc) {
-			r.blame("the callee-saved register %s is not preserved", register.Name)
+		if changed := before.Word(register.Loc) ^ after.Word(register.Loc); changed&cmp.Or(register.Mask, changed) != 0 {
+			r.blame("the callee-saved register %s is not preserved %s", register.Name, when)
 		}
 	}
 	switch result := &r.placement.Result; {
+	case r.seen.Ending == interp.Unwound:
 	case r.buffer != nil:
-		r.seen.Result = r.loadCells(r.call.Reads[arenaRead].Data[r.bufferAt:], r.buffer.Result, r.needs.Result)
+		r.seen.Result = r.loadCells(r.call.Reads[arenaRead].Data[r.bufferAt:], r.buffer.Result, r.result)
 	case r.shape.Returned >= 0:
 		if passed := &r.placement.Params[r.shape.Returned]; passed.Locs[0].Bank == machine.GPR && before.Word(passed.Locs[0]) != after.Word(result.Locs[0]) {
 			r.blame("the sret pointer is not returned")
@@ -257,7 +270,7 @@ func (r *run) observeReturn() {
 	case result.Bits > 0:
 		want := r.Expected.Result
 		if len(want) == 0 {
-			want = slices.Repeat([]interp.Lane{{State: interp.Poison}}, len(r.needs.Result))
+			want = slices.Repeat([]interp.Lane{{State: interp.Poison}}, len(r.result))
 		}
 		r.seen.Result = r.receive(after, result, want, "the result")
 	}

@@ -17,7 +17,7 @@ const guard = 16
 // what can be replayed.
 func (f *Function) Place(in *interp.Input) *interp.Input {
 	placed := *in
-	placed.World.Tame = true
+	placed.World.Tame, placed.World.Throws = true, f.exe.unwinder != nil
 	placed.Objects = slices.Clone(in.Objects)
 	next := machine.ArenaBase(f.exe.pointerBits)
 	for i := range placed.Objects {

@@ -23,9 +23,9 @@ func (f *Function) site(at *ir.Instr) *callSite {
 	if s := f.calls[at]; s != nil {
 		return s
 	}
-	s := &callSite{result: laneTypes(nil, at.Type())}
+	s := &callSite{result: f.laneTypes(nil, at.Type())}
 	for _, arg := range at.CallArgs() {
-		s.args = append(s.args, laneTypes(nil, arg.Type()))
+		s.args = append(s.args, f.laneTypes(nil, arg.Type()))
 	}
 	if s.Shape, s.direct = f.exe.harness.ABI.Call(at); s.direct {
 		s.placement, _ = f.exe.Convention.Place(s.Signature)
@@ -34,15 +34,15 @@ func (f *Function) site(at *ir.Instr) *callSite {
 	return s
 }
 
-func laneTypes(lanes []*ir.Type, t *ir.Type) []*ir.Type {
+func (f *Function) laneTypes(lanes []*ir.Type, t *ir.Type) []*ir.Type {
 	switch {
 	case t.IsVoid():
 		return lanes
-	case !t.IsAggregate() && !t.IsVector():
-		return append(lanes, t)
+	case !t.IsAggregate():
+		return append(lanes, slices.Repeat([]*ir.Type{t.Scalar()}, t.Lanes(max(f.setting.VScale, 1)))...)
 	}
 	for i := range t.Members() {
-		lanes = laneTypes(lanes, t.Member(i))
+		lanes = f.laneTypes(lanes, t.Member(i))
 	}
 	return lanes
 }
@@ -80,7 +80,7 @@ func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 	if expected.Kind == interp.EventCall {
 		r.seen.Calls = append(r.seen.Calls, interp.Call{Kind: interp.EventCall, At: expected.At, Callee: callee, Args: call.args, Memory: r.readable(call)})
 	}
-	if expected.Ending != interp.Returned {
+	if expected.Ending == interp.DidNotReturn {
 		r.seen.Ending, r.stopped = expected.Ending, true
 		return
 	}
@@ -89,7 +89,9 @@ func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 			r.write(w)
 		}
 	}
-	r.answer(call)
+	if r.throws = expected.Ending == interp.Unwound; !r.throws {
+		r.answer(call)
+	}
 }
 
 // match returns the index of the interpreter's call that this one stands for, or -1.
@@ -166,7 +168,7 @@ func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.B
 	}
 	if cells != nil {
 		addr, _ := call.frame.Get(&placement.Params[0])
-		if call.buffer, ok = r.exe.Memory().Bytes(addr.Uint64(), uint64(cells.Size), true); !ok || len(cells.Args) != len(expected.Args) {
+		if call.buffer, ok = r.processor.Memory().Bytes(addr.Uint64(), uint64(cells.Size), true); !ok || len(cells.Args) != len(expected.Args) {
 			r.giveUp("the arguments of @" + expected.Callee + " cannot be read")
 			return nil
 		}
@@ -217,7 +219,7 @@ func (r *run) readable(call *external) []interp.ObjectState {
 	for _, want := range call.expected.Memory {
 		contents, found := call.copies[want.Object]
 		if addr, known := r.base(want.Object); known && !found {
-			contents, found = r.exe.Memory().Bytes(addr, uint64(len(want.Bytes)), false)
+			contents, found = r.processor.Memory().Bytes(addr, uint64(len(want.Bytes)), false)
 		}
 		if found {
 			states = append(states, interp.ObjectState{Object: want.Object, Contents: interp.Contents{Bytes: slices.Clone(contents)}})
@@ -232,7 +234,7 @@ func (r *run) write(w interp.Write) {
 		r.giveUp("an external call writes to memory whose address the executor does not know")
 		return
 	}
-	b, ok := r.exe.Memory().Bytes(addr+uint64(w.At), uint64(extent(w.Contents)), true)
+	b, ok := r.processor.Memory().Bytes(addr+uint64(w.At), uint64(extent(w.Contents)), true)
 	if !ok {
 		r.blame("the machine code passes an invalid pointer to an external function")
 		return
@@ -253,7 +255,9 @@ func (call *external) reply() []interp.Lane {
 }
 
 func (r *run) answer(call *external) {
-	r.clobber(call.frame.Regs)
+	if r.clobber(call.frame.Regs); call.cells == nil {
+		r.popped = uint64(call.placement.Popped)
+	}
 	switch result := &call.placement.Result; {
 	case call.cells != nil:
 		r.storeCells(call.buffer, call.cells.Result, call.reply(), call.result)

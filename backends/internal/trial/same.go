@@ -10,7 +10,7 @@ import (
 // interpreter did. If not, it may still have done something that is allowed.
 func (r *run) asExpected() bool {
 	events := slices.DeleteFunc(slices.Clone(r.Expected.Calls), func(c interp.Call) bool { return c.Kind != interp.EventCall })
-	return r.seen.Ending == interp.Returned && r.Expected.Ending == interp.Returned &&
+	return r.seen.Ending <= interp.Unwound && r.Expected.Ending == r.seen.Ending &&
 		slices.EqualFunc(r.Expected.Result, r.seen.Result, r.isExactly) &&
 		sameMemory(r.Expected.Memory, r.seen.Memory) &&
 		slices.EqualFunc(events, r.seen.Calls, func(want, got interp.Call) bool {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/unwind"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 )
@@ -44,6 +45,9 @@ const maxFaults = 2
 // Executable is a compiled harness.
 type Executable struct {
 	*machine.Loaded
+	// processors has one for each setting that has been asked for.
+	processors  map[machine.Setting]machine.Processor
+	unwinder    *unwind.Unwinder // nil if nothing can unwind
 	harness     *harness.Harness
 	pointerBits int
 	addresses   []uint64
@@ -51,16 +55,19 @@ type Executable struct {
 	preserved   []machine.Register
 }
 
-// New takes over loaded, which is h compiled.
+// New is given h compiled.
 func New(h *harness.Harness, loaded *machine.Loaded) (*Executable, error) {
 	e := &Executable{
-		Loaded: loaded, harness: h, pointerBits: h.Module.Layout.PointerBits(0),
+		Loaded: loaded, processors: map[machine.Setting]machine.Processor{}, harness: h, pointerBits: h.Module.Layout.PointerBits(0),
 		scratch: loaded.Convention.Scratch(), preserved: loaded.Convention.Preserved(),
 	}
 	size := e.pointerBits / 8
 	table, ok := loaded.Image.Bytes(loaded.Image.Symbols[harness.Table], uint64(size*h.Entries), false)
 	if !ok {
-		return nil, errors.Join(fmt.Errorf("it lacks @%s, so it was not compiled from this module", harness.Table), loaded.Close())
+		return nil, fmt.Errorf("it lacks @%s, so it was not compiled from this module", harness.Table)
+	}
+	if h.ABI.Unwinding != nil {
+		e.unwinder = &unwind.Unwinder{Registers: h.ABI.Unwinding, Image: loaded.Image, Convention: loaded.Convention, Word: size}
 	}
 	for ; len(table) > 0; table = table[size:] {
 		e.addresses = append(e.addresses, machine.Uint(loaded.Image.Order, table[:size]))
@@ -68,10 +75,23 @@ func New(h *harness.Harness, loaded *machine.Loaded) (*Executable, error) {
 	return e, nil
 }
 
+// Close ends the child processes, if there are any. A later run starts them again.
+func (e *Executable) Close() (err error) {
+	for _, p := range e.processors {
+		err = errors.Join(err, p.Close())
+	}
+	clear(e.processors)
+	return err
+}
+
 // Function is a compiled function with what it reaches.
 type Function struct {
 	exe       *Executable
-	needs     interp.Needs
+	setting   machine.Setting
+	processor machine.Processor // once there has been a trial
+	// params and result have the type of each lane.
+	params    [][]*ir.Type
+	result    []*ir.Type
 	entry     uint64
 	shape     harness.Shape
 	placement machine.Placement
@@ -89,12 +109,16 @@ type symbol struct {
 	writable, declared bool
 }
 
-// Function returns the compiled form of p, which must be one of the harness's roots.
-func (e *Executable) Function(p *interp.Program) *Function {
-	f := &Function{exe: e, needs: p.Needs(), symbols: map[string]symbol{}, externals: map[string]*ir.Function{}, calls: map[*ir.Instr]*callSite{}}
-	root := f.needs.Functions[0]
+// Function returns the compiled form of one of the harness's roots, on a processor with the setting.
+// externals are the declarations that the interpreter's world plays.
+func (e *Executable) Function(root *ir.Function, externals []*ir.Function, setting machine.Setting) *Function {
+	f := &Function{exe: e, setting: setting, symbols: map[string]symbol{}, externals: map[string]*ir.Function{}, calls: map[*ir.Instr]*callSite{}}
+	for _, p := range root.Params {
+		f.params = append(f.params, f.laneTypes(nil, p.Type()))
+	}
+	f.result = f.laneTypes(nil, root.Result())
 	if w, ok := e.harness.Wrappers[root]; ok {
-		f.entry, f.buffer = e.addresses[w.Index], &w.Buffer
+		f.entry, f.buffer = e.addresses[w.Index], w.At(setting.VScale)
 		f.shape = harness.Shape{Signature: e.harness.BufferSignature(), Returned: -1}
 	} else {
 		f.entry = e.addresses[e.harness.Index[root]]
@@ -108,7 +132,7 @@ func (e *Executable) Function(p *interp.Program) *Function {
 			f.addSymbol(s, e.addresses[i])
 		}
 	}
-	for _, external := range f.needs.Externals {
+	for _, external := range externals {
 		f.externals[strings.TrimPrefix(external.Name, "\x01")] = external
 	}
 	return f
@@ -165,7 +189,13 @@ func (f *Function) addSymbol(s ir.Symbol, addr uint64) {
 func (f *Function) Wrapped() bool { return f.buffer != nil }
 
 // Run makes the trials, and sets Seen or Unable in each.
-func (f *Function) Run(ctx context.Context, trials []*Trial) error {
+func (f *Function) Run(ctx context.Context, trials []*Trial) (err error) {
+	if f.processor = f.exe.processors[f.setting]; f.processor == nil {
+		if f.processor, err = f.exe.Start(f.setting); err != nil {
+			return err
+		}
+		f.exe.processors[f.setting] = f.processor
+	}
 	var runs []*run
 	var calls []*machine.Call
 	for _, t := range trials {
@@ -180,7 +210,7 @@ func (f *Function) Run(ctx context.Context, trials []*Trial) error {
 			}
 			break
 		}
-		n, err := f.exe.Run(ctx, calls)
+		n, err := f.processor.Run(ctx, calls)
 		if err != nil {
 			return err
 		}

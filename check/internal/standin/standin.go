@@ -61,6 +61,21 @@ func Replace(source, target *ir.Function) Pair {
 	return p
 }
 
+// Intrinsics returns f, or a copy in which each intrinsic that the interpreter lacks has a body or has become opaque.
+func Intrinsics(f *ir.Function) *ir.Function {
+	lacks := func(s ir.Symbol) bool { return needsStandIn(s) && s.(*ir.Function).IsIntrinsic() }
+	if !slices.ContainsFunc(ir.Reach(f), lacks) {
+		return f
+	}
+	m := f.Module().Extract(f)
+	for _, g := range m.Functions {
+		if lacks(g) && !define(g) {
+			m.Rename(g, meaning.OpaquePrefix+g.Name)
+		}
+	}
+	return m.Function(f.Name)
+}
+
 // extract copies what the two reach. Each copy also has its own form of the symbols that only the other side reaches.
 func extract(source, target *ir.Function) (from, to *ir.Module) {
 	if source.Module() == target.Module() {
@@ -116,6 +131,9 @@ func (m model) fits(sig *ir.Type) bool {
 // define gives f a body, if there is a model that suits its type.
 func define(f *ir.Function) bool {
 	m, fits := hintModel(f)
+	if !fits {
+		m, fits = partialSumModel(f)
+	}
 	if !fits {
 		if m = libraryModel(f); f.IsIntrinsic() {
 			m = x86Model(f.Name)

@@ -5,9 +5,6 @@ package feedback
 import (
 	"bytes"
 	"debug/elf"
-	"encoding/binary"
-
-	"golang.org/x/arch/x86/x86asm"
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/ir"
@@ -80,36 +77,10 @@ func Code(object []byte, target backends.Target) map[string][]Sign {
 		start := min(s.Value&^1, uint64(len(code)))
 		code = code[start:][:min(s.Size, uint64(len(code))-start)]
 		for previous := uint64(0); len(code) > 0; {
-			op, size := opcode(code, target, file.ByteOrder)
+			op, size := target.Opcode(code)
 			signs[s.Name] = append(signs[s.Name], Sign(1).then(previous).then(op))
 			previous, code = op, code[min(size, len(code)):]
 		}
 	}
 	return signs
-}
-
-// opcode tells the first instruction of code roughly apart from others.
-func opcode(code []byte, target backends.Target, order binary.ByteOrder) (op uint64, size int) {
-	switch {
-	case target.Arch == backends.BPF:
-		return uint64(code[0]), 8
-	case target.Arch == backends.X86:
-		in, _ := x86asm.Decode(code, 64)
-		return uint64(in.Op), max(in.Len, 1)
-	case len(code) < 4:
-		return 0, len(code)
-	case target.Name == "micromips":
-		major := uint64(order.Uint16(code) >> 10)
-		if low := major & 7; low >= 1 && low <= 3 {
-			return major, 2
-		}
-		return major, 4
-	}
-	word := uint64(order.Uint32(code))
-	switch major := word >> 26; major {
-	case 0x00, 0x11, 0x1c, 0x1f: // The function field says which.
-		return major<<6 | word&63, 4
-	default:
-		return major << 6, 4
-	}
 }

@@ -1,0 +1,197 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/ir/meaning"
+	"github.com/irrefute/irrefute/ir/num"
+)
+
+// evaluators returns what gives the interpreter the value of each call, at a vscale.
+func (p *probes) evaluators(ctx context.Context, vscale int) func(*ir.Instr) interp.Evaluator {
+	if p == nil {
+		return nil
+	}
+	return func(call *ir.Instr) interp.Evaluator {
+		own := p.byCall[call]
+		if own == nil {
+			return nil
+		}
+		e := &evaluation{probe: own, target: p.codegen.Target, call: call, vscale: max(vscale, 1), known: map[string][]interp.Lane{}}
+		e.usual = p.executable.Function(own.function, nil, backends.Setting{VScale: vscale})
+		if e.contrary = e.usual; e.target.HasContrary() {
+			e.contrary = p.executable.Function(own.function, nil, backends.Setting{VScale: vscale, Contrary: true})
+		}
+		return func(args []interp.Lane) ([]interp.Lane, error) { return e.value(ctx, args) }
+	}
+}
+
+// evaluation executes one call's intrinsic.
+type evaluation struct {
+	*probe
+	target          backends.Target
+	call            *ir.Instr
+	vscale          int
+	usual, contrary *backends.Function
+	// known has the results so far, since a comparison runs a function several times on one input.
+	known map[string][]interp.Lane
+}
+
+// fillings is how many different values are tried for operands that are poison or undef.
+const fillings = 8
+
+// value runs the intrinsic more than once. A lane that changes with what is put in
+// place of poison is poison. One that changes with anything else is undef.
+func (e *evaluation) value(ctx context.Context, args []interp.Lane) ([]interp.Lane, error) {
+	key := fmt.Sprint(args)
+	if result, ok := e.known[key]; ok {
+		return result, nil
+	}
+	operands := e.operands(args)
+	variants, states := []*backends.Trial{e.trial(operands, interp.Defined, 0)}, []interp.State{interp.Defined}
+	for _, state := range []interp.State{interp.Undef, interp.Poison} {
+		for n := 1; n < fillings && slices.ContainsFunc(args, func(l interp.Lane) bool { return l.State == state }); n++ {
+			variants, states = append(variants, e.trial(operands, state, n)), append(states, state)
+		}
+	}
+	again := e.trial(operands, interp.Defined, 0)
+	again.Input.World.Seed++ // which gives the registers other junk
+	if err := errors.Join(e.usual.Run(ctx, variants), e.contrary.Run(ctx, []*backends.Trial{again})); err != nil {
+		return nil, err
+	}
+	variants, states = append(variants, again), append(states, interp.Undef)
+	var result []interp.Lane
+	for i, t := range variants {
+		if t.Seen == nil || t.Seen.Ending != interp.Returned {
+			return nil, e.failure(t)
+		}
+		if i == 0 {
+			result = t.Seen.Result
+		}
+		for lane := range result {
+			if !result[lane].Bits.Eq(t.Seen.Result[lane].Bits) && result[lane].State != interp.Poison {
+				result[lane].State = states[i]
+			}
+		}
+	}
+	for lane := range result {
+		if len(operands) > 0 && len(operands[0]) == len(result) && e.target.LeavesOpen(e.name, operands[0][lane].State == interp.Defined && !operands[0][lane].Bits.IsZero()) {
+			result[lane].State = interp.Poison
+		}
+	}
+	const mostKnown = 256
+	if len(e.known) == mostKnown {
+		clear(e.known)
+	}
+	e.known[key] = result
+	return result, nil
+}
+
+// cannotExecute begins the reason of a run that an intrinsic has ended.
+const cannotExecute = "executing "
+
+func (e *evaluation) failure(t *backends.Trial) error {
+	if t.Seen != nil {
+		t.Unable = t.Seen.Reason
+	}
+	return fmt.Errorf("%s%s: %s", cannotExecute, e.name, t.Unable)
+}
+
+// operands returns the lanes of each that the probe is passed.
+func (e *evaluation) operands(args []interp.Lane) (passed [][]interp.Lane) {
+	for i, arg := range e.call.CallArgs() {
+		n := meaning.LaneCount(arg.Type(), e.vscale)
+		if e.passed[i] {
+			passed = append(passed, args[:n])
+		}
+		args = args[n:]
+	}
+	return passed
+}
+
+// trial has zeros for poison and undef, except that lanes of the given state get the nth filling.
+func (e *evaluation) trial(operands [][]interp.Lane, state interp.State, n int) *backends.Trial {
+	in, rng := &interp.Input{}, rand.New(rand.NewPCG(uint64(n), 0))
+	for i, lanes := range operands {
+		for j, l := range lanes {
+			width := l.Bits.Width()
+			switch other := operands[(i+1+n%2*(len(operands)-2)+len(operands))%len(operands)]; {
+			case l.State == interp.Defined:
+			case l.State != state:
+				l.Bits = num.Zero(width)
+			case n == 1:
+				l.Bits = num.Ones(width)
+			case n <= 3 && len(other) == len(lanes) && other[j].Bits.Width() == width && other[j].State == interp.Defined:
+				l.Bits = other[j].Bits // which is what a comparison looks for
+			case n == 4:
+				l.Bits = num.MinSigned(width)
+			case n == 5:
+				l.Bits = num.MinSigned(width).Not()
+			default:
+				l.Bits = num.FromInt(width, rng.Int64())
+			}
+			in.Args = append(in.Args, interp.Lane{Bits: l.Bits})
+		}
+	}
+	return &backends.Trial{Input: in, Expected: &interp.Outcome{}}
+}
+
+// refinesByExecution judges a pair whose verdict hangs on intrinsics that have no model. That is never a proof.
+// It has a budget of its own, which starts once they are compiled.
+func (w *worker) refinesByExecution(ctx context.Context, source, target *ir.Function, opaque string) Result {
+	calls := opaqueCalls(source, target)
+	if calls == nil {
+		return Result{Verdict: Unsupported, Reason: opaque}
+	}
+	p, err := w.checker.probe(ctx, calls)
+	if err != nil {
+		return Result{Verdict: Unsupported, Reason: whyNotExecuted(opaque, err)}
+	}
+	defer p.close()
+	t := &trial{worker: w, source: source, target: target}
+	for _, scale := range p.scales {
+		if !meaning.AllowsScale(source, scale) {
+			continue
+		}
+		in, err := t.instantiateWith(scale, p.evaluators(ctx, scale))
+		if err != nil {
+			return Result{Verdict: Unsupported, Reason: unsupportedReason(err)}
+		}
+		t.instances = append(t.instances, in)
+	}
+	if t.instances == nil {
+		return Result{Verdict: Unsupported, Reason: whyNotExecuted(opaque, errors.New("its vscale_range is beyond the emulator"))}
+	}
+	budget, cancel := context.WithTimeout(ctx, w.Timeout)
+	defer cancel()
+	r, differs := t.sample(budget, w.Inputs)
+	switch {
+	case differs && r.Verdict == Wrong && !isConcrete(r.Counterexample):
+		r.Verdict, r.Reason = Suspect, "execution cannot show where an intrinsic is poison or undef; "+p.caveat()
+	case differs:
+		r.Reason += " (" + p.caveat() + ")"
+	case t.suspect != nil:
+		r = t.suspect()
+	case t.agreed == 0 && strings.HasPrefix(t.doubt, cannotExecute):
+		r = Result{Verdict: Unsupported, Reason: t.doubt}
+	default:
+		r = t.unproved(p.caveat())
+		r.Inputs, r.Informative = t.agreed, t.informative
+	}
+	return r
+}
+
+// isConcrete reports whether the target of a counterexample gives other bits, and not poison or undef.
+func isConcrete(c *Counterexample) bool {
+	d := c.Difference
+	return d.Check != interp.CheckPoison && d.Check != interp.CheckUndefined &&
+		!slices.ContainsFunc(d.Target.Result, func(l interp.Lane) bool { return l.State == interp.Undef })
+}

@@ -26,7 +26,7 @@ func (m *machine) carefully(s *step, r []cell, i int) {
 		at := s.args[k].at + i*s.args[k].stride()
 		in.lanes[k] = r[at : at+limbs(op.In[k])]
 	}
-	if m.passPoison(op, &in, dst) || m.passUndef(op, &in, dst) || m.pointerDifference(op, &in, dst) {
+	if m.passPoison(op, &in, dst) || m.passUndef(op, &in, dst) || m.pointerDifference(op, &in, dst) || m.pointerOr(op, &in, dst) {
 		return
 	}
 	for k := range op.Arity {

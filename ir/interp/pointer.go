@@ -82,6 +82,30 @@ func (m *machine) pointerDifference(op *scalar.Op, in *inputs, dst []cell) bool 
 	return true
 }
 
+// pointerOr sets bits of an alloca's address that lie below its alignment. That
+// moves the address by the same distance wherever the alloca lies, so the
+// integer still remembers its pointer.
+func (m *machine) pointerOr(op *scalar.Op, in *inputs, dst []cell) bool {
+	if op.Meaning != scalar.OfOpcode(ir.Or) || op.Word == nil {
+		return false
+	}
+	p, set := in.lanes[0][0], in.lanes[1][0]
+	if !p.is(pointer) {
+		p, set = set, p
+	}
+	if p.marks != pointer|wild || p.loose != 0 || !set.plain() || op.Flags.Has(ir.Disjoint) && p.bits&set.bits != 0 {
+		return false
+	}
+	// What was promised of a copy of the pointer need not hold of an address that is computed from it.
+	if o := m.object(p.ref); o.kind != stackObject || set.bits >= o.align || m.origins[p.ref].parent != nil {
+		return false
+	}
+	m.asNumber(p) // The address is given away, as by any other arithmetic.
+	p.bits |= set.bits
+	dst[0] = p
+	return true
+}
+
 func (c *compiler) pointerCast(in *ir.Instr, dst value) {
 	c.finish(in, nil, dst, func(dst value) { c.convertPointer(in, dst) })
 }

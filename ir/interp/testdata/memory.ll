@@ -248,3 +248,48 @@ define void @tail() {
   tail call void @swap(ptr @visible, ptr %p)
   ret void
 }
+
+; Below the alloca's alignment an or has one outcome, so a wrong guess at it is certain to be wrong.
+; compare or_offset(1, 2) => agrees
+; compare or_offset(0, 2) => agrees
+; compare or_offset(2, 2) => differs
+define i8 @src_or_offset(i64 %offset, i64 %bits) {
+  %slot = alloca i64, align 8
+  store i64 u0x0706050403020100, ptr %slot
+  %moved = getelementptr i8, ptr %slot, i64 %offset
+  %address = ptrtoint ptr %moved to i64
+  %or = or i64 %address, %bits
+  %p = inttoptr i64 %or to ptr
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_or_offset(i64 %offset, i64 %bits) {
+  %sum = add i64 %offset, %bits
+  %r = trunc i64 %sum to i8
+  ret i8 %r
+}
+
+; run or_disjoint(1, 2) => returned i64 3
+; run or_disjoint(2, 2) => returned i64 poison
+define i64 @or_disjoint(i64 %offset, i64 %bits) {
+  %slot = alloca i64, align 8
+  %moved = getelementptr i8, ptr %slot, i64 %offset
+  %start = ptrtoint ptr %slot to i64
+  %address = ptrtoint ptr %moved to i64
+  %or = or disjoint i64 %bits, %address
+  %r = sub i64 %or, %start
+  ret i64 %r
+}
+
+; compare or_distance(4) => agrees
+; compare or_distance(8) => inconclusive
+define i64 @src_or_distance(i64 %bits) {
+  %slot = alloca [2 x i64], align 8
+  %address = ptrtoint ptr %slot to i64
+  %or = or i64 %address, %bits
+  %r = sub i64 %or, %address
+  ret i64 %r
+}
+define i64 @tgt_or_distance(i64 %bits) {
+  ret i64 %bits
+}

@@ -43,6 +43,14 @@ func (x Int) faultySwitchValue(cases []Case) Int {
 	return x.ZExt(x.b.WordBits()).Resize(x.Bits, true)
 }
 
+// faultyChunkStart does not move on through the cases' values past a word that is left out.
+func (b *Builder) faultyChunkStart(low, kept int) int {
+	if b.Faults.Has(fault.MaskedSwitchMisaligned) {
+		return kept * b.WordBits()
+	}
+	return low
+}
+
 // faultyLastIndex is one short.
 func (b *Builder) faultyLastIndex(last int) int {
 	if b.Faults.Has(fault.JumpTableShort) {

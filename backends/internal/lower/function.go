@@ -131,13 +131,7 @@ func (l *Module) terminator(in *ir.Instr) {
 			l.Jump(targets[1])
 		})
 	case in.Op == ir.Switch:
-		l.fork(in, func(targets []object.Label) {
-			cases := make([]legal.Case, len(targets)-1)
-			for i := range cases {
-				cases[i] = legal.Case{Value: in.Arg(i + 1).(*ir.Const).Bits, Target: targets[i+1]}
-			}
-			l.Switch(l.scalar(in.Arg(0)), cases, targets[0], l.file)
-		})
+		l.fork(in, func(targets []object.Label) { l.switchTo(in, targets) })
 	default:
 		refuse("instruction %s", in.Op)
 	}

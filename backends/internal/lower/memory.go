@@ -174,7 +174,7 @@ func (l *Module) local(size uint64, align int64) mir.Value {
 		return l.Offset(l.FramePointer, l.reserve(size, align))
 	}
 	padded := min(size, uint64(l.MaxFrame)) + uint64(align-l.StackAlign)
-	return l.AlignUp(l.Offset(l.FramePointer, l.reserve(padded, l.StackAlign)), align)
+	return l.AlignFrame(l.Offset(l.FramePointer, l.reserve(padded, l.StackAlign)+align-1), align)
 }
 
 func (l *Module) alloca(in *ir.Instr) []legal.Int {
@@ -192,9 +192,10 @@ func (l *Module) alloca(in *ir.Instr) []legal.Int {
 		l.allocas[in] = l.reserve(size, align)
 		return nil
 	}
-	top := l.stack().Sub(count.Mul(count.Like(int64(size)))).And(count.Like(-max(align, l.StackAlign)))
-	l.SetStack(top.Words[0])
-	return []legal.Int{top}
+	top := l.stack().Sub(count.Mul(count.Like(int64(size))))
+	aligned := l.AlignFrame(top.Words[0], max(align, l.StackAlign))
+	l.SetStack(aligned)
+	return []legal.Int{l.pointer(aligned)}
 }
 
 func (l *Module) stack() legal.Int {

@@ -21,6 +21,7 @@ func (b *Builder) Reset() {
 	for v := range FirstValue {
 		b.NewValue(Info{Kind: Register, Float: v >= F0, width: b.bits()})
 	}
+	b.noteFrameBase(b.FramePointer, b.StackAlign)
 }
 
 // Expect makes room for about n instructions.

@@ -66,6 +66,8 @@ func (b *Builder) foldConstant(op Op, x Value, c int64) Value {
 		return b.Const(b.evaluate(op, info.Imm, c))
 	case op == Sub:
 		return b.Offset(x, -c)
+	case op == Or && b.orAddsToFrame(x, c):
+		return b.Offset(x, c)
 	case op == Add && info.Kind == Address && Fits(info.Imm+c, 32):
 		info.Imm += c
 		return b.NewValue(info)

@@ -55,12 +55,15 @@ const (
 
 // Info describes a Value.
 type Info struct {
-	Kind   Kind
-	Float  bool
-	width  uint8 // the bits from here up are known to be zero
-	def    int32 // one more than the index of the defining instruction
-	Symbol object.SymbolID
-	Imm    int64
+	Kind  Kind
+	Float bool
+	width uint8 // the bits from here up are known to be zero
+	// frameZeros counts the low bits that are known to be zero in the frame
+	// pointer, or in a frame address that was rounded. It is 0 in other values.
+	frameZeros uint8
+	def        int32 // one more than the index of the defining instruction
+	Symbol     object.SymbolID
+	Imm        int64
 }
 
 // Op is an operation. In the comments a, b, c and d are the instruction's Args.

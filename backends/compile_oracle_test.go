@@ -244,3 +244,21 @@ exit:
 		}
 	})
 }
+
+// These faults need shapes that the generator makes on purpose, and would be out of reach without them.
+func TestGeneratedFunctionsRevealFaults(t *testing.T) {
+	const batches = 200
+	for name, target := range map[fault.Name]string{fault.FrameOrIgnoresOffset: "bpf", fault.MaskedSwitchMisaligned: "mips"} {
+		t.Run(string(name), func(t *testing.T) {
+			for seed := range uint64(batches) {
+				for _, r := range judgeBuiltin(t, generatedBatch(t, target, seed, 40), target, check.Options{Quick: true}, string(name)) {
+					if r.Verdict == check.Wrong {
+						expectAgreement(t, r.Source, target)
+						return
+					}
+				}
+			}
+			t.Errorf("no function of %d batches is miscompiled", batches)
+		})
+	}
+}

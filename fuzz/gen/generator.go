@@ -163,6 +163,7 @@ func statements() []statement {
 		{2, BackendShapes | Calls, true, (*generator).manyArguments},
 		{2, BackendShapes | Calls, true, (*generator).farAccess},
 		{2, BackendShapes | Allocas, false, (*generator).largeFrame},
+		{4, BackendShapes | Allocas | PointerCasts, false, (*generator).orAddress},
 	}
 }
 

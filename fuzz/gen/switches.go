@@ -72,6 +72,10 @@ func (g *generator) switchArms(t *ir.Type, v ir.Value) func(i int) {
 // switchCases returns a value and distinct cases for it, and whether they are
 // all the values that it can have.
 func (g *generator) switchCases() (v ir.Value, cases []num.Int, covered bool) {
+	if g.may(BackendShapes, 5) {
+		v, cases = g.chunkedCases()
+		return v, cases, false
+	}
 	t := g.theme.scalar
 	if g.may(WideIntegers|BackendShapes, 4) {
 		t = g.intAtLeast(128)

@@ -75,16 +75,17 @@ func compileMoody(tb testing.TB, target Target) (*Harness, []byte) {
 }
 
 // moodyCall lays out f(mood), with an @outside that doubles its argument.
-func moodyCall(h *Harness, loaded *machine.Loaded, mood uint64) (*machine.Call, func() uint64) {
+func moodyCall(h *Harness, loaded *machine.Loaded, p machine.Processor, mood uint64) (*machine.Call, func() uint64) {
 	c, order, bits := loaded.Convention, loaded.Image.Order, h.executor.target.PointerBits
 	table, _ := loaded.Image.Bytes(loaded.Image.Symbols[harness.Table], uint64(h.harness.Entries*bits/8), false)
 	placement, _ := c.Place(machine.Signature{Params: []machine.Param{{Bits: 32}}, Result: machine.Param{Bits: 32}})
 	var noise machine.Noise
 	call := &machine.Call{Import: func(_ int, regs *machine.Regs) bool {
-		frame := machine.Frame{Regs: regs}
+		stack, _ := p.Memory().Bytes(regs.GPR[c.SP()], uint64(placement.Stack), false)
+		frame := machine.Frame{Regs: regs, Stack: stack, Order: order}
 		v, _ := frame.Get(&placement.Params[0])
 		frame.Put(&placement.Result, v.Add(v), &noise)
-		return c.Leave(regs, loaded.Memory())
+		return c.Leave(regs, p.Memory())
 	}}
 	for s, i := range h.harness.Index {
 		switch addr := machine.Uint(order, table[i*bits/8:][:bits/8]); s.Info().Name {
@@ -94,7 +95,7 @@ func moodyCall(h *Harness, loaded *machine.Loaded, mood uint64) (*machine.Call, 
 			call.Resets = []machine.Range{{Addr: addr, Size: 4}}
 		}
 	}
-	frame := machine.Frame{Regs: &call.Regs, Stack: make([]byte, 64), Order: order}
+	frame := machine.Frame{Regs: &call.Regs, Stack: make([]byte, placement.Stack+64), Order: order}
 	sp := machine.StackBase(bits) + machine.StackSize - 1024 - uint64(c.Pushed())
 	call.Regs.GPR[c.SP()] = sp
 	frame.Put(&placement.Params[0], num.FromUint(32, mood), &noise)
@@ -114,18 +115,23 @@ func TestFaultBelongsToOneCall(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			t.Parallel()
+			p, err := e.Start(Setting{})
+			if err != nil {
+				t.Fatal(err)
+			}
 			moods := []uint64{5, 1, 6, 7}
-			if slices.Contains([]string{"x86-64", "mips", "bpf"}, target.Name) { // a hang takes a second
+			if testenv.Full() || slices.Contains([]string{"x86-64", "mips", "bpf", "aarch64", "riscv32"}, target.Name) { // a hang takes a second
 				moods = append(moods, 2, 8)
 			}
 			var calls []*machine.Call
 			var results []func() uint64
 			for _, mood := range moods {
-				call, result := moodyCall(h, e.executable.Loaded, mood)
+				call, result := moodyCall(h, e.Loaded, p, mood)
 				calls, results = append(calls, call), append(results, result)
 			}
 			for rest := calls; len(rest) > 0; {
-				n, err := e.executable.Run(t.Context(), rest)
+				n, err := p.Run(t.Context(), rest)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -137,7 +143,7 @@ func TestFaultBelongsToOneCall(t *testing.T) {
 					t.Errorf("f(%d) = %d, fault %v", mood, results[i](), fault)
 				}
 			}
-			if err := e.Close(); err != nil {
+			if err := p.Close(); err != nil {
 				t.Error(err)
 			}
 		})
@@ -180,7 +186,7 @@ func TestMissingToolsAreNamed(t *testing.T) {
 // FuzzLoad holds that no object makes our own linker panic.
 func FuzzLoad(f *testing.F) {
 	var harnesses []*Harness
-	for _, name := range []string{"x86-64", "bpf"} {
+	for _, name := range []string{"x86-64", "bpf", "lanai"} {
 		h, object := compileMoody(f, mustTarget(f, name))
 		harnesses = append(harnesses, h)
 		r := rand.New(rand.NewPCG(1, 0))

@@ -115,7 +115,7 @@ func TestNothingRunsWithoutSeccomp(t *testing.T) {
 	removeFromKernel(t, unix.SYS_SECCOMP)
 	requireRefusal(t, "x86-64", "mipsel")
 	for _, target := range backends.Targets() {
-		if err := target.Ready(); errors.Is(err, confine.ErrUnavailable) == (target.Arch == backends.BPF) {
+		if err := target.Ready(); errors.Is(err, confine.ErrUnavailable) == (target.Family == "bpf" || target.Family == "lanai") {
 			t.Errorf("%v: Ready() = %v", target, err)
 		}
 	}

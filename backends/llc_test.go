@@ -17,6 +17,8 @@ func TestLLCArgs(t *testing.T) {
 		{"mips", 22, "--mcpu mips2 -O0", "-mtriple=mips-linux-gnu --mcpu mips2 -O0"},
 		{"micromips", 22, "-mattr=+dsp", "-mtriple=mipsel-linux-gnu -mcpu=mips32r2 -mattr=+micromips,+soft-float -O2 -mattr=+dsp"},
 		{"bpf", 16, "-mtriple=bpf", "-mcpu=v3 -relocation-model=static -O2 -mtriple=bpf"},
+		{"riscv32", 22, "-mattr=-d", "-mtriple=riscv32-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=ilp32f -O2 -mattr=-d"},
+		{"thumbv7-none-eabihf", 22, "", "-mtriple=thumbv7-linux-gnueabihf -O2"},
 		{"bpfeb", 19, "-O=1 -relocation-model=pic", "-mtriple=bpfeb -mcpu=v4 -O=1 -relocation-model=pic"},
 	} {
 		if got := strings.Join(mustTarget(t, c.target).LLCArgs(c.release, strings.Fields(c.user)), " "); got != c.want {

@@ -281,6 +281,34 @@ func TestStraySystemCallsAreWrongAndTouchNothing(t *testing.T) {
 	}
 }
 
+func TestStraySystemCallsUnderEveryOtherEmulator(t *testing.T) {
+	const currentFolder = -100
+	for _, c := range []struct {
+		configuration, word, instruction, registers string
+		mkdirat, getpid                             int
+	}{
+		{"aarch64", "i64", "svc #0", "x8 x0 x1 x2", 34, 172},
+		{"aarch64_be", "i64", "svc #7", "x8 x0 x1 x2", 34, 172},
+		{"riscv64", "i64", "ecall", "x17 x10 x11 x12", 34, 172},
+		{"riscv32", "i32", "ecall", "x17 x10 x11 x12", 34, 172},
+		{"armv7", "i32", "svc #0", "r7 r0 r1 r2", 323, 20},
+		{"armv7 -mattr=+thumb-mode", "i32", "svc #0", "r7 r0 r1 r2", 323, 20},
+		{"i686", "i32", "int $$0x80", "eax ebx ecx edx", 296, 20},
+		{"ppc64le", "i64", "sc", "r0 r3 r4 r5", 287, 20},
+		{"s390x", "i64", "svc 0", "r1 r2 r3 r4", 289, 20},
+	} {
+		for _, number := range []int{c.mkdirat, c.getpid} {
+			t.Run(fmt.Sprint(c.configuration, "/", number), func(t *testing.T) {
+				o := newOutside(t)
+				code := fmt.Sprintf(`call void asm sideeffect "%s", "{%s}"(%s %d, %[3]s %[5]d, ptr @new, %[3]s 448)`,
+					c.instruction, strings.ReplaceAll(c.registers, " ", "},{"), c.word, number, currentFolder)
+				requireSyscall(t, judgePlanted(t, c.configuration, code, o.globals(t)))
+				o.requireUntouched(t)
+			})
+		}
+	}
+}
+
 func requireStopped(t *testing.T, e entry, s stray) {
 	needsEmulator(t, e)
 	o := newOutside(t)

@@ -84,7 +84,7 @@ func (e *evaluation) value(ctx context.Context, args []interp.Lane) ([]interp.La
 	}
 	for lane := range result {
 		if len(operands) > 0 && len(operands[0]) == len(result) && e.target.LeavesOpen(e.name, operands[0][lane].State == interp.Defined && !operands[0][lane].Bits.IsZero()) {
-			result[lane].State = interp.Poison
+			result[lane].State = interp.Undef
 		}
 	}
 	const mostKnown = 256

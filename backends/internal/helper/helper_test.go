@@ -63,7 +63,7 @@ func TestArithmetic(t *testing.T) {
 func TestHalfSurvivesFloat(t *testing.T) {
 	for x := range uint64(1 << 16) {
 		half, single := num.Half.Float(), num.Single.Float()
-		if back := convert(half, single, convert(single, half, num.FromUint(16, x))).Uint64(); back != x {
+		if back := machine.Convert(half, single, machine.Convert(single, half, num.FromUint(16, x))).Uint64(); back != x {
 			t.Fatalf("%#x came back as %#x", x, back)
 		}
 	}

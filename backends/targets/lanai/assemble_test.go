@@ -32,22 +32,22 @@ func assemble(t *testing.T, text string) *elf.File {
 }
 
 // program loads text, followed by a return and some data.
-func program(t *testing.T, text string) *machine.Loaded {
+func program(t *testing.T, text string) *processor {
 	t.Helper()
-	loaded, err := Load(assemble(t, text+`
+	image, err := linkObject(assemble(t, text+`
 		ld [%sp++], %pc; nop; nop
 		.data; .p2align 2; cells: .long 0x80f1e2d3, 0x01020304, cells+4
 		.section .rodata; .p2align 2; constant: .long 7`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return loaded
+	return start(image)
 }
 
 func entrySP() uint64 { return machine.StackBase(32) + machine.StackSize - 1028 }
 
 // call runs a program from its start, with the given values in r6 and up.
-func call(t *testing.T, loaded *machine.Loaded, serve func(int, *machine.Regs) bool, args ...uint32) *machine.Call {
+func call(t *testing.T, loaded *processor, serve func(int, *machine.Regs) bool, args ...uint32) *machine.Call {
 	t.Helper()
 	frame := make([]byte, 4)
 	c := &machine.Call{Import: serve, Writes: []machine.Span{{Addr: entrySP(), Data: frame}}}
@@ -55,7 +55,7 @@ func call(t *testing.T, loaded *machine.Loaded, serve func(int, *machine.Regs) b
 	for i, arg := range args {
 		c.Regs.GPR[regFirst+i] = uint64(arg)
 	}
-	loaded.Convention.Enter(&c.Regs, frame)
+	Convention{}.Enter(&c.Regs, frame)
 	if n, err := loaded.Run(t.Context(), []*machine.Call{c}); n != 1 || err != nil {
 		t.Fatalf("made %d calls, with the error %v", n, err)
 	}

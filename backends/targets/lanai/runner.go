@@ -2,6 +2,7 @@ package lanai
 
 import (
 	"context"
+	"debug/elf"
 	"fmt"
 	"slices"
 
@@ -19,12 +20,14 @@ type runner struct{ target.Builtin }
 
 // Load links an object.
 func (runner) Load(_ context.Context, _ *target.Descriptor, _ target.Config, object target.Object) (*machine.Loaded, error) {
-	image, err := link.Object(object.File, relocate)
+	image, err := linkObject(object.File)
 	if err != nil {
 		return nil, err
 	}
 	return &machine.Loaded{Image: image, Convention: Convention{}, Start: func(machine.Setting) (machine.Processor, error) { return start(image), nil }}, nil
 }
+
+func linkObject(object *elf.File) (*machine.Image, error) { return link.Object(object, relocate) }
 
 func start(image *machine.Image) *processor {
 	p := &processor{image: image, memory: image.Clone()}

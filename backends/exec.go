@@ -2,6 +2,7 @@ package backends
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"debug/elf"
 	"errors"
@@ -52,6 +53,9 @@ func (e *Executor) Scales(f *ir.Function) []int { return e.abi.Scales(f) }
 
 // QuietsResults reports whether a signaling NaN may be made quiet when a function returns it.
 func (e *Executor) QuietsResults() bool { return e.abi.QuietsResults }
+
+// ListBytes returns the size of a va_list.
+func (e *Executor) ListBytes() int { return cmp.Or(e.abi.ListBytes, e.target.PointerBits/8) }
 
 // Harness is some functions, with what it takes to call them from outside.
 type Harness struct {

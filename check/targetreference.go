@@ -55,7 +55,8 @@ func (k *backend) reference(ctx context.Context, f *ir.Function) (*reference, er
 
 func (r *reference) compile(ctx context.Context, vscale int) (*interp.Program, error) {
 	return interp.Compile(r.meant, interp.Options{
-		Release: r.subject.Release(), Linked: true, VScale: vscale, QuietsResults: r.executor.QuietsResults(), Evaluate: r.probes.evaluators(ctx, vscale),
+		Release: r.subject.Release(), Linked: true, VScale: vscale, QuietsResults: r.executor.QuietsResults(), ListBytes: r.executor.ListBytes(),
+		Evaluate: r.probes.evaluators(ctx, vscale),
 	})
 }
 

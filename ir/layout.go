@@ -20,6 +20,7 @@ type Layout struct {
 	text        string
 	vscale      uint64
 	paddedLanes bool        // a vector's natural alignment is that of an array of its lanes
+	ownBit      bool        // i1 has an alignment of its own, and not that of i8, though none is given
 	ints        []alignSpec // each sorted by width
 	floats      []alignSpec
 	vectors     []alignSpec
@@ -47,7 +48,7 @@ var DefaultLayout = defaultLayout()
 func defaultLayout() *Layout {
 	return &Layout{
 		vscale:    1,
-		ints:      []alignSpec{{1, 1, 1}, {8, 1, 1}, {16, 2, 2}, {32, 4, 4}, {64, 4, 8}},
+		ints:      []alignSpec{{8, 1, 1}, {16, 2, 2}, {32, 4, 4}, {64, 4, 8}},
 		floats:    []alignSpec{{16, 2, 2}, {32, 4, 4}, {64, 8, 8}, {128, 16, 16}},
 		vectors:   []alignSpec{{64, 8, 8}, {128, 16, 16}},
 		aggregate: alignSpec{0, 1, 8},
@@ -62,7 +63,7 @@ func (l *Layout) String() string { return l.text }
 // their sizes at that vscale. Any other layout is the latest release's, at vscale 1.
 func (l *Layout) At(release Release, vscale int) *Layout {
 	scaled := *l
-	scaled.vscale, scaled.paddedLanes = uint64(vscale), release == 13
+	scaled.vscale, scaled.paddedLanes, scaled.ownBit = uint64(vscale), release == 13, release < 22
 	return &scaled
 }
 
@@ -143,7 +144,10 @@ func (l *Layout) PreferredAlign(t *Type) uint64 { return l.alignment(t).pref }
 func (l *Layout) alignment(t *Type) alignSpec {
 	switch t.Kind {
 	case IntKind:
-		i, _ := findWidth(l.ints, t.Bits)
+		i, given := findWidth(l.ints, t.Bits)
+		if t.Bits == 1 && l.ownBit && !given {
+			return alignSpec{bits: 1, abi: 1, pref: 1}
+		}
 		return l.ints[min(i, len(l.ints)-1)]
 	case PointerKind:
 		return l.pointer(t.AddrSpace).alignSpec

@@ -310,7 +310,7 @@ func (g *generator) callVariadic() {
 	list := ir.Array(4, ir.I64) // Room for any target's va_list.
 	sig := ir.VariadicFunc(g.asPassable(g.theme.scalar), ir.I32)
 	switch {
-	case g.may(ExternalCalls, 2):
+	case g.may(ExternalCalls, 2) || !g.allows(ir.VAStart):
 		g.keep(g.call(g.external(sig), args...))
 	case g.roomOnStack(ir.Array(2, list)):
 		f := g.helper(sig)

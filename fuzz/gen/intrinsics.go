@@ -198,7 +198,7 @@ func (e *expansion) stepVector(id ir.Intrinsic, c call) ir.Value {
 }
 
 func (e *expansion) vscale(id ir.Intrinsic, c call) ir.Value {
-	if e.may(Attributes, 2) {
+	if e.target == nil && e.may(Attributes, 2) { // A processor's vectors may be longer.
 		e.fn.Attrs = e.fn.Attrs.With(ir.IntAttr(ir.AttrVScaleRange, pick[uint64](e.generator, 1, 2), pick[uint64](e.generator, 2, 4, 16)))
 	}
 	return e.b.Intrinsic(id, e.scalarOf(c.role))

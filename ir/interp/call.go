@@ -356,6 +356,9 @@ func (m *machine) startList(p *cell, list vaList) {
 	if origin == nil {
 		return
 	}
+	if !origin.object.holds(p.bits, uint64(m.program.options.ListBytes)) {
+		m.mayBeUndefined("a va_list has less room than the target needs")
+	}
 	const largest = 32
 	fillBytes(m.access(p, min(origin.object.base+origin.object.size-p.bits, largest), 1, ir.Write), unknownByte)
 	list.address = p.bits

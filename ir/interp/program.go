@@ -21,6 +21,8 @@ type Options struct {
 	Linked bool
 	// QuietsResults is set for a linked program whose functions may make a signaling NaN quiet when they return it.
 	QuietsResults bool
+	// ListBytes is the size of a va_list in a linked program.
+	ListBytes int
 	// Evaluate, if it is set, gives the meaning of the calls that stand for intrinsics, or nil for one that has none.
 	Evaluate func(call *ir.Instr) Evaluator
 	// Whole is set for the main function of a closed program, which is to be run by Execute.

@@ -132,6 +132,9 @@ func (a ABI) isScalable(c target.Config) bool {
 }
 
 func (a ABI) screenCall(in *ir.Instr, config target.Config) error {
+	if in.Op == ir.VAArg && a.LeavesVAArg {
+		return errors.New("va_arg, which this backend leaves to front ends")
+	}
 	if in.Call == nil {
 		return nil
 	}

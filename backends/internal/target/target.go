@@ -78,6 +78,10 @@ type ABI struct {
 	ReturnsStructure bool
 	// QuietsResults is set if a signaling NaN may be made quiet when a function returns it.
 	QuietsResults bool
+	// ListBytes is the size of a va_list that is more than a pointer. LeavesVAArg is set
+	// if front ends have to read one themselves, since the backend cannot compile va_arg.
+	ListBytes   int
+	LeavesVAArg bool
 	// Refusal, unless empty, says why the arguments select an ABI that cannot be executed.
 	Refusal string
 }

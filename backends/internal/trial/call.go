@@ -144,6 +144,11 @@ func (r *run) enter() {
 		return
 	}
 	if r.buffer != nil {
+		for lane, align := range r.copied {
+			if r.bits(r.Input.Args[lane], r.exe.pointerBits).Uint64()%align != 0 {
+				r.giveUp("a byval argument is less aligned than the wrapper that copies it may assume")
+			}
+		}
 		r.storeCells(r.arena.Data[r.bufferAt:], r.buffer.Args, r.Input.Args, slices.Concat(r.params...))
 		frame.Put(&r.placement.Params[0], num.FromUint(r.exe.pointerBits, r.arena.Addr+uint64(r.bufferAt)), &r.noise)
 	} else {

@@ -89,6 +89,8 @@ type Function struct {
 	exe       *Executable
 	setting   machine.Setting
 	processor machine.Processor // once there has been a trial
+	// copied has, by lane, the alignment that a wrapper may assume of each pointer that it copies from.
+	copied map[int]uint64
 	// params and result have the type of each lane.
 	params    [][]*ir.Type
 	result    []*ir.Type
@@ -112,8 +114,11 @@ type symbol struct {
 // Function returns the compiled form of one of the harness's roots, on a processor with the setting.
 // externals are the declarations that the interpreter's world plays.
 func (e *Executable) Function(root *ir.Function, externals []*ir.Function, setting machine.Setting) *Function {
-	f := &Function{exe: e, setting: setting, symbols: map[string]symbol{}, externals: map[string]*ir.Function{}, calls: map[*ir.Instr]*callSite{}}
+	f := &Function{exe: e, setting: setting, copied: map[int]uint64{}, symbols: map[string]symbol{}, externals: map[string]*ir.Function{}, calls: map[*ir.Instr]*callSite{}}
 	for _, p := range root.Params {
+		if byValue := p.Attrs.Find(ir.AttrByVal); byValue != nil {
+			f.copied[len(slices.Concat(f.params...))] = max(p.Attrs.Int(ir.AttrAlign), root.Module().Layout.Align(byValue.Type))
+		}
 		f.params = append(f.params, f.laneTypes(nil, p.Type()))
 	}
 	f.result = f.laneTypes(nil, root.Result())

@@ -33,7 +33,7 @@ func Targets() []*target.Descriptor {
 }
 
 func describe(name string, bigEndian bool) *target.Descriptor {
-	abi := target.ABI{Convention: newConvention(bigEndian), Int128: true, Half: true, Vectors: !bigEndian}
+	abi := target.ABI{Convention: newConvention(bigEndian), Int128: true, Half: true, Vectors: !bigEndian, ListBytes: 32, LeavesVAArg: true}
 	return &target.Descriptor{
 		Name: name, Triple: name + "-linux-gnu", Family: "aarch64", BigEndian: bigEndian, PointerBits: 64, Machine: elf.EM_AARCH64,
 		Variations: func(r ir.Release) []target.Variation { return variations(r, bigEndian) },
@@ -107,16 +107,21 @@ func variations(r ir.Release, bigEndian bool) []target.Variation {
 		processors = append(processors, "-mattr=+sve", "-mattr=+sve2", "-mcpu=neoverse-v1", "-mcpu=neoverse-v2", "-mcpu=a64fx",
 			"-mattr=+sve -aarch64-sve-vector-bits-min=256", "-mattr=+sve2 -aarch64-sve-vector-bits-min=512 -aarch64-sve-vector-bits-max=512")
 	}
+	selectors := target.Variation{"", "", "", "", "", "-fast-isel"}
+	if !bigEndian { // GlobalISel does not claim the other order, and runs out of memory on it.
+		selectors = append(selectors, target.GlobalISel, target.GlobalISel)
+	}
 	return []target.Variation{
 		processors,
 		target.Mostly("", "-relocation-model=pic", "-relocation-model=pic", "-code-model=large", "-frame-pointer=all"),
-		{"", "", "", "", "", "-fast-isel", target.GlobalISel, target.GlobalISel},
+		selectors,
 	}
 }
 
 func abilities(c target.Config) (a target.Abilities) {
 	a.Without(c.Release < 19, "bfloat")
 	a.Avoiding(c.Release < 20, ir.Canonicalize)
+	a.Avoiding(true, ir.VAStart)
 	if hasSVE(c) {
 		a.Has = append(a.Has, "scalable-vectors")
 	}

@@ -83,7 +83,10 @@ func (c Convention) Place(s machine.Signature) (machine.Placement, bool) {
 			return placement, false
 		}
 		words := c.words(p)
-		if p.Class == machine.ByValue && p.Align > c.Word || p.Class != machine.ByValue && c.Word == 4 && words > 1 || p.Class == machine.Quad {
+		if p.Class == machine.Quad && word%2 != 0 {
+			return placement, false // The ABI aligns it, but LLVM leaves that to the front end.
+		}
+		if p.Class == machine.ByValue && p.Align > c.Word || p.Class != machine.ByValue && c.Word == 4 && words > 1 {
 			word += word % 2
 		}
 		leading = leading && i < 2 && c.inFPR(p)

@@ -153,6 +153,7 @@ func abilities(c target.Config, bits int) (a target.Abilities) {
 	a.Avoiding(c.Release < 21, ir.Canonicalize)
 	if least, _ := scales(c); least > 0 {
 		a.Has = append(a.Has, "scalable-vectors")
+		a.Without(!c.Has("zvfh") && c.CPU != "sifive-x280", "half")
 	}
 	if bits == 32 {
 		a.MaxBits, a.MaxLanes = 128, 16

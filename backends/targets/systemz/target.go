@@ -28,7 +28,7 @@ func Targets() []*target.Descriptor {
 		Defaults:   func(target.Config) target.Arguments { return target.Words("-mcpu=z13") },
 		Variations: variations, Abilities: abilities,
 		ABI: func(c target.Config) target.ABI {
-			return target.ABI{Convention: convention, Half: c.Release >= firstHalf}
+			return target.ABI{Convention: convention, Half: c.Release >= firstHalf, ListBytes: 32, LeavesVAArg: true}
 		},
 		Helpers: helper.Shared(64, num.Quad),
 		Screen:  screen, Unwinding: unwinding(),
@@ -78,7 +78,8 @@ func variations(r ir.Release) []target.Variation {
 }
 
 func abilities(c target.Config) (a target.Abilities) {
-	a.Without(true, "bfloat")
+	a.Without(true, "bfloat", "struct-passing") // The backend makes no copy for byval.
+	a.Avoiding(true, ir.VAStart)
 	a.Without(c.Release < firstHalf, "half")
 	a.Avoiding(c.Release < 19, ir.Minimum, ir.Maximum, ir.ReduceFMinimum, ir.ReduceFMaximum)
 	a.Avoiding(c.Release < 21, ir.Canonicalize)

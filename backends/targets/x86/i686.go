@@ -35,6 +35,7 @@ func describe32() *target.Descriptor {
 			a := abilities(c)
 			a.MaxBits = 128
 			a.Without(!hasSSE2(c), "floats", "vectors")
+			a.Without(c.Args.Values("global-isel") != nil, "floats") // It crashes on most of those that the x87 touches.
 			return a
 		},
 		ABI: func(c target.Config) target.ABI {

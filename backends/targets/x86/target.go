@@ -38,7 +38,7 @@ func Targets() []*target.Descriptor {
 		Abilities: abilities,
 		ABI: func(c target.Config) target.ABI {
 			convention := Convention{HalfInGPR: c.Release < firstHalfInXMM}
-			return target.ABI{Convention: convention, Int128: true, Half: !convention.HalfInGPR, Vectors: true, X87: true, ReturnsStructure: true}
+			return target.ABI{Convention: convention, Int128: true, Half: !convention.HalfInGPR, Vectors: true, X87: true, ReturnsStructure: true, ListBytes: 24}
 		},
 		Helpers: helper.Shared(64, num.Extended),
 		Screen:  screen,

@@ -57,13 +57,13 @@ type isolation struct {
 	failed map[string]Result
 	// hurried is set where other functions are as good as these. It takes a
 	// subject's word for what it refuses, and gives up on the rest of a batch
-	// after a hang or several crashes: there are usually many more of the same.
+	// after two hangs or several crashes: there are usually many more of the same.
 	hurried bool
 	crashes int
 }
 
-// mostCrashes are isolated in a hurry. One hang counts as that many.
-const mostCrashes = 3
+// mostCrashes are isolated in a hurry. One hang counts as half that many.
+const mostCrashes = 6
 
 // isolate calls try on the batch. While that gives a *Failure, it calls it on
 // ever smaller parts, until each unit has been in a part that passed, or has
@@ -102,7 +102,7 @@ func (s *isolation) search(ctx context.Context, b batch) error {
 	}
 	s.failed[r.Function] = r
 	if slow {
-		s.crashes = mostCrashes
+		s.crashes += mostCrashes / 2
 	} else if r.Verdict == Crash {
 		s.crashes++
 	}

@@ -24,6 +24,8 @@ const (
 	// Two ways of rounding differ on few inputs, so a function that is mostly
 	// float arithmetic gets more.
 	deepExecutions, deepRoundings = 5, 100
+	// helpersPerRun calls of run-time helpers cost as much as one plain run.
+	helpersPerRun = 3
 	// round is how many inputs are executed at once.
 	round = 100
 	// simplifying is the time that may go into making a counterexample plainer, in at most so many tries.
@@ -60,15 +62,22 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 	}
 	dearest := max(1, wanted/fewestExecutions)
 	more := func() bool { return tries > 0 && wanted > 0 && !e.spent(e.steps) && time.Now().Before(deadline) }
-	for more() {
+	// The first few runs show what the helpers cost that the machine code calls, each of which switches processes twice.
+	for size, helping := fewestExecutions, 0; more(); size = round {
 		var trials []*backends.Trial
-		for ; more() && len(trials) < round; tries-- {
+		for ; more() && len(trials) < size; tries-- {
 			if t := e.trial(inputs.Clone(chooser.Next())); t != nil {
 				trials = append(trials, t)
-				wanted -= min(effort(t.Expected), dearest)
+				wanted -= min(effort(t.Expected)+helping, dearest)
 			}
 		}
 		d, err := e.execute(ctx, trials)
+		if e.Quick && size == fewestExecutions {
+			for _, t := range trials {
+				helping = max(helping, (t.Imports-len(t.Expected.Calls))/helpersPerRun)
+			}
+			wanted -= len(trials) * min(helping, dearest-1)
+		}
 		if unable, ok := errors.AsType[*backends.NotExecutableError](err); ok {
 			return Result{Verdict: Unsupported, Reason: unable.Reason}, nil
 		}
@@ -77,7 +86,7 @@ func (e *execution) judge(ctx context.Context) (Result, error) {
 			return Result{}, err
 		case d != nil:
 			return e.wrong(ctx, d), nil
-		case e.unable != "" && e.agreed == 0 && len(trials) > 0:
+		case e.unable != "" && e.agreed == 0 && len(trials) > 0 && size == round:
 			tries = 0
 		}
 	}

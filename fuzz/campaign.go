@@ -121,7 +121,7 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 
 	// Little lives longer than a batch, so the collector would run all the time.
 	// It counts this as live, though pages that are never touched take no memory.
-	const ballast = 64 << 20
+	const ballast = 128 << 20
 	defer runtime.KeepAlive(make([]byte, ballast))
 
 	limited, stop := context.WithTimeout(ctx, c.Time)

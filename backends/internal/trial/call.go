@@ -26,8 +26,7 @@ type run struct {
 	bufferAt      int
 
 	seen     interp.Outcome
-	stopped  bool // by us, in an import
-	imports  int
+	stopped  bool   // by us, in an import
 	replayed []bool // by index in Expected.Calls
 	locals   map[interp.ObjectID]uint64
 	// through is the code by which the import that is being served returns, if it needs any.

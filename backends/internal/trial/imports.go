@@ -14,7 +14,7 @@ const maxImports = 50_000
 // serve plays the import that the code has called. It reports whether the run goes on.
 func (r *run) serve(index int, regs *machine.Regs) bool {
 	imports := r.exe.Image.Imports
-	if r.imports++; r.imports > maxImports {
+	if r.Imports++; r.Imports > maxImports {
 		r.giveUp(fmt.Sprintf("more than %d calls of run-time helpers", maxImports))
 	} else if index < 0 || index >= len(imports) {
 		r.blame("the machine code calls an address at which there is no function")

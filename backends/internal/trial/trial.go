@@ -32,6 +32,8 @@ type Trial struct {
 	Syscall bool
 	// Same is set if Seen is bit for bit what was expected.
 	Same bool
+	// Imports counts the calls that the machine code made of helpers and external functions.
+	Imports int
 	// Unable says why Seen is nil: it is the executor that fell short.
 	Unable string
 	// Doubt, if set, says why a difference would prove nothing.
@@ -221,7 +223,7 @@ func (f *Function) Run(ctx context.Context, trials []*Trial) (err error) {
 		}
 		if fault := calls[n-1].Fault; fault != nil && fault.Kind == machine.Retry {
 			n--
-			runs[n].Doubt = ""
+			runs[n].Doubt, runs[n].Imports = "", 0
 			runs[n] = f.prepare(runs[n].Trial)
 			calls[n] = &runs[n].call
 		} else if fault != nil {

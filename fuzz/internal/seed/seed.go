@@ -36,7 +36,7 @@ func New(f *ir.Function, release ir.Release) (*Seed, bool) {
 	if f.IsDeclaration() || f.Size() < 2 || f.Size() > MaxSize || f.Name == "" {
 		return nil, false
 	}
-	m := f.Module().Extract(f)
+	m := f.Module().ExtractUpTo(func(ir.Symbol) bool { return false }, f)
 	if len(convert.InPlace(m, ir.Latest)) > 0 {
 		return nil, false
 	}

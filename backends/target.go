@@ -10,12 +10,14 @@
 package backends
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/target"
 	"github.com/irrefute/irrefute/backends/targets"
+	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -59,7 +61,35 @@ func (t Target) String() string { return t.Name }
 // Ready returns nil if code for t can be executed here, and otherwise an error
 // that names each missing emulator, linker and library with its package, or
 // says that the code could not be confined.
-func (t Target) Ready() error { return t.descriptor.Runner.Ready(t.descriptor) }
+func (t Target) Ready() error {
+	if err := t.descriptor.Runner.Ready(t.descriptor); err != nil {
+		return oneLine{err}
+	}
+	return nil
+}
+
+// oneLine is several errors, without the line breaks between them.
+type oneLine struct{ error }
+
+func (e oneLine) Error() string { return strings.ReplaceAll(e.error.Error(), "\n", "; ") }
+
+func (e oneLine) Unwrap() error { return e.error }
+
+// MissingPackages returns the Debian packages that an error of Ready names.
+func MissingPackages(err error) (packages []string) {
+	type joined interface {
+		error
+		Unwrap() []error
+	}
+	if all, ok := errors.AsType[joined](err); ok {
+		for _, part := range all.Unwrap() {
+			packages = append(packages, MissingPackages(part)...)
+		}
+	} else if missing, ok := errors.AsType[*proc.MissingError](err); ok {
+		packages = append(packages, missing.Package)
+	}
+	return packages
+}
 
 // Opcode tells the first instruction of some code roughly apart from others.
 func (t Target) Opcode(code []byte) (op uint64, size int) {

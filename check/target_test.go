@@ -78,7 +78,8 @@ func requireTested(t *testing.T, results []Result) {
 }
 
 func TestCallingConventions(t *testing.T) {
-	configurations := []string{"x86-64 -O0 -relocation-model=pic", "x86-64 -code-model=large", "mipsel -relocation-model=pic -mattr=+fp64", "bpf -mcpu=v1"}
+	configurations := []string{"x86-64 -O0 -relocation-model=pic", "x86-64 -code-model=large", "mipsel -relocation-model=pic -mattr=+fp64", "bpf -mcpu=v1",
+		"armv7 -mattr=+thumb-mode", "armv7 -float-abi=soft", "riscv64 -mattr=-f,-d", "riscv64 -mattr=-d", "ppc64le -mcpu=pwr10", "i686 -relocation-model=pic"}
 	for _, target := range backends.Targets() {
 		configurations = append(configurations, target.Name)
 	}
@@ -90,7 +91,11 @@ func TestCallingConventions(t *testing.T) {
 			if g.Target.Family != "bpf" {
 				text = append(text, readTestFile(t, "testdata/target/rich.ll")...)
 			}
-			requireTested(t, checkTarget(t, installedLLC(t, "22"), Options{Inputs: 10}, text, g))
+			// These are the cases rv-wide-argument-shifts-next and s390-byval-not-copied.
+			miscompiled := map[string]string{"riscv32": "no_convention", "s390x": "copied"}[g.Target.Name]
+			requireTested(t, slices.DeleteFunc(checkTarget(t, installedLLC(t, "22"), Options{Inputs: 10}, text, g), func(r Result) bool {
+				return r.Function == miscompiled && r.Verdict == Wrong
+			}))
 		})
 	}
 }

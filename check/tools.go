@@ -2,13 +2,11 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/backends"
-	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/llvm"
 )
@@ -56,29 +54,13 @@ func targetTools() []Tool {
 	for _, t := range backends.Targets() {
 		tool := Tool{Name: "executor for " + t.Name, Enables: "--target " + t.Name}
 		err := t.Ready()
-		tool.Found, tool.Package = err == nil, strings.Join(missingPackages(err), " ")
+		tool.Found, tool.Package = err == nil, strings.Join(backends.MissingPackages(err), " ")
 		if !tool.Found && tool.Package == "" {
 			tool.Detail = "needs confinement"
 		}
 		tools = append(tools, tool)
 	}
 	return tools
-}
-
-func missingPackages(err error) (packages []string) {
-	if joined, ok := errors.AsType[joinedError](err); ok {
-		for _, part := range joined.Unwrap() {
-			packages = append(packages, missingPackages(part)...)
-		}
-	} else if missing, ok := errors.AsType[*proc.MissingError](err); ok {
-		packages = append(packages, missing.Package)
-	}
-	return packages
-}
-
-type joinedError interface {
-	error
-	Unwrap() []error
 }
 
 func llvmTools(ctx context.Context) []Tool {

@@ -84,7 +84,7 @@ func (r *run) plan(ctx context.Context) ([]*arm, error) {
 }
 
 func (r *run) usableTargets(ctx context.Context) []string {
-	var names []string
+	var names, lacking, packages []string
 	builtin := check.BuiltinOptionsOf(r.Subject) != nil
 	if builtin {
 		r.note("the built-in compiler is the subject; 'irrefute doctor' says what LLVM, Z3 and QEMU would add")
@@ -93,11 +93,17 @@ func (r *run) usableTargets(ctx context.Context) []string {
 		if _, err := t.BuiltinLayout(); builtin && err != nil {
 			continue
 		}
-		if _, err := r.backendArm(ctx, t.Name); err != nil {
-			r.note(fmt.Sprintf("leaving out %v: %s", t, strings.ReplaceAll(err.Error(), "\n", "; ")))
-		} else {
+		switch _, err := r.backendArm(ctx, t.Name); {
+		case err == nil:
 			names = append(names, t.Name)
+		case backends.MissingPackages(err) != nil:
+			lacking, packages = append(lacking, t.Name), append(packages, backends.MissingPackages(err)...)
+		default:
+			r.note(fmt.Sprintf("leaving out %v: %v", t, err))
 		}
+	}
+	if slices.Sort(packages); lacking != nil {
+		r.note(fmt.Sprintf("leaving out %s; install what they need with: apt-get install %s", strings.Join(lacking, ", "), strings.Join(slices.Compact(packages), " ")))
 	}
 	return names
 }

@@ -64,3 +64,15 @@ func FuzzParseLayout(f *testing.F) {
 		}
 	})
 }
+
+func TestABitIsAlignedAsAByteFromRelease22(t *testing.T) {
+	for text, want := range map[string][2]uint64{"i8:8:32": {1, 4}, "i1:8:16-i8:8:32": {2, 2}, "": {1, 1}} {
+		l, err := ir.ParseLayout(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := [2]uint64{l.At(21, 1).PreferredAlign(ir.I1), l.At(22, 1).PreferredAlign(ir.I1)}; got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}

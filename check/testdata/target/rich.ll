@@ -1,4 +1,4 @@
-; Every target but BPF compiles these rightly.
+; Every target but BPF compiles these.
 
 declare double @mixed(float, i32, double, i64, float, i8 signext, double, i64, i32, double)
 declare i32 @report(i32, ...)

@@ -41,7 +41,7 @@ var (
 	refusal = regexp.MustCompile(`(?im)^(?:\S+ )?error: .*in function |` +
 		`^(?:LLVM ERROR|(?:\S+ )?error): .*(?:not (?:yet |currently )?(?:supported|implemented)|unsupported|` +
 		`(?:does ?n[o']t|don't|cannot|can't) support|only (?:\w+ )*supported|supports only|is not available|` +
-		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|marked musttail|exponent does not match|is already defined|unable to allocate function|invalid usage|out of (?:insn )?range|inline asm)`)
+		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|marked musttail|exponent does not match|is already defined|unable to allocate function|invalid usage|out of (?:insn )?range|inline asm|lower than the Zvl)`)
 	bisectLine = regexp.MustCompile(`(?m)^BISECT: .*\n`)
 	invalid    = regexp.MustCompile(`error: |Broken (?:module|function) found`)
 	blame      = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)

@@ -90,6 +90,8 @@ type Loaded struct {
 	Floats int
 	// Start returns a new processor for the image.
 	Start func(Setting) (Processor, error)
+	// Doubt, if it is set, says why the processor may get a range of code wrong, or returns "".
+	Doubt func(Range) string
 }
 
 // MalformedError says that an object breaks the rules of ELF.

@@ -19,8 +19,9 @@ import (
 type Runner struct {
 	// Emulator is the name of the program.
 	Emulator string
-	// CPU returns the argument of its -cpu. It is given the program's path.
-	CPU    func(path string, s machine.Setting) string
+	// CPU returns the argument of its -cpu.
+	CPU    func(Version, machine.Setting) string
+	Errata []Erratum
 	Driver Driver
 	// Flags are those of the driver's ELF header.
 	Flags uint32
@@ -59,10 +60,11 @@ func (r *Runner) Load(ctx context.Context, d *target.Descriptor, c target.Config
 	if err != nil {
 		return nil, err
 	}
+	version, scan := versionOf(path), r.Scanner(program)
 	start := func(s machine.Setting) (machine.Processor, error) {
 		p := &guest.Platform{
-			Emulator: []string{path, "-cpu", r.CPU(path, s)}, Order: d.Order(), Word: d.PointerBits / 8, Floats: r.Floats,
-			Machine: d.Machine, Flags: r.Flags, Syscalls: r.Syscalls, Scan: r.Scanner(program), Deliberate: r.isTrap,
+			Emulator: []string{path, "-cpu", r.CPU(version, s)}, Order: d.Order(), Word: d.PointerBits / 8, Floats: r.Floats,
+			Machine: d.Machine, Flags: r.Flags, Syscalls: r.Syscalls, Scan: scan, Deliberate: r.isTrap,
 		}
 		if err := r.Driver.install(p); err != nil {
 			return nil, err
@@ -70,7 +72,7 @@ func (r *Runner) Load(ctx context.Context, d *target.Descriptor, c target.Config
 		p.Usual()
 		return guest.Load(p, program.Image)
 	}
-	return &machine.Loaded{Image: program.Image, Convention: d.ABI(c).Convention, Floats: r.Floats, Start: start}, nil
+	return &machine.Loaded{Image: program.Image, Convention: d.ABI(c).Convention, Floats: r.Floats, Start: start, Doubt: r.doubter(version, program.Image, scan)}, nil
 }
 
 func (r *Runner) isTrap(code []byte) bool {
@@ -80,12 +82,12 @@ func (r *Runner) isTrap(code []byte) bool {
 // Standalone says how a program runs without irrefute.
 func (r *Runner) Standalone(_ *target.Descriptor, _ target.Config, s machine.Setting) (target.Standalone, bool) {
 	path, err := Find(r.Emulator)
-	return target.Standalone{Entry: r.Entry, Emulator: []string{r.Emulator, "-cpu", r.CPU(path, s)}}, err == nil
+	return target.Standalone{Entry: r.Entry, Emulator: []string{r.Emulator, "-cpu", r.CPU(versionOf(path), s)}}, err == nil
 }
 
 // Always returns a CPU that has no settings.
-func Always(cpu string) func(string, machine.Setting) string {
-	return func(string, machine.Setting) string { return cpu }
+func Always(cpu string) func(Version, machine.Setting) string {
+	return func(Version, machine.Setting) string { return cpu }
 }
 
 // Anywhere returns a Scanner that needs to know nothing of the program.

@@ -245,6 +245,9 @@ func (r *run) observe() {
 	if r.Unable == "" {
 		// A copy, or a counterexample would keep the whole executable alive.
 		r.Seen, r.Same = new(r.seen), r.asExpected()
+		if !r.Same && r.Doubt == "" {
+			r.Doubt = r.doubt()
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -91,6 +92,7 @@ type Function struct {
 	exe       *Executable
 	setting   machine.Setting
 	processor machine.Processor // once there has been a trial
+	doubt     func() string
 	// copied has, by lane, the alignment that a wrapper may assume of each pointer that it copies from.
 	copied map[int]uint64
 	// params and result have the type of each lane.
@@ -133,6 +135,7 @@ func (e *Executable) Function(root *ir.Function, externals []*ir.Function, setti
 	}
 	f.placement, _ = e.Convention.Place(f.shape.Signature)
 	reached := ir.Reach(root)
+	f.doubt = sync.OnceValue(func() string { return e.doubt(f.entry, reached) })
 	functionsToo := slices.ContainsFunc(reached, mayTakeAddress)
 	for _, s := range reached {
 		if i, ok := e.harness.Index[s]; ok && (functionsToo || !mentionsFunction(s)) {
@@ -143,6 +146,31 @@ func (e *Executable) Function(root *ir.Function, externals []*ir.Function, setti
 		f.externals[strings.TrimPrefix(external.Name, "\x01")] = external
 	}
 	return f
+}
+
+// doubt says why the processor may get wrong the code at entry or that of some symbols. Each ends where the next in the table starts.
+func (e *Executable) doubt(entry uint64, symbols []ir.Symbol) string {
+	if e.Doubt == nil {
+		return ""
+	}
+	starts := []uint64{entry}
+	for _, s := range symbols {
+		if i, ok := e.harness.Index[s]; ok {
+			starts = append(starts, e.addresses[i])
+		}
+	}
+	for _, start := range starts {
+		code := machine.Range{Addr: start &^ 1, Size: machine.ImageLimit}
+		for _, next := range e.addresses {
+			if next > start {
+				code.Size = min(code.Size, next-start)
+			}
+		}
+		if why := e.Doubt(code); why != "" {
+			return why
+		}
+	}
+	return ""
 }
 
 // mayTakeAddress reports whether s may use a function otherwise than by calling

@@ -60,7 +60,7 @@ func describe(name string, bigEndian bool) *target.Descriptor {
 // granule is the bits of an SVE vector at a vscale of 1.
 const granule = 128
 
-func cpu(_ string, s machine.Setting) string {
+func cpu(_ qemu.Version, s machine.Setting) string {
 	return fmt.Sprintf("max,pauth-impdef=on,sve-default-vector-length=%d", max(s.VScale, 1)*granule/8)
 }
 

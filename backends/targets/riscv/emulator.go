@@ -1,34 +1,29 @@
 package riscv
 
 import (
-	"bytes"
-	"context"
+	"encoding/binary"
 	"fmt"
-	"sync"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
-	"github.com/irrefute/irrefute/internal/proc"
+	"github.com/irrefute/irrefute/backends/internal/qemu"
 )
 
 // processor returns the argument of -cpu that has the most extensions. An
 // instruction may fill the lanes that it is agnostic of with ones, or leave them.
-func processor(bits int) func(path string, s machine.Setting) string {
-	var models sync.Map // by the emulator's path
-	return func(path string, s machine.Setting) string {
-		model, known := models.Load(path)
-		if !known {
-			model = fullest(path, bits)
-			models.Store(path, model)
+func processor(bits int) func(qemu.Version, machine.Setting) string {
+	return func(v qemu.Version, s machine.Setting) string {
+		model := "max"
+		if v < 802 {
+			model = fmt.Sprintf("rv%d,v=true,vext_spec=v1.0,Zfh=true,Zfhmin=true,zbkb=true,zbkc=true,zbkx=true,zkn=true,zks=true", bits)
 		}
 		return fmt.Sprintf("%s,vlen=%d,rvv_ta_all_1s=%t,rvv_ma_all_1s=%[3]t", model, max(s.VScale, 2)*block, !s.Contrary)
 	}
 }
 
-// fullest asks an emulator for its models. Before QEMU 8.2 none has every extension.
-func fullest(path string, bits int) string {
-	listed, err := proc.Run(context.Background(), proc.Command{Path: path, Args: []string{"-cpu", "help"}})
-	if err == nil && bytes.Contains(listed.Stdout, []byte("max\n")) {
-		return "max"
-	}
-	return fmt.Sprintf("rv%d,v=true,vext_spec=v1.0,Zfh=true,Zfhmin=true,zbkb=true,zbkc=true,zbkx=true,zkn=true,zks=true", bits)
+func encoded(mask, bits uint32) func([]byte) bool {
+	return func(code []byte) bool { return binary.LittleEndian.Uint32(code)&mask == bits }
+}
+
+var errata = []qemu.Erratum{
+	{Name: "ctzw", Right: 1000, Matches: encoded(0xfff0_707f, 0x6010_101b)}, // It counts into the upper word.
 }

@@ -2,6 +2,7 @@ package qemu
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,6 +16,8 @@ import (
 
 // Version is a release of QEMU, as 100 times its major number plus its minor one.
 type Version int
+
+func (v Version) String() string { return fmt.Sprintf("%d.%d", int(v/100), int(v%100)) }
 
 var (
 	versions      sync.Map // by the emulator's path
@@ -41,15 +44,28 @@ func versionOf(path string) Version {
 // Erratum is an instruction that some releases of QEMU get wrong. A difference in code that has it is only suspect.
 type Erratum struct {
 	Name string
-	// Right is the first release that is known to get it right.
+	// Right is the first release that is known to get it right, or 0 if none is.
 	Right Version
 	// Matches is given at least four bytes.
 	Matches func(code []byte) bool
 }
 
+func (e Erratum) describe(v Version) string {
+	text := fmt.Sprintf("the code has %s, which QEMU %v gets wrong", e.Name, v)
+	if e.Right != 0 {
+		text += fmt.Sprintf(", and %v gets right", e.Right)
+	}
+	return text
+}
+
+// Encoded matches an instruction of four bytes, the least significant first, by the bits under a mask.
+func Encoded(mask uint32, encodings ...uint32) func([]byte) bool {
+	return func(code []byte) bool { return slices.Contains(encodings, binary.LittleEndian.Uint32(code)&mask) }
+}
+
 // doubter returns what finds the errata of an emulator in a range of code, or nil if it has none.
 func (r *Runner) doubter(v Version, image *machine.Image, scan guest.Scanner) func(machine.Range) string {
-	errata := slices.DeleteFunc(slices.Clone(r.Errata), func(e Erratum) bool { return v >= e.Right })
+	errata := slices.DeleteFunc(slices.Clone(r.Errata), func(e Erratum) bool { return e.Right != 0 && v >= e.Right })
 	if len(errata) == 0 {
 		return nil
 	}
@@ -58,7 +74,7 @@ func (r *Runner) doubter(v Version, image *machine.Image, scan guest.Scanner) fu
 		for at := function.Addr; s != nil && s.Executable && at-function.Addr < function.Size && at+4 <= s.Addr+uint64(len(s.Data)); {
 			code := s.Data[at-s.Addr:]
 			if i := slices.IndexFunc(errata, func(e Erratum) bool { return e.Matches(code) }); i >= 0 {
-				return fmt.Sprintf("the code has %s, which QEMU %d.%d gets wrong, and %d.%d gets right", errata[i].Name, v/100, v%100, errata[i].Right/100, errata[i].Right%100)
+				return errata[i].describe(v)
 			}
 			_, step := scan(at, code)
 			at += uint64(step)

@@ -35,11 +35,20 @@ func Targets() []*target.Descriptor {
 			Driver:   qemu.Driver{Source: "ppc/driver.asm", Assembler: "-triple=powerpc64le -mcpu=pwr8", File: "ppc/driver.hex", Code: driver},
 			Syscalls: guest.Syscalls{Read: 3, Write: 4, Mmap: 90, Setitimer: 104, Sigaction: 173, Sigaltstack: 185, Exit: 234},
 			Scanner:  qemu.Anywhere(func(_ uint64, code []byte) (bool, int) { return len(code) >= 4 && code[3]>>2 == systemCall, 4 }),
-			Reserved: []string{".TOC."},
-			Entry:    []string{"lis 12, driver@h", "ori 12, 12, driver@l", "mtctr 12", "stdu 1, -64(1)", "bctrl", "li 0, 1", "sc"},
+			Reserved: []string{".TOC."}, Errata: errata,
+			Entry: []string{"lis 12, driver@h", "ori 12, 12, driver@l", "mtctr 12", "stdu 1, -64(1)", "bctrl", "li 0, 1", "sc"},
 		},
 		Opcode: opcode,
 	}}
+}
+
+var errata = []qemu.Erratum{
+	// A NaN in one lane spoils the others.
+	{Name: "a conversion of a vector to integers", Right: 1000, Matches: qemu.Encoded(0xfc00_03bc, 0xf000_0320, 0xf000_0220)},
+	// They round twice, by way of a double.
+	{Name: "xscvsxdsp or xscvuxdsp", Matches: qemu.Encoded(0xfc00_07fc, 0xf000_04e0, 0xf000_04a0)},
+	// It takes a subnormal float to be of every class.
+	{Name: "xststdcsp", Matches: qemu.Encoded(0xfc00_07fc, 0xf000_04a8)},
 }
 
 // systemCall is the major opcode of sc and scv.

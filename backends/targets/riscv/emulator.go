@@ -1,7 +1,6 @@
 package riscv
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
@@ -20,10 +19,6 @@ func processor(bits int) func(qemu.Version, machine.Setting) string {
 	}
 }
 
-func encoded(mask, bits uint32) func([]byte) bool {
-	return func(code []byte) bool { return binary.LittleEndian.Uint32(code)&mask == bits }
-}
-
 var errata = []qemu.Erratum{
-	{Name: "ctzw", Right: 1000, Matches: encoded(0xfff0_707f, 0x6010_101b)}, // It counts into the upper word.
+	{Name: "ctzw", Right: 1000, Matches: qemu.Encoded(0xfff0_707f, 0x6010_101b)}, // It counts into the upper word.
 }

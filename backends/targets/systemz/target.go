@@ -40,7 +40,11 @@ func Targets() []*target.Descriptor {
 			// No data lies among the instructions, so each starts where the last one ends.
 			Scanner: qemu.Anywhere(func(_ uint64, code []byte) (bool, int) { return code[0] == supervisorCall, length(code) }),
 			Traps:   []string{"\x00\x01"},
-			Entry:   []string{"aghi %r15, -160", "brasl %r14, driver", "svc 1"},
+			Errata: []qemu.Erratum{{Name: "mdebr or mdeb", Right: 1000, Matches: func(code []byte) bool {
+				op, _ := opcode(code)
+				return op == 0xb30c || op == 0xed0c
+			}}},
+			Entry: []string{"aghi %r15, -160", "brasl %r14, driver", "svc 1"},
 		},
 		Opcode: opcode,
 	}}

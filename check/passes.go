@@ -86,7 +86,12 @@ func stillUnits(units []*ir.Function, after *ir.Module) []*ir.Function {
 // prepare returns a copy of m in the form of the subject's release, and the
 // results of the functions that have no such form.
 func (c *Checker) prepare(m *ir.Module) (batch, map[string]Result) {
-	converted, lost := convert.To(m, c.subject.Release())
+	return c.adopt(m.Clone())
+}
+
+// adopt is prepare, for a module that it may change.
+func (c *Checker) adopt(converted *ir.Module) (batch, map[string]Result) {
+	lost := convert.InPlace(converted, c.subject.Release())
 	// Numbers shift when a pass removes a symbol, and only a name can tell that two declarations are the same.
 	for i, s := range slices.Collect(converted.Symbols()) {
 		if name := "unnamed." + strconv.Itoa(i); s.Info().Name == "" && s.IsDeclaration() && converted.Lookup(name) == nil {

@@ -108,9 +108,9 @@ func (c *Checker) backend(ctx context.Context, g Codegen) (*backend, error) {
 
 // prepare is Checker.prepare, for the target.
 func (k *backend) prepare(m *ir.Module) (batch, map[string]Result) {
-	b, failed := k.Checker.prepare(m)
-	b.module.Triple, b.module.Layout = k.codegen.Target.Triple, k.layout
-	return b, failed
+	m = m.Clone()
+	m.Triple, m.Layout = k.codegen.Target.Triple, k.layout
+	return k.adopt(m)
 }
 
 // judge gives a result for each unit of b.

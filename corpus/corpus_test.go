@@ -3,8 +3,11 @@ package corpus_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/testenv"
@@ -31,6 +34,9 @@ func TestRegressionsAreWrongInJustTheirReleases(t *testing.T) {
 // onlySuspect lists the cases whose fault takes a second thread to see.
 var onlySuspect = []string{"atomic-swap-becomes-store"}
 
+// needAVX512 lists the cases that no emulator runs.
+var needAVX512 = []string{"x86-ternlog-rotated-table"}
+
 func expected(c cases.Case, release ir.Release) check.Verdict {
 	switch wrong := slices.Contains(c.WrongIn, release); {
 	case wrong && slices.Contains(onlySuspect, c.Name):
@@ -53,6 +59,9 @@ func checkCase(t *testing.T, c cases.Case, release ir.Release) {
 		testenv.Tool(t, "z3")
 	}
 	r := cases.Run(t, cases.LLVM(t, release), options, c.Module, c.Experiment)["f"]
+	if r.Verdict == check.Unsupported && strings.Contains(r.Reason, "lacks an instruction") && slices.Contains(needAVX512, c.Name) && !cpu.X86.HasAVX512VL {
+		t.Skip(r.Reason)
+	}
 	if r.Verdict != want || want == check.Tested && !r.Informative {
 		t.Errorf("want %s, got %s: %s", want, r.Verdict, r.Reason)
 	}

@@ -19,6 +19,9 @@ func processor(bits int) func(qemu.Version, machine.Setting) string {
 	}
 }
 
-var errata = []qemu.Erratum{
-	{Name: "ctzw", Right: 1000, Matches: qemu.Encoded(0xfff0_707f, 0x6010_101b)}, // It counts into the upper word.
+var errata = map[int][]qemu.Erratum{
+	// It counts into the upper word.
+	64: {{Name: "ctzw", Right: 1000, Matches: qemu.Encoded(0xfff0_707f, 0x6010_101b)}},
+	// They keep only a word of a double.
+	32: {{Name: "vfslide1up or vfslide1down", Right: 1000, Matches: qemu.Encoded(0xfc00_707f, 0x3800_5057, 0x3c00_5057)}},
 }

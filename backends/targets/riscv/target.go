@@ -64,7 +64,7 @@ func describe(bits int, abi, driver string) *target.Descriptor {
 				File: fmt.Sprintf("riscv/driver%d.hex", bits), Code: driver,
 			},
 			Syscalls: guest.GenericSyscalls(bits), Scanner: qemu.Anywhere(scan), Traps: []string{"\x00\x00", "\x73\x10\x00\xc0"},
-			Errata: errata,
+			Errata: errata[bits],
 			Entry:  []string{"call driver", "li a7, 93", "ecall"},
 		},
 		Opcode: opcode,

@@ -1,0 +1,13 @@
+; stage: llc
+; args: -mtriple=riscv64-linux-gnu -O2 -global-isel
+; wrong-in: 19 22
+; right-in:
+; witness: with i64 %v1 = 8589934592, the result: the source has 33554432, and the target has 2199056809984
+; fault: The expansion of bswap on 64 bits uses a wrong mask.
+
+declare i64 @llvm.bswap.i64(i64)
+
+define i64 @f(i64 %v1) {
+  %v5 = call i64 @llvm.bswap.i64(i64 %v1)
+  ret i64 %v5
+}

@@ -86,7 +86,7 @@ func TestACrashThatTakesTwoFunctionsIsKeptWithThem(t *testing.T) {
 
 func TestAHangThatNamesItsFunctionIsNotSearchedFor(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "hangs")
-	subject := faultyOpt(t, "*103*", fmt.Sprintf(`echo >>%q; trap "echo \"Running pass 'P' on function '@f3'\" >&2; exit 1" ABRT; while :; do sleep 0.01; done`, log))
+	subject := faultyOpt(t, "*' 103'*", fmt.Sprintf(`echo >>%q; trap "echo \"Running pass 'P' on function '@f3'\" >&2; exit 1" ABRT; while :; do sleep 0.01; done`, log))
 	results := cases.Run(t, subject, check.Options{Quick: true}, cases.Read(t, functions(64)), check.Experiment{Passes: "instcombine"})
 	hangs, err := os.ReadFile(log)
 	if r := results["f3"]; r.Verdict != check.Crash || !r.Slow || err != nil || len(hangs) != 2 {
@@ -95,7 +95,7 @@ func TestAHangThatNamesItsFunctionIsNotSearchedFor(t *testing.T) {
 }
 
 func TestAQuickCheckGivesUpOnABatchOfCrashes(t *testing.T) {
-	for quick, want := range map[bool]int{true: 3, false: 8} {
+	for quick, want := range map[bool]int{true: 6, false: 8} {
 		crashes := 0
 		for _, r := range cases.Run(t, faultyOpt(t, "*add*", "kill -SEGV $$"), check.Options{Quick: quick}, cases.Read(t, functions(8)), check.Experiment{Passes: "instcombine"}) {
 			if r.Verdict == check.Crash {

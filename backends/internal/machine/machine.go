@@ -8,7 +8,10 @@ package machine
 import "context"
 
 // The sizes of a register file. A target may count a special register as a general one.
-const GPRs, FPRs = 34, 96
+const (
+	GPRs = 34
+	FPRs = 96
+)
 
 // Regs is a register file. A vector register takes two FPR entries.
 type Regs struct {

@@ -21,11 +21,12 @@ func (r *run) serve(index int, regs *machine.Regs) bool {
 	} else {
 		r.dispatch(imports[index], regs)
 	}
-	if r.through != 0 {
+	switch {
+	case r.through != 0:
 		regs.PC, r.through = r.through, 0
-	} else if !r.exe.Convention.Leave(regs, r.processor.Memory()) {
+	case !r.exe.Convention.Leave(regs, r.processor.Memory()):
 		r.blame("the machine code makes a call with an invalid stack pointer")
-	} else if r.throws {
+	case r.throws:
 		r.throw(regs)
 	}
 	regs.GPR[r.exe.Convention.SP()] += r.popped

@@ -95,9 +95,10 @@ func TestConditions(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// The assembler reads "st" as a store, and ".f" as a wish for flags.
 			set, add := "s"+name+" %r16", "add."+name+" %r3, %r0, %r18"
-			if name == "t" {
+			switch name {
+			case "t":
 				set = ".long 0xe0400002"
-			} else if name == "f" {
+			case "f":
 				add = ".long 0xc90d0000"
 			}
 			loaded := program(t, fmt.Sprintf(`mov 1, %%r3; sub.f %%r6, %%r7, %%r0; %[2]s; sel.%[1]s %%r3, %%r0, %%r17; %[3]s

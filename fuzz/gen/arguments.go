@@ -26,6 +26,7 @@ func (s Settings) ForArguments(args []string) Settings {
 	limit(&s.MaxLanes, a.MaxLanes)
 	limit(&s.MaxParams, a.MaxParams)
 	limit(&s.MaxStack, a.MaxStack)
+	s.libraryConversions = a.LibraryConversions
 	return s
 }
 

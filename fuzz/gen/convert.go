@@ -36,6 +36,8 @@ func (g *generator) convertLanes(v ir.Value, t *ir.Type) ir.Value {
 		return g.b.Cmp(g.intPredicate(), v, g.constant(v.Type()))
 	case from.IsInt() && to.IsInt():
 		return g.b.Resize(pick(g, ir.ZExt, ir.SExt), v, t)
+	case g.tooWideToConvert(from):
+		return g.convertLanes(g.b.Cast(ir.Trunc, v, t.WithScalar(ir.Int(maxLibraryBits))), t)
 	case from.IsInt():
 		return g.b.Cast(pick(g, ir.SIToFP, ir.UIToFP), v, t)
 	case to == ir.I1:
@@ -50,6 +52,11 @@ func (g *generator) convertLanes(v ir.Value, t *ir.Type) ir.Value {
 		return g.b.Cast(ir.FPExt, v, t)
 	}
 	return g.b.Cast(ir.FPTrunc, v, t)
+}
+
+// tooWideToConvert reports whether t is an integer that the target cannot convert to or from a float.
+func (g *generator) tooWideToConvert(t *ir.Type) bool {
+	return g.libraryConversions && t.IsInt() && t.Bits > maxLibraryBits
 }
 
 func (g *generator) intPredicate() ir.Predicate { return ir.EQ + ir.Predicate(g.intn(10)) }

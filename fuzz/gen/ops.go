@@ -289,7 +289,7 @@ func (e *expansion) cast(code ir.Opcode, c call) ir.Value {
 		code = ir.FPTrunc
 	case (code == ir.FPTrunc || code == ir.FPExt) && from.Bits < to.Bits:
 		code = ir.FPExt
-	case code < ir.FPToUI || code == ir.BitCast:
+	case code < ir.FPToUI || code == ir.BitCast || e.tooWideToConvert(from) || e.tooWideToConvert(to):
 		return e.convert(v, t)
 	}
 	return e.flag(e.b.Cast(code, v, t), c)

@@ -45,6 +45,8 @@ type Settings struct {
 
 	// target is set by ForTarget.
 	target *targets.Descriptor
+	// libraryConversions keeps integers of over maxLibraryBits from meeting floats.
+	libraryConversions bool
 }
 
 // ForOptimizer returns settings for testing the optimizer of a release.

@@ -96,6 +96,9 @@ type Abilities struct {
 	Avoid      []ir.Intrinsic
 
 	MaxBits, MaxLanes, MaxParams, MaxStack int
+	// LibraryConversions says that llc aborts on a conversion between a float and
+	// an integer that is wider than run-time libraries take.
+	LibraryConversions bool
 }
 
 // Without leaves out features, on a condition.

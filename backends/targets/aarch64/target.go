@@ -119,6 +119,7 @@ func variations(r ir.Release, bigEndian bool) []target.Variation {
 }
 
 func abilities(c target.Config) (a target.Abilities) {
+	a.LibraryConversions = true
 	a.Without(c.Release < 19, "bfloat")
 	a.Avoiding(c.Release < 20, ir.Canonicalize)
 	a.Avoiding(true, ir.VAStart)

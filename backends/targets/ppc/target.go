@@ -89,6 +89,7 @@ func variations(ir.Release) []target.Variation {
 }
 
 func abilities(c target.Config) (a target.Abilities) {
+	a.LibraryConversions = true
 	a.Without(true, "bfloat")
 	a.Avoiding(c.Release < 19, ir.Minimum, ir.Maximum, ir.ReduceFMinimum, ir.ReduceFMaximum)
 	a.Avoiding(c.Release < 21, ir.Canonicalize)

@@ -149,6 +149,7 @@ func variations(r ir.Release, bits int) []target.Variation {
 }
 
 func abilities(c target.Config, bits int) (a target.Abilities) {
+	a.LibraryConversions = true
 	a.Without(c.Release < 19, "bfloat")
 	a.Avoiding(c.Release < 19, ir.Minimum, ir.Maximum, ir.ReduceFMinimum, ir.ReduceFMaximum)
 	a.Avoiding(c.Release < 21, ir.Canonicalize)

@@ -82,6 +82,7 @@ func variations(r ir.Release) []target.Variation {
 }
 
 func abilities(c target.Config) (a target.Abilities) {
+	a.LibraryConversions = true
 	a.Without(true, "bfloat", "struct-passing") // The backend makes no copy for byval.
 	a.Avoiding(true, ir.VAStart)
 	a.Without(c.Release < firstHalf, "half")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/target"
@@ -33,53 +32,23 @@ func (runner) Load(_ context.Context, _ *target.Descriptor, _ target.Config, obj
 }
 
 func start(image *machine.Image) *processor {
-	p := &processor{image: image, memory: image.Clone()}
+	p := &processor{Emulated: machine.Emulated{Image: image, Mem: image.Clone()}}
+	p.Execute = p.execute
 	// The frames lie under the top of the stack; callers leave some room above theirs.
 	const stack = maxFrames*vm.FrameSize + machine.PageSize
-	p.memory.Segments = append(p.memory.Segments,
+	p.Mem.Segments = append(p.Mem.Segments,
 		machine.Segment{Span: machine.Span{Addr: machine.StackBase(64) + machine.StackSize - stack, Data: make([]byte, stack)}, Writable: true},
 		machine.Segment{Span: machine.Span{Addr: machine.ArenaBase(64)}, Writable: true})
-	p.vm = vm.New(p.memory)
+	p.vm = vm.New(p.Mem)
 	return p
 }
 
 type processor struct {
-	image  *machine.Image
-	memory *machine.Memory
-	vm     *vm.Machine
+	machine.Emulated
+	vm *vm.Machine
 }
 
-func (p *processor) Memory() *machine.Memory { return p.memory }
-
-func (p *processor) Close() error { return nil }
-
-func (p *processor) Run(ctx context.Context, calls []*machine.Call) (int, error) {
-	for i, c := range calls {
-		if err := ctx.Err(); err != nil {
-			return i, err
-		}
-		if p.call(c); c.Fault != nil {
-			return i + 1, nil
-		}
-	}
-	return len(calls), nil
-}
-
-func (p *processor) call(c *machine.Call) {
-	for _, r := range c.Resets {
-		pristine, _ := p.image.Bytes(r.Addr, r.Size, false)
-		copy(p.bytes(r.Addr, len(pristine)), pristine)
-	}
-	// The arena ends with the last of this call's objects.
-	arena := &p.memory.Segments[len(p.memory.Segments)-1]
-	arena.Data = arena.Data[:0]
-	for _, w := range c.Writes {
-		if offset := w.Addr - arena.Addr; offset < machine.ArenaSize {
-			end := max(int(offset)+len(w.Data), len(arena.Data))
-			arena.Data = slices.Grow(arena.Data, end-len(arena.Data))[:end]
-		}
-		copy(p.bytes(w.Addr, len(w.Data)), w.Data)
-	}
+func (p *processor) execute(c *machine.Call) *machine.Fault {
 	var stray *machine.Fault
 	fault := p.vm.Run(&c.Regs, fuel, func(id uint64, regs *machine.Regs) bool {
 		if id > 0 && id < kernelHelpers {
@@ -87,13 +56,5 @@ func (p *processor) call(c *machine.Call) {
 		}
 		return stray == nil && c.Import(machine.ImportAt(id), regs)
 	})
-	c.Fault = cmp.Or(stray, fault)
-	for _, r := range c.Reads {
-		copy(r.Data, p.bytes(r.Addr, len(r.Data)))
-	}
-}
-
-func (p *processor) bytes(addr uint64, n int) []byte {
-	b, _ := p.memory.Bytes(addr, uint64(n), false)
-	return b
+	return cmp.Or(stray, fault)
 }

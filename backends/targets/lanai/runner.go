@@ -30,59 +30,21 @@ func (runner) Load(_ context.Context, _ *target.Descriptor, _ target.Config, obj
 func linkObject(object *elf.File) (*machine.Image, error) { return link.Object(object, relocate) }
 
 func start(image *machine.Image) *processor {
-	p := &processor{image: image, memory: image.Clone()}
+	p := &processor{Emulated: machine.Emulated{Image: image, Mem: image.Clone()}}
+	p.Execute = p.execute
 	// The stack protector's secret is the one import that is data.
 	if i := slices.Index(image.Imports, "__stack_chk_guard"); i >= 0 {
 		secret := machine.Span{Addr: machine.StubAddress(i), Data: []byte{0x00, 0xc3, 0x5a, 0x97}}
-		p.memory.Segments = append(p.memory.Segments, machine.Segment{Span: secret})
+		p.Mem.Segments = append(p.Mem.Segments, machine.Segment{Span: secret})
 	}
-	p.vm = vm.New(p.memory)
-	p.memory.Segments = append(p.memory.Segments, machine.Segment{Span: machine.Span{Addr: machine.ArenaBase(32)}, Writable: true})
+	p.vm = vm.New(p.Mem)
+	p.Mem.Segments = append(p.Mem.Segments, machine.Segment{Span: machine.Span{Addr: machine.ArenaBase(32)}, Writable: true})
 	return p
 }
 
 type processor struct {
-	image  *machine.Image
-	memory *machine.Memory // its last segment is the arena
-	vm     *vm.Machine
-}
-
-func (p *processor) Memory() *machine.Memory { return p.memory }
-
-func (p *processor) Close() error { return nil }
-
-func (p *processor) Run(ctx context.Context, calls []*machine.Call) (int, error) {
-	for i, c := range calls {
-		if err := ctx.Err(); err != nil {
-			return i, err
-		}
-		p.prepare(c)
-		c.Fault = p.execute(c)
-		for _, r := range c.Reads {
-			copy(r.Data, p.bytes(r.Addr, len(r.Data)))
-		}
-		if c.Fault != nil {
-			return i + 1, nil
-		}
-	}
-	return len(calls), nil
-}
-
-func (p *processor) prepare(c *machine.Call) {
-	for _, r := range c.Resets {
-		pristine, _ := p.image.Bytes(r.Addr, r.Size, false)
-		copy(p.bytes(r.Addr, len(pristine)), pristine)
-	}
-	// The arena ends with the last of this call's objects.
-	arena := &p.memory.Segments[len(p.memory.Segments)-1]
-	arena.Data = arena.Data[:0]
-	for _, w := range c.Writes {
-		if offset := w.Addr - arena.Addr; offset < machine.ArenaSize {
-			end := max(int(offset)+len(w.Data), len(arena.Data))
-			arena.Data = slices.Grow(arena.Data, end-len(arena.Data))[:end]
-		}
-		copy(p.bytes(w.Addr, len(w.Data)), w.Data)
-	}
+	machine.Emulated
+	vm *vm.Machine
 }
 
 func (p *processor) execute(c *machine.Call) *machine.Fault {
@@ -93,7 +55,7 @@ func (p *processor) execute(c *machine.Call) *machine.Fault {
 			return fault
 		}
 		index := machine.ImportAt(regs.PC)
-		if index < 0 || index >= len(p.image.Imports) || regs.PC != machine.StubAddress(index) {
+		if index < 0 || index >= len(p.Image.Imports) || regs.PC != machine.StubAddress(index) {
 			return &machine.Fault{Kind: machine.Trap, Detail: fmt.Sprintf("jump to %#x, which is no instruction", regs.PC)}
 		}
 		// The import may use a part of its caller's frame that no instruction has touched.
@@ -105,7 +67,7 @@ func (p *processor) execute(c *machine.Call) *machine.Fault {
 			return nil
 		}
 		if regs.PC == wideReturn && !p.returnWide(regs, first) {
-			return &machine.Fault{Kind: machine.Trap, Detail: fmt.Sprintf("a call of %s with an invalid pointer for its result", p.image.Imports[index])}
+			return &machine.Fault{Kind: machine.Trap, Detail: fmt.Sprintf("a call of %s with an invalid pointer for its result", p.Image.Imports[index])}
 		}
 	}
 }
@@ -113,17 +75,12 @@ func (p *processor) execute(c *machine.Call) *machine.Fault {
 // returnWide stores an import's result of four words at addr, and returns to its caller.
 func (p *processor) returnWide(regs *machine.Regs, addr uint64) bool {
 	locs := resultRegisters()
-	result, ok := p.memory.Bytes(addr, uint64(len(locs)*vm.WordSize), true)
+	result, ok := p.Mem.Bytes(addr, uint64(len(locs)*vm.WordSize), true)
 	if !ok {
 		return false
 	}
 	for i, l := range locs {
-		p.memory.Order.PutUint32(result[i*vm.WordSize:], uint32(regs.GPR[l.Index]))
+		p.Mem.Order.PutUint32(result[i*vm.WordSize:], uint32(regs.GPR[l.Index]))
 	}
-	return Convention{}.Leave(regs, p.memory)
-}
-
-func (p *processor) bytes(addr uint64, n int) []byte {
-	b, _ := p.memory.Bytes(addr, uint64(n), false)
-	return b
+	return Convention{}.Leave(regs, p.Mem)
 }

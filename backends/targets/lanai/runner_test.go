@@ -47,7 +47,7 @@ func TestImport(t *testing.T) {
 	for goesOn, want := range map[bool]uint64{true: 112, false: 12} {
 		c := call(t, loaded, func(index int, regs *machine.Regs) bool {
 			regs.GPR[regResult] = regs.GPR[6] * regs.GPR[7]
-			return loaded.image.Imports[index] == "outside" && (Convention{}).Leave(regs, loaded.Memory()) && goesOn
+			return loaded.Image.Imports[index] == "outside" && (Convention{}).Leave(regs, loaded.Memory()) && goesOn
 		}, 3, 3)
 		if got := c.Regs.GPR[regResult]; c.Fault != nil || got != want {
 			t.Errorf("the result is %d, with the fault %v; want %d", got, c.Fault, want)
@@ -86,7 +86,7 @@ func TestRelocationOutOfReach(t *testing.T) {
 
 func TestNegativeAddend(t *testing.T) {
 	loaded := program(t, ".long outside-4")
-	if got, want := loaded.image.Order.Uint32(loaded.image.Sections[".text"].Data), machine.StubAddress(0)-4; uint64(got) != want {
+	if got, want := loaded.Image.Order.Uint32(loaded.image.Sections[".text"].Data), machine.StubAddress(0)-4; uint64(got) != want {
 		t.Errorf("the word is %#x, want %#x", got, want)
 	}
 }

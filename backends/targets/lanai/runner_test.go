@@ -86,7 +86,7 @@ func TestRelocationOutOfReach(t *testing.T) {
 
 func TestNegativeAddend(t *testing.T) {
 	loaded := program(t, ".long outside-4")
-	if got, want := loaded.Image.Order.Uint32(loaded.image.Sections[".text"].Data), machine.StubAddress(0)-4; uint64(got) != want {
+	if got, want := loaded.Image.Order.Uint32(loaded.Image.Sections[".text"].Data), machine.StubAddress(0)-4; uint64(got) != want {
 		t.Errorf("the word is %#x, want %#x", got, want)
 	}
 }

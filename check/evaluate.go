@@ -121,9 +121,14 @@ func (e *evaluation) operands(args []interp.Lane) (passed [][]interp.Lane) {
 func (e *evaluation) trial(operands [][]interp.Lane, state interp.State, n int) *backends.Trial {
 	in, rng := &interp.Input{}, rand.New(rand.NewPCG(uint64(n), 0))
 	for i, lanes := range operands {
+		// Even fillings look at the next operand, and odd ones at the one before.
+		other := operands[(i+1)%len(operands)]
+		if n%2 == 1 {
+			other = operands[(i+len(operands)-1)%len(operands)]
+		}
 		for j, l := range lanes {
 			width := l.Bits.Width()
-			switch other := operands[(i+1+n%2*(len(operands)-2)+len(operands))%len(operands)]; {
+			switch {
 			case l.State == interp.Defined:
 			case l.State != state:
 				l.Bits = num.Zero(width)

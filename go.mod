@@ -19,6 +19,8 @@ require (
 
 require github.com/kballard/go-shellquote v0.0.0-20180428030007-95032a82bc51
 
+require github.com/ebitengine/purego v0.11.3 // indirect
+
 require (
 	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/tools v0.40.1-0.20260108161641-ca281cf95054 // indirect

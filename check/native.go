@@ -69,6 +69,9 @@ type build struct {
 }
 
 func (b *build) run(ctx context.Context, c *Checker, h host, limit time.Duration) (end backends.ProgramEnd, err error) {
+	if b.module.Partial {
+		return end, &Failure{Verdict: Unsupported, Reason: "a part of the program could not be read"}
+	}
 	if b.object == nil {
 		if b.object, err = c.subject.Compile(ctx, b.module, Codegen{h.target, b.args}, c.options.subjectLimit(b.module)); err != nil {
 			return end, err

@@ -29,6 +29,9 @@ const longSample = 100
 
 // refines is the oracle: it tries each tier in turn until one decides.
 func (w *worker) refines(ctx context.Context, written, target *ir.Function) (r Result) {
+	if why := cmp.Or(meaning.Unread(written), meaning.Unread(target)); why != "" {
+		return Result{Verdict: Unsupported, Reason: why}
+	}
 	source := standin.Construct(written, target, w.release)
 	// The constructors are part of a program, although main does not reach them.
 	if identical.Functions(source, target) && (!interp.IsMain(source) || len(meaning.WithStartup(source)) == 1) {

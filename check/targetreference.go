@@ -26,6 +26,9 @@ type reference struct {
 
 // reference prepares f for the interpreter, or says why it cannot be checked.
 func (k *backend) reference(ctx context.Context, f *ir.Function) (*reference, error) {
+	if why := meaning.Unread(f); why != "" {
+		return nil, errors.New(why)
+	}
 	r := &reference{backend: k, function: f, meant: standin.Intrinsics(f), scales: k.executor.Scales(f)}
 	screened := k.executor.Screen(f)
 	if screened != nil {

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir/num"
 )
@@ -24,6 +25,7 @@ const (
 	AttrConvergent            AttrKind = "convergent"
 	AttrDeadOnReturn          AttrKind = "dead_on_return"
 	AttrDeadOnUnwind          AttrKind = "dead_on_unwind"
+	AttrDenormalEnv           AttrKind = "denormal_fpenv"
 	AttrDereferenceable       AttrKind = "dereferenceable"
 	AttrDereferenceableOrNull AttrKind = "dereferenceable_or_null"
 	AttrElementType           AttrKind = "elementtype"
@@ -70,12 +72,15 @@ const (
 	AttrZeroExt               AttrKind = "zeroext"
 )
 
+// AttrUnread is the key of a quoted attribute on whatever stands in for text that could not be read. Its value says why.
+const AttrUnread AttrKind = "irrefute.unread"
+
 // Attr is one attribute. Which of the arguments it uses depends on its kind.
 type Attr struct {
 	Kind   AttrKind
 	Quoted bool // written "key" or "key"="value"
 
-	Text     string      // a quoted attribute's value; the argument of allockind and uwtable
+	Text     string      // a quoted attribute's value; the argument of allockind, uwtable and denormal_fpenv
 	Ints     []uint64    // align, alignstack, dereferenceable…, allocsize, vscale_range
 	Type     *Type       // byval, sret, byref, inalloca, preallocated, elementtype
 	Ranges   []num.Range // range (one), initializes
@@ -127,6 +132,21 @@ func (a Attrs) With(attr Attr) Attrs { return append(a.Without(attr.Kind), attr)
 // Without returns a new list that lacks those kinds.
 func (a Attrs) Without(kinds ...AttrKind) Attrs {
 	return slices.DeleteFunc(slices.Clone(a), func(attr Attr) bool { return slices.Contains(kinds, attr.Kind) })
+}
+
+// FlushesSubnormals reports whether a function's attribute, in the spelling of any release, lets a subnormal be taken for zero.
+func (a *Attr) FlushesSubnormals() bool {
+	if a.Quoted && !strings.HasPrefix(string(a.Kind), "denormal-fp-math") || !a.Quoted && a.Kind != AttrDenormalEnv {
+		return false
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(a.Text, func(r rune) bool { return strings.ContainsRune(",|: ", r) }), func(word string) bool {
+		return word != "ieee" && word != "float"
+	})
+}
+
+// FlushesSubnormals reports whether any of the attributes does.
+func (a Attrs) FlushesSubnormals() bool {
+	return slices.ContainsFunc(a, func(attr Attr) bool { return attr.FlushesSubnormals() })
 }
 
 // FPClass is a set of classes of float, as nofpclass and llvm.is.fpclass encode it.

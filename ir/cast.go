@@ -4,7 +4,7 @@ package ir
 func (l *Layout) CanCast(op Opcode, from, to *Type) bool {
 	x, y := from.Scalar(), to.Scalar()
 	if op == BitCast {
-		return canBitCast(from, to)
+		return l.canBitCast(from, to)
 	}
 	if from.IsVector() != to.IsVector() || from.Lanes(1) != to.Lanes(1) || from.Scalable != to.Scalable {
 		return false
@@ -34,10 +34,13 @@ func (l *Layout) CanCast(op Opcode, from, to *Type) bool {
 	return false
 }
 
-func canBitCast(from, to *Type) bool {
+func (l *Layout) canBitCast(from, to *Type) bool {
 	x, y := from.Scalar(), to.Scalar()
 	if from.Scalable != to.Scalable {
 		return false
+	}
+	if x.IsPointer() && y.IsByte() || x.IsByte() && y.IsPointer() {
+		return l.Bits(x)*uint64(from.Lanes(1)) == l.Bits(y)*uint64(to.Lanes(1))
 	}
 	if x.IsPointer() || y.IsPointer() {
 		return x.IsPointer() && y.IsPointer() && x.AddrSpace == y.AddrSpace && from.Lanes(1) == to.Lanes(1)

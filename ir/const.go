@@ -7,14 +7,14 @@ type ConstKind uint8
 
 // The forms of constant.
 const (
-	IntConst          ConstKind = iota // a scalar integer, in Bits
+	IntConst          ConstKind = iota // a scalar integer or byte, in Bits
 	FloatConst                         // a scalar float, whose encoding in its own format is Bits
 	ZeroConst                          // null, zeroinitializer or none; never an integer or float scalar
 	UndefConst                         // undef
 	PoisonConst                        // poison
 	AggregateConst                     // a struct, array or fixed vector of Elems
 	SplatConst                         // a vector with Elems[0] in every lane
-	StringConst                        // an array of i8, in Bytes
+	StringConst                        // an array of i8 or b8, in Bytes
 	ExprConst                          // the constant expression Expr
 	BlockAddressConst                  // Elems are the function and the block
 	DSOLocalConst                      // dso_local_equivalent Elems[0]
@@ -56,7 +56,7 @@ func ConstBool(b bool) *Const { return ConstBits(I1, num.FromBool(b)) }
 
 // Zero returns the constant of type t with no bit set.
 func Zero(t *Type) *Const {
-	if t.IsInt() || t.IsFloat() {
+	if t.IsInt() || t.IsFloat() || t.IsByte() {
 		return ConstBits(t, num.Zero(t.Bits))
 	}
 	return &Const{Kind: ZeroConst, Ty: t}
@@ -104,7 +104,7 @@ func (c *Const) Member(i int) Value {
 	case SplatConst:
 		return c.Elems[0]
 	case StringConst:
-		return ConstInt(I8, int64(c.Bytes[i]))
+		return ConstInt(c.Ty.Elem, int64(c.Bytes[i]))
 	}
 	return nil
 }

@@ -17,7 +17,10 @@ type Release int
 // The releases whose IR is understood.
 const (
 	Oldest Release = 13
-	Latest Release = 22
+	Latest Release = 23
+	// Usual is the newest whose tools are packaged. A module is in its form unless
+	// it needs another, so that the opt which people have reads what is written.
+	Usual Release = 22
 )
 
 // TypedPointers reports whether the release writes i8* rather than ptr.

@@ -75,7 +75,7 @@ func (m *Module) ExtractUpTo(last func(Symbol) bool, roots ...Symbol) *Module {
 // copySymbols leaves out the bodies of the functions of which declared holds, unless that is nil.
 func (m *Module) copySymbols(kept []Symbol, declared func(Symbol) bool) (*Module, *Mapping) {
 	out := NewModule()
-	out.Release, out.SourceName, out.Triple, out.Layout = m.Release, m.SourceName, m.Triple, m.Layout
+	out.Release, out.SourceName, out.Triple, out.Layout, out.Partial = m.Release, m.SourceName, m.Triple, m.Layout, m.Partial
 	out.Asm, out.Types, out.Comdats = slices.Clone(m.Asm), slices.Clone(m.Types), slices.Clone(m.Comdats)
 
 	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}, from: m}

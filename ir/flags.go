@@ -28,6 +28,7 @@ const (
 	AFn
 	Weak
 	Volatile
+	Elementwise
 	InAllocaSlot
 	SwiftErrorSlot
 	Cleanup
@@ -42,7 +43,7 @@ const (
 var flagNames = [...]string{
 	"inbounds", "nusw", "nuw", "nsw", "exact", "disjoint", "nneg", "samesign",
 	"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn",
-	"weak", "volatile", "inalloca", "swifterror", "cleanup", "unwind to caller",
+	"weak", "volatile", "elementwise", "inalloca", "swifterror", "cleanup", "unwind to caller",
 }
 
 // Has reports whether any flag of g is in f.
@@ -183,18 +184,34 @@ const (
 	RMWFMin
 	RMWFMaximum
 	RMWFMinimum
+	RMWFMaximumNum
+	RMWFMinimumNum
 )
 
 // RMWOps yields every operation of atomicrmw.
-func RMWOps() iter.Seq[RMWOp] { return span(RMWXchg, RMWFMinimum+1) }
+func RMWOps() iter.Seq[RMWOp] { return span(RMWXchg, RMWFMinimumNum+1) }
 
 // IsFloat reports whether the operation is float arithmetic.
 func (op RMWOp) IsFloat() bool { return op >= RMWFAdd }
+
+// Computes returns the opcode or the intrinsic that makes the new value of the old one and the operand, if one does.
+func (op RMWOp) Computes() (Opcode, Intrinsic) {
+	return rmwOpcodes[op], rmwIntrinsics[op]
+}
+
+var (
+	rmwOpcodes    = map[RMWOp]Opcode{RMWAdd: Add, RMWSub: Sub, RMWAnd: And, RMWOr: Or, RMWXor: Xor, RMWFAdd: FAdd, RMWFSub: FSub}
+	rmwIntrinsics = map[RMWOp]Intrinsic{
+		RMWMax: SMax, RMWMin: SMin, RMWUMax: UMax, RMWUMin: UMin, RMWUSubSat: USubSat, RMWFMax: MaxNum, RMWFMin: MinNum,
+		RMWFMaximum: Maximum, RMWFMinimum: Minimum, RMWFMaximumNum: MaximumNum, RMWFMinimumNum: MinimumNum,
+	}
+)
 
 // String returns the operation's keyword.
 func (op RMWOp) String() string {
 	return [...]string{
 		"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin",
 		"uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum",
+		"fmaximumnum", "fminimumnum",
 	}[op]
 }

@@ -16,6 +16,7 @@ type Function struct {
 	RetAttrs Attrs
 
 	GC                            string
+	PreferredAlign                uint64 // in bytes; 0 if none is written
 	Prefix, Prologue, Personality Value
 }
 

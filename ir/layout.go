@@ -20,6 +20,7 @@ type Layout struct {
 	text        string
 	vscale      uint64
 	paddedLanes bool        // a vector's natural alignment is that of an array of its lanes
+	laneAligned bool        // a vector's natural alignment is that of one lane
 	ownBit      bool        // i1 has an alignment of its own, and not that of i8, though none is given
 	ints        []alignSpec // each sorted by width
 	floats      []alignSpec
@@ -143,7 +144,7 @@ func (l *Layout) PreferredAlign(t *Type) uint64 { return l.alignment(t).pref }
 
 func (l *Layout) alignment(t *Type) alignSpec {
 	switch t.Kind {
-	case IntKind:
+	case IntKind, ByteKind:
 		i, given := findWidth(l.ints, t.Bits)
 		if t.Bits == 1 && l.ownBit && !given {
 			return alignSpec{bits: 1, abi: 1, pref: 1}
@@ -164,7 +165,9 @@ func (l *Layout) alignment(t *Type) alignSpec {
 		return alignSpec{abi: abi, pref: max(abi, l.aggregate.pref)}
 	case VectorKind:
 		width := t.Len * int(l.Bits(t.Elem))
-		if _, listed := findWidth(l.vectors, width); l.paddedLanes && !listed {
+		if _, listed := findWidth(l.vectors, width); l.laneAligned && !listed {
+			return l.alignment(t.Elem)
+		} else if l.paddedLanes && !listed {
 			return exactOrNatural(nil, 8*t.Len*int(l.AllocSize(t.Elem)))
 		}
 		return exactOrNatural(l.vectors, width)

@@ -49,12 +49,22 @@ func (l *Layout) read(part string) error {
 	case "e", "E":
 		l.BigEndian = key == "E"
 		return nil
+	case "ve":
+		l.laneAligned = true
+		return nil
 	case "m", "s": // mangling, and an alignment that gives no value a meaning
 		return nil
 	}
 	n, err := layoutNumbers(rest)
 	if err != nil {
 		return err
+	}
+	// The flags of a pointer: unstable, external, and a null of zeros or of ones.
+	if flags, ok := strings.CutPrefix(key, "p"); ok && strings.Trim(flags, "uezo") == "" {
+		if strings.ContainsAny(flags, "ue") {
+			l.nonIntegral = append(l.nonIntegral, n[0])
+		}
+		return l.readPointer(n)
 	}
 	switch key {
 	case "S":
@@ -81,11 +91,6 @@ func (l *Layout) read(part string) error {
 		l.floats, err = withAlignment(l.floats, n)
 	case "v":
 		l.vectors, err = withAlignment(l.vectors, n)
-	case "pu", "pe", "pue", "peu":
-		l.nonIntegral = append(l.nonIntegral, n[0])
-		return l.readPointer(n)
-	case "p":
-		return l.readPointer(n)
 	default:
 		return errors.New("unknown kind")
 	}
@@ -160,7 +165,7 @@ func (l *Layout) NamedSpace(name string) (int, bool) {
 	}
 	for part := range strings.SplitSeq(l.text, "-") {
 		if head, _, ok := strings.Cut(part, "("+name+")"); ok {
-			space, err := strconv.Atoi("0" + strings.TrimLeft(head, "pue"))
+			space, err := strconv.Atoi("0" + strings.TrimLeft(head, "puezo"))
 			return space, err == nil
 		}
 	}

@@ -153,6 +153,7 @@ const (
 	MetaDereferenceable       AttachmentKind = "dereferenceable"
 	MetaDereferenceableOrNull AttachmentKind = "dereferenceable_or_null"
 	MetaLoop                  AttachmentKind = "llvm.loop"
+	MetaNoFPClass             AttachmentKind = "nofpclass"
 	MetaNonNull               AttachmentKind = "nonnull"
 	MetaNoUndef               AttachmentKind = "noundef"
 	MetaProfile               AttachmentKind = "prof"

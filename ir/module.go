@@ -14,7 +14,9 @@ type Module struct {
 	SourceName string
 	Triple     string
 	Layout     *Layout // never nil
-	Asm        []string
+	Asm        []AsmLine
+	// Partial is set if some of the text could not be read; see AttrUnread.
+	Partial bool
 
 	Types         []*Type // the named structs
 	Comdats       []*Comdat
@@ -30,6 +32,9 @@ type Module struct {
 	symbols map[string]Symbol
 }
 
+// AsmLine is a line of a module's assembly, with the processor and features that it is for, if it names them.
+type AsmLine struct{ Text, CPU, Features string }
+
 // UseOrder is a uselistorder directive: a permutation of the uses of a value.
 type UseOrder struct {
 	In    *Function // where it is written; nil for the top level
@@ -39,7 +44,7 @@ type UseOrder struct {
 
 // NewModule returns an empty module with the default layout.
 func NewModule() *Module {
-	return &Module{Release: Latest, Layout: DefaultLayout, symbols: map[string]Symbol{}}
+	return &Module{Release: Usual, Layout: DefaultLayout, symbols: map[string]Symbol{}}
 }
 
 // Add appends a symbol, whose name must be empty or new to the module.

@@ -105,7 +105,7 @@ var opcodes = [opcodeEnd]struct {
 
 	Trunc: {"trunc", wrapFlags}, ZExt: {"zext", NNeg}, SExt: {name: "sext"},
 	FPTrunc: {"fptrunc", Fast}, FPExt: {"fpext", Fast}, FPToUI: {name: "fptoui"}, FPToSI: {name: "fptosi"},
-	UIToFP: {"uitofp", NNeg}, SIToFP: {name: "sitofp"},
+	UIToFP: {"uitofp", NNeg | Fast}, SIToFP: {"sitofp", Fast},
 	PtrToInt: {name: "ptrtoint"}, PtrToAddr: {name: "ptrtoaddr"}, IntToPtr: {name: "inttoptr"},
 	BitCast: {name: "bitcast"}, AddrSpaceCast: {name: "addrspacecast"},
 
@@ -115,7 +115,7 @@ var opcodes = [opcodeEnd]struct {
 	ExtractValue: {name: "extractvalue"}, InsertValue: {name: "insertvalue"},
 
 	Alloca: {"alloca", InAllocaSlot | SwiftErrorSlot}, Load: {"load", Volatile}, Store: {"store", Volatile},
-	Fence: {name: "fence"}, CmpXchg: {"cmpxchg", Volatile | Weak}, AtomicRMW: {"atomicrmw", Volatile},
+	Fence: {name: "fence"}, CmpXchg: {"cmpxchg", Volatile | Weak}, AtomicRMW: {"atomicrmw", Volatile | Elementwise},
 	GetElementPtr: {"getelementptr", InBounds | NUSW | NUW},
 
 	Call: {"call", Fast}, VAArg: {name: "va_arg"}, LandingPad: {"landingpad", Cleanup},

@@ -28,6 +28,8 @@ const (
 	X86MMXKind
 	X86AMXKind
 	TargetKind
+	// ByteKind is raw memory: each bit may be poison, or part of a pointer.
+	ByteKind
 )
 
 // Type is an IR type. Its fields are read-only; the functions of this package
@@ -40,7 +42,7 @@ type Type struct {
 	Opaque   bool // named struct without a body
 	Variadic bool // function
 
-	Bits      int     // integer, float: the width
+	Bits      int     // integer, float, byte: the width
 	AddrSpace int     // pointer
 	Len       int     // vector, array
 	Elem      *Type   // vector, array: the element; function: the result; pointer: the pointee, nil if opaque
@@ -90,6 +92,9 @@ func Int(bits int) *Type {
 	}
 	return intern(Type{Kind: IntKind, Bits: bits})
 }
+
+// Byte returns the byte type of the given width.
+func Byte(bits int) *Type { return intern(Type{Kind: ByteKind, Bits: bits}) }
 
 // Pointer returns the opaque pointer type of an address space.
 func Pointer(addrSpace int) *Type { return TypedPointer(nil, addrSpace) }
@@ -152,6 +157,9 @@ func (t *Type) IsVoid() bool { return t.Kind == VoidKind }
 
 // IsInt reports whether t is a scalar integer.
 func (t *Type) IsInt() bool { return t.Kind == IntKind }
+
+// IsByte reports whether t is a scalar of the byte type.
+func (t *Type) IsByte() bool { return t.Kind == ByteKind }
 
 // IsFloat reports whether t is a scalar float of any format.
 func (t *Type) IsFloat() bool { return t.Kind >= HalfKind && t.Kind <= SmallFloatKind }

@@ -19,6 +19,8 @@ func (t *Type) Append(b []byte, number map[*Type]int) []byte {
 	switch t.Kind {
 	case IntKind:
 		return appendInt(append(b, 'i'), t.Bits)
+	case ByteKind:
+		return appendInt(append(b, 'b'), t.Bits)
 	case SmallFloatKind:
 		return appendInt(append(appendInt(append(b, 'e'), t.Ints[0]), 'm'), t.Ints[1])
 	case PointerKind:

@@ -28,7 +28,10 @@ func newDriver(entry []string, r check.Result) []byte {
 	}
 	tested := r.Source.Function(r.Function)
 	m := ir.NewModule()
-	m.Layout, m.Asm, m.Types = r.Source.Layout, append([]string{".text", ".globl entry", ".type entry, %function", "entry:"}, entry...), r.Source.Types
+	m.Layout, m.Types = r.Source.Layout, r.Source.Types
+	for _, line := range append([]string{".text", ".globl entry", ".type entry, %function", "entry:"}, entry...) {
+		m.Asm = append(m.Asm, ir.AsmLine{Text: line})
+	}
 	callee := m.AddFunction(tested.Name, ir.Func(tested.Result()))
 	b := &driver{Builder: ir.AtEnd(m.AddFunction("driver", ir.Func(ir.I32)).AddBlock("")), module: m, wrong: ir.ConstBool(false)}
 	args, params, ok := b.arguments(tested, d.Input)

@@ -77,6 +77,11 @@ func (g *generator) rmwOp(t *ir.Type) ir.RMWOp {
 			needs = AtomicCompares | Floats
 		case ir.RMWFMax, ir.RMWFMin:
 			needs, since = AtomicCompares|Floats|FloatLibrary, 15
+		case ir.RMWFMaximumNum, ir.RMWFMinimumNum:
+			needs, since = AtomicCompares|Floats|FloatLibrary, 23
+			if !g.allows(ir.MaximumNum) {
+				continue
+			}
 		case ir.RMWFMaximum, ir.RMWFMinimum:
 			needs, since = AtomicCompares|Floats|FloatLibrary, 21
 			if !g.allows(ir.Maximum) { // They are lowered by way of it.

@@ -1,4 +1,4 @@
-// Package asm reads and writes LLVM's textual IR, as releases 13 to 22 spell it.
+// Package asm reads and writes LLVM's textual IR, as releases 13 to 23 spell it.
 //
 // Parse checks the grammar, that every name is defined once, and that each use
 // of a value has its type. All else is left to package verify, so a module from

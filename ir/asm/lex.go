@@ -2,6 +2,7 @@ package asm
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -26,7 +27,7 @@ const (
 	tSummaryID           // ^7
 	tString              // "text"
 	tInt                 // -12, u0xFF, s0xFF
-	tFloat               // 1.5e3, 0x3FF0000000000000, 0xH3C00
+	tFloat               // 1.5e3, 0x1.8p3, f0x3C00, -inf, +nan(0x1), 0x3FF0000000000000, 0xH3C00
 	tEllipsis            // ...
 )
 
@@ -211,13 +212,21 @@ func (l *lexer) bare(i int) {
 		l.emit(kind, s[i:end], end+1)
 	case isLetter(c) || c == '_':
 		kind := tWord
-		if (c == 'u' || c == 's') && l.at(i+1) == '0' && l.at(i+2) == 'x' && span(s, i+3, isHex) == end && end > i+3 {
-			kind = tInt
+		if l.at(i+1) == '0' && l.at(i+2) == 'x' && span(s, i+3, isHex) == end && end > i+3 {
+			switch c {
+			case 'u', 's':
+				kind = tInt
+			case 'f':
+				kind = tFloat
+			}
 		}
 		end = span(s, i, isWordChar)
 		l.emit(kind, s[i:end], end)
 	case isDigit(c) || (c == '-' || c == '+') && isDigit(l.at(i+1)):
 		l.number(i)
+	case (c == '-' || c == '+') && specialFloat.MatchString(s[i:]):
+		text := specialFloat.FindString(s[i:])
+		l.emit(tFloat, text, i+len(text))
 	case c == '$':
 		l.name(i+1, tComdat, tComdat)
 	case strings.HasPrefix(s[i:], "..."):
@@ -237,8 +246,19 @@ func (l *lexer) badCharacter(i int) {
 	}
 }
 
+var (
+	specialFloat = regexp.MustCompile(`^[-+](?:inf\b|qnan\b|s?nan\(0x[[:xdigit:]]+\))`)
+	hexFloat     = regexp.MustCompile(`^[-+]?0x[[:xdigit:]]+\.[[:xdigit:]]*[pP][-+]?\d+`)
+)
+
 func (l *lexer) number(i int) {
 	s := l.src
+	if (l.at(i+1) == 'x' || l.at(i+2) == 'x') && l.at(span(s, i+2, isWordChar)) == '.' {
+		if text := hexFloat.FindString(s[i:]); text != "" {
+			l.emit(tFloat, text, i+len(text))
+			return
+		}
+	}
 	if s[i] == '0' && l.at(i+1) == 'x' {
 		end := span(s, i+2, isWordChar)
 		l.emit(tFloat, s[i:end], end)

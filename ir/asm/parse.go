@@ -22,16 +22,16 @@ const (
 // A file that writes only typed pointers keeps them, and its module's Release
 // is 14. One that mixes the two styles, or whose pointee types do not agree,
 // is read with opaque pointers, as LLVM itself does from release 17 on.
-func Parse(name string, src []byte) (*ir.Module, error) { return parse(name, src, nil) }
+func Parse(name string, src []byte) (*ir.Module, error) { return parse(name, src, nil, nil) }
 
-func parse(name string, src []byte, omitted *Omissions) (*ir.Module, error) {
+func parse(name string, src []byte, omitted *Omissions, rescue *salvage) (*ir.Module, error) {
 	if len(src) > MaxSize {
 		return nil, &Error{name, 1, 1, fmt.Sprintf("the file is larger than the limit of %d bytes", MaxSize)}
 	}
 	text := string(src)
 	start := func(style pointerStyle) *parser {
 		p := newParser(name, text, style)
-		p.omitted = omitted
+		p.omitted, p.salvage = omitted, rescue
 		return p
 	}
 	first := start(undecided)
@@ -39,7 +39,9 @@ func parse(name string, src []byte, omitted *Omissions) (*ir.Module, error) {
 	if !first.metTypedPointer {
 		return m, err
 	}
-	if m, err := start(typed).run(); err == nil {
+	strict := start(typed)
+	strict.salvage = nil
+	if m, err := strict.run(); err == nil {
 		return m, nil
 	}
 	return start(opaque).run()
@@ -52,6 +54,7 @@ type parser struct {
 	metTypedPointer bool
 	depth           int
 	omitted         *Omissions // nil unless the text may have been pasted
+	salvage         *salvage   // nil unless reading goes on after a mistake
 
 	types      table[*ir.Type]
 	typeTokens []token             // where each of module.Types is defined
@@ -94,7 +97,14 @@ func (p *parser) run() (m *ir.Module, err error) {
 		p.readableUpTo(14)
 	}
 	for p.next(); p.tok.kind != tEOF; {
-		p.topLevel()
+		if p.salvage != nil {
+			p.topLevelOrSkip()
+		} else {
+			p.topLevel()
+		}
+	}
+	if p.salvage != nil && p.salvage.changed {
+		return nil, nil
 	}
 	p.resolve()
 	return p.module, nil
@@ -102,6 +112,13 @@ func (p *parser) run() (m *ir.Module, err error) {
 
 // readableUpTo notes a spelling that releases after r do not have.
 func (p *parser) readableUpTo(r ir.Release) { p.module.Release = min(p.module.Release, r) }
+
+// readableFrom notes a spelling that releases before r do not have.
+func (p *parser) readableFrom(r ir.Release) {
+	if p.module.Release >= ir.Usual {
+		p.module.Release = max(p.module.Release, r)
+	}
+}
 
 func (p *parser) topLevel() {
 	switch p.tok.kind {
@@ -135,9 +152,7 @@ func (p *parser) directive() {
 	case "target":
 		p.target()
 	case "module":
-		p.next()
-		p.expectWord("asm")
-		p.module.Asm = append(p.module.Asm, p.str())
+		p.moduleAsm()
 	case "uselistorder":
 		p.useOrder()
 	case "uselistorder_bb":
@@ -147,6 +162,29 @@ func (p *parser) directive() {
 			p.fail("this is bitcode, not text; convert it with llvm-dis")
 		}
 		p.unexpected("a definition or a declaration")
+	}
+}
+
+func (p *parser) moduleAsm() {
+	p.next()
+	p.expectWord("asm")
+	var line ir.AsmLine
+	if p.accept('(') {
+		p.readableFrom(23)
+		p.list(')', func() {
+			switch at := p.need(tLabel, "a property and a colon"); at.text {
+			case "target_cpu":
+				line.CPU = p.str()
+			case "target_features":
+				line.Features = p.str()
+			default:
+				p.failAt(at, "expected target_cpu or target_features")
+			}
+		})
+	}
+	for more := true; more; more = p.tok.kind == tString {
+		line.Text = p.str()
+		p.module.Asm = append(p.module.Asm, line)
 	}
 }
 

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,7 @@ func (p *parser) attrs() ir.Attrs {
 			return list
 		}
 		p.next()
+		p.readableFrom(described.Since)
 		attr := ir.Attr{Kind: kind}
 		p.attrArguments(&attr, described.Form)
 		list = append(list, attr)
@@ -111,7 +113,7 @@ func (p *parser) valueAttrs() ir.Attrs { return lastOfEach(p.attrs()) }
 
 func (p *parser) attrArguments(attr *ir.Attr, form spec.Form) {
 	switch {
-	case form == spec.Bare, form == spec.Word && p.tok.kind != '(':
+	case form == spec.Bare, (form == spec.Word || form == spec.Size) && p.tok.kind != '(':
 		return
 	case form == spec.Align && (p.accept('=') || p.tok.kind != '('):
 		attr.Ints = []uint64{p.alignment()}
@@ -126,6 +128,13 @@ func (p *parser) attrArguments(attr *ir.Attr, form spec.Form) {
 		if (attr.Kind == ir.AttrAllocSize || attr.Kind == ir.AttrVScaleRange) && p.accept(',') {
 			attr.Ints = append(attr.Ints, p.unsigned(32))
 		}
+	case spec.Size:
+		p.readableFrom(23)
+		if bytes := p.unsigned(64); bytes != math.MaxUint64 {
+			attr.Ints = []uint64{max(bytes, 1)}
+		}
+	case spec.Denormal:
+		attr.Text = p.denormalModes()
 	case spec.Type:
 		attr.Type = p.typ()
 	case spec.Word:
@@ -154,6 +163,31 @@ func (p *parser) attrArguments(attr *ir.Attr, form spec.Form) {
 		attr.Captures = p.captures()
 	}
 	p.expect(')')
+}
+
+// denormalModes reads the mode of all floats, of float alone, or both. Each is for results, and after a bar for operands.
+func (p *parser) denormalModes() string {
+	mode := func() string {
+		word := p.keyword("ieee", "preservesign", "positivezero", "dynamic")
+		if word == "" {
+			p.unexpected("ieee, preservesign, positivezero or dynamic")
+		}
+		return string(word)
+	}
+	var parts []string
+	for more, last := true, false; more; more = !last && p.accept(',') {
+		at, part := p.tok, ""
+		if location := p.location(); location == "float" {
+			part, last = "float: ", true
+		} else if location != "" || parts != nil {
+			p.failAt(at, "expected 'float:'")
+		}
+		if part += mode(); p.accept('|') {
+			part += "|" + mode()
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (p *parser) alignment() uint64 {
@@ -237,6 +271,8 @@ func (p *parser) memoryEffects() ir.MemoryEffects {
 		access := readSet(p, accessNames, "none, read, write or readwrite")
 		if i := slices.Index(locationNames[:], location); i >= 0 {
 			*locations(&e)[i] = access
+		} else if location == "target_mem" {
+			e.Target = [2]ir.Access{access, access}
 		} else if location == "" && first {
 			e = ir.UniformEffects(access)
 		} else {

@@ -12,7 +12,7 @@ func (p *parser) constant(t *ir.Type) ir.Value {
 	at := p.tok
 	switch at.kind {
 	case tInt:
-		p.requireType(t.IsInt(), t)
+		p.requireType(t.IsInt() || t.IsByte(), t)
 		return p.intConstant(t, p.integer(p.take(), t.Bits))
 	case tFloat:
 		p.requireType(t.IsFloat(), t)
@@ -42,7 +42,7 @@ func (p *parser) requireType(ok bool, t *ir.Type) {
 
 func (p *parser) intConstant(t *ir.Type, n num.Int) *ir.Const {
 	slot := &p.ints[(n.Uint64()+uint64(t.Bits)*37)%uint64(len(p.ints))]
-	if c := *slot; c == nil || !c.Bits.Eq(n) {
+	if c := *slot; c == nil || c.Ty != t || !c.Bits.Eq(n) {
 		*slot = ir.ConstBits(t, n)
 	}
 	return *slot
@@ -126,7 +126,11 @@ func (p *parser) compound(t *ir.Type) *ir.Const {
 	switch word := p.word(); word {
 	case "c":
 		p.next()
-		return ir.ConstString(p.str())
+		c := ir.ConstString(p.str())
+		if t.Kind == ir.ArrayKind && t.Elem == ir.Byte(8) {
+			c.Ty = ir.Array(len(c.Bytes), t.Elem)
+		}
+		return c
 	case "splat":
 		p.requireType(t.IsVector(), t)
 		p.next()
@@ -135,8 +139,12 @@ func (p *parser) compound(t *ir.Type) *ir.Const {
 		if p.typ() != t.Elem {
 			p.failAt(at, "the lanes of %v have type %v", t, t.Elem)
 		}
-		p.push(p.constant(t.Elem))
+		lane := p.constant(t.Elem)
 		p.expect(')')
+		if c, ok := lane.(*ir.Const); ok && c.Kind == ir.ZeroConst {
+			return ir.Zero(t)
+		}
+		p.push(lane)
 		return p.withElems(ir.SplatConst, t, mark)
 	case "blockaddress":
 		p.requireType(t.IsPointer(), t)

@@ -101,6 +101,9 @@ func (p *parser) instruction() *ir.Instr {
 	default:
 		in = p.operation(op, inInstruction)
 	}
+	if flags.Has(ir.Elementwise) || flags.Has(ir.Fast) && (op == ir.UIToFP || op == ir.SIToFP) || op == ir.AtomicRMW && in.Atomic.RMW >= ir.RMWFMaximumNum {
+		p.readableFrom(23)
+	}
 	in.Flags |= flags
 	in.Pred = pred
 	return in

@@ -194,6 +194,12 @@ func (p *parser) functionProperties(f *ir.Function) {
 	for more := true; more; {
 		more = p.placement(&f.SymbolInfo)
 	}
+	if p.acceptWord("prefalign") {
+		p.readableFrom(23)
+		p.expect('(')
+		f.PreferredAlign = p.alignment()
+		p.expect(')')
+	}
 	if p.acceptWord("gc") {
 		f.GC = p.str()
 	}

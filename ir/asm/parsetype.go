@@ -40,8 +40,9 @@ func primitive(word string) *ir.Type {
 	return nil
 }
 
+// isIntType reports whether the word is iN, or the byte type bN.
 func isIntType(word string) bool {
-	return len(word) > 1 && word[0] == 'i' && span(word, 1, isDigit) == len(word)
+	return len(word) > 1 && (word[0] == 'i' || word[0] == 'b') && span(word, 1, isDigit) == len(word)
 }
 
 // atType reports whether a type starts at the current token.
@@ -115,7 +116,10 @@ func (p *parser) wordType() *ir.Type {
 		if err != nil || bits < 1 || bits > ir.MaxIntWidth {
 			p.fail("an integer type must have from 1 to %d bits", ir.MaxIntWidth)
 		}
-		p.next()
+		if p.next(); at.text[0] == 'b' {
+			p.readableFrom(23)
+			return ir.Byte(bits)
+		}
 		return ir.Int(bits)
 	}
 	switch at.text {
@@ -194,7 +198,7 @@ func (p *parser) vectorType() *ir.Type {
 	p.expectWord("x")
 	at = p.tok
 	elem := p.typ()
-	if !elem.IsInt() && !elem.IsFloat() && !elem.IsPointer() && elem.Kind != ir.TargetKind {
+	if !elem.IsInt() && !elem.IsByte() && !elem.IsFloat() && !elem.IsPointer() && elem.Kind != ir.TargetKind {
 		p.failAt(at, "there are no vectors of %v", elem)
 	}
 	p.expect('>')

@@ -16,13 +16,15 @@ type Omissions struct {
 	DebugInfo bool
 	// AttributeGroups is set if one was missing, and so is empty.
 	AttributeGroups bool
+	// Unread is the first mistake in what ParsePartly did without, or nil.
+	Unread *Error
 }
 
 // ParsePasted is Parse for text that may have lost its debug information on the
 // way. Other metadata can change what code means, so its loss is still an error.
 func ParsePasted(name string, src []byte) (*ir.Module, Omissions, error) {
 	var omitted Omissions
-	m, err := parse(name, src, &omitted)
+	m, err := parse(name, src, &omitted, nil)
 	return m, omitted, err
 }
 

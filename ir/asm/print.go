@@ -126,7 +126,10 @@ func (p *printer) header() {
 	p.property("target datalayout = ", m.Layout.String()).textIf(m.Layout.String() != "", "\n")
 	p.property("target triple = ", m.Triple).textIf(m.Triple != "", "\n")
 	for _, line := range m.Asm {
-		p.text("module asm ").quoted(line).text("\n")
+		if p.text("module asm"); line.CPU+line.Features != "" {
+			p.text("(").property("target_features: ", line.Features).textIf(line.CPU != "" && line.Features != "", ", ").property("target_cpu: ", line.CPU).text(")")
+		}
+		p.text(" ").quoted(line.Text).text("\n")
 	}
 	p.paragraph()
 	for _, t := range m.Types {
@@ -242,6 +245,9 @@ func (p *printer) functionHeader(f *ir.Function) {
 	p.text(")").textIf(f.Unnamed != "", " ").text(string(f.Unnamed)).codeSpace(f.Ty)
 	p.functionAttrs(f.Attrs)
 	p.placement(&f.SymbolInfo, " ")
+	if f.PreferredAlign != 0 {
+		p.text(" prefalign(").unsigned(f.PreferredAlign).text(")")
+	}
 	p.property(" gc ", f.GC)
 	for i, v := range [...]ir.Value{f.Prefix, f.Prologue, f.Personality} {
 		if v != nil {

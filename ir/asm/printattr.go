@@ -57,20 +57,20 @@ func (p *printer) attr(a *ir.Attr) *printer {
 	p.text(string(a.Kind))
 	described, _ := spec.Attr(a.Kind)
 	switch {
-	case described.Form == spec.Bare, described.Form == spec.Word && a.Text == "":
+	case described.Form == spec.Bare, described.Form == spec.Word && a.Text == "", described.Form == spec.Size && a.Ints == nil:
 		return p
 	case a.Kind == ir.AttrAlign:
 		return p.text(" ").unsigned(a.Ints[0])
 	}
 	p.text("(")
 	switch described.Form {
-	case spec.Align, spec.Ints:
+	case spec.Align, spec.Ints, spec.Size:
 		for i, n := range a.Ints {
 			p.comma(i).unsigned(n)
 		}
 	case spec.Type:
 		p.typ(a.Type)
-	case spec.Word:
+	case spec.Word, spec.Denormal:
 		p.text(a.Text)
 	case spec.String:
 		p.quoted(a.Text)

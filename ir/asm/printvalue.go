@@ -42,7 +42,7 @@ func (p *printer) constant(c *ir.Const) {
 			p.out = appendInteger(p.out, c.Bits)
 		}
 	case ir.FloatConst:
-		p.out = appendFloat(p.out, c.Ty, c.Bits)
+		p.out = appendFloat(p.out, c.Ty, c.Bits, p.release)
 	case ir.ZeroConst:
 		p.text(zeroKeyword(c.Ty))
 	case ir.UndefConst:

@@ -1,7 +1,9 @@
 package convert
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/internal/spec"
@@ -10,6 +12,9 @@ import (
 // attrs returns the list as the release has it; t is the type of the value
 // that it describes, if any. LLVM itself upgrades the attributes that it retired.
 func (c *converter) attrs(list ir.Attrs, t *ir.Type) ir.Attrs {
+	if t == nil {
+		list = c.denormalModes(list)
+	}
 	if !slices.ContainsFunc(list, func(a ir.Attr) bool { return !c.keeps(a, t) }) {
 		return list
 	}
@@ -18,6 +23,8 @@ func (c *converter) attrs(list ir.Attrs, t *ir.Type) ir.Attrs {
 		switch {
 		case c.keeps(a, t):
 			out = append(out, a)
+		case a.Kind == "nooutline":
+			out = append(out, ir.Attr{Kind: a.Kind, Quoted: !a.Quoted})
 		case a.Quoted:
 		case a.Kind == ir.AttrMemory && c.release >= 16:
 			out = append(out, ir.Attr{Kind: ir.AttrMemory, Memory: c.effects(a.Memory)})
@@ -38,6 +45,9 @@ func (c *converter) keeps(a ir.Attr, t *ir.Type) bool {
 	if a.Type != nil {
 		c.checkType(a.Type)
 	}
+	if a.Kind == "nooutline" {
+		return a.Quoted == (c.release < 23)
+	}
 	if a.Quoted {
 		return a.Kind != "frame-pointer" ||
 			(a.Text != "reserved" || c.release >= 19) && (a.Text != "non-leaf-no-reserve" || c.release >= 22)
@@ -50,6 +60,8 @@ func (c *converter) keeps(a ir.Attr, t *ir.Type) bool {
 		return c.effects(a.Memory) == a.Memory
 	case ir.AttrAlign:
 		return c.release >= 14 || a.Ints[0] == c.alignment(a.Ints[0]) && (t == nil || !t.IsVector())
+	case ir.AttrDeadOnReturn:
+		return c.release >= 23 || a.Ints == nil
 	case ir.AttrRange:
 		return c.release >= 20 || !a.Ranges[0].Lo.Eq(a.Ranges[0].Hi)
 	case ir.AttrNoFPClass:
@@ -59,6 +71,39 @@ func (c *converter) keeps(a ir.Attr, t *ir.Type) bool {
 	}
 	return true
 }
+
+// denormalModes respells the attributes that say what becomes of subnormals. Release 23 ignores the old ones in a text.
+func (c *converter) denormalModes(list ir.Attrs) ir.Attrs {
+	const forAll, forFloat = "denormal-fp-math", "denormal-fp-math-f32"
+	if c.release < 23 {
+		env := list.Find(ir.AttrDenormalEnv)
+		if env == nil {
+			return list
+		}
+		out := list.Without(ir.AttrDenormalEnv, forAll, forFloat)
+		for part := range strings.SplitSeq(env.Text, ", ") {
+			mode, isFloat := strings.CutPrefix(part, "float: ")
+			if !strings.Contains(mode, "|") {
+				mode += "|" + mode
+			}
+			mode = strings.NewReplacer("|", ",", "preservesign", "preserve-sign", "positivezero", "positive-zero").Replace(mode)
+			out = append(out, ir.Attr{Kind: map[bool]ir.AttrKind{false: forAll, true: forFloat}[isFloat], Quoted: true, Text: mode})
+		}
+		return out
+	}
+	var parts []string
+	for i, key := range []string{forAll, forFloat} {
+		if mode, _ := list.Quoted(key); oldDenormalMode.MatchString(mode) {
+			parts = append(parts, []string{"", "float: "}[i]+strings.NewReplacer(",", "|", "-", "").Replace(mode))
+		}
+	}
+	if parts == nil {
+		return list
+	}
+	return list.Without(forAll, forFloat).With(ir.Attr{Kind: ir.AttrDenormalEnv, Text: strings.Join(parts, ", ")})
+}
+
+var oldDenormalMode = regexp.MustCompile(`^(ieee|preserve-sign|positive-zero|dynamic)(,(ieee|preserve-sign|positive-zero|dynamic))?$`)
 
 // effects merges the kinds of memory that the release does not tell apart.
 func (c *converter) effects(e ir.MemoryEffects) ir.MemoryEffects {

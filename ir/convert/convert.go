@@ -26,6 +26,11 @@ func InPlace(m *ir.Module, release ir.Release) (lost map[string]string) {
 		m.Summary, m.UseOrders = nil, nil
 	}
 	c.layout()
+	for i := range m.Asm {
+		if release < 23 {
+			m.Asm[i] = ir.AsmLine{Text: m.Asm[i].Text}
+		}
+	}
 	c.debugInfo()
 	for s := range m.Symbols() {
 		c.respell(s)

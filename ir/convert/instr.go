@@ -71,7 +71,10 @@ func (c *converter) lacking(in *ir.Instr) ir.Flags {
 		flags, since = ir.Fast, 20
 	}
 	if c.release >= since {
-		return 0
+		flags = 0
+	}
+	if (in.Op == ir.UIToFP || in.Op == ir.SIToFP) && c.release < 23 {
+		flags |= ir.Fast
 	}
 	return flags
 }
@@ -89,6 +92,8 @@ func atomicSince(in *ir.Instr) ir.Release {
 		return 22
 	case in.Op != ir.AtomicRMW:
 		return ir.Oldest
+	case op >= ir.RMWFMaximumNum, in.Flags.Has(ir.Elementwise):
+		return 23
 	case op == ir.RMWFMaximum, op == ir.RMWFMinimum:
 		return 21
 	case op == ir.RMWUSubCond, op == ir.RMWUSubSat:
@@ -106,7 +111,7 @@ func atomicSince(in *ir.Instr) ir.Release {
 func (c *converter) call(in *ir.Instr) {
 	info, args := in.Call, in.CallArgs()
 	c.checkConvention(info.Conv)
-	info.Attrs, info.RetAttrs = c.attrs(info.Attrs, nil), c.attrs(info.RetAttrs, in.Type())
+	info.Attrs, info.RetAttrs = c.attrs(info.Attrs, nil).Without(ir.AttrDenormalEnv), c.attrs(info.RetAttrs, in.Type())
 	for i, attrs := range info.ArgAttrs[:min(len(args), len(info.ArgAttrs))] {
 		info.ArgAttrs[i] = c.attrs(attrs, args[i].Type())
 	}
@@ -159,7 +164,9 @@ func (c *converter) assumptions(in *ir.Instr) {
 		} else if bundle.Tag == "dereferenceable" && !ir.IsConstant(args[1]) {
 			since = 21
 		}
-		if since <= c.release {
+		// Release 23 refuses the bundles that it makes no use of.
+		used := slices.Contains([]string{"align", "cold", "dereferenceable", "dereferenceable_or_null", "ignore", "nonnull", "noundef", "separate_storage"}, bundle.Tag)
+		if since <= c.release && (used || c.release < 23) {
 			kept, operands = append(kept, bundle), append(operands, args...)
 		}
 	}
@@ -172,7 +179,7 @@ func (c *converter) attachments(in *ir.Instr) {
 		fields := a.Node.Fields
 		switch {
 		case a.Kind == ir.MetaRange && in.Type().IsVector() && c.release < 17,
-			a.Kind == "DIAssignID" && c.release < 16:
+			a.Kind == "DIAssignID" && c.release < 16, a.Kind == ir.MetaNoFPClass && c.release < 23:
 			in.Metadata = in.Metadata.Without(a.Kind)
 		case a.Kind == ir.MetaProfile && c.release < 19 && len(fields) > 1 && fields[1].Value == ir.MetadataString("expected"):
 			in.Metadata = in.Metadata.With(a.Kind, &ir.Node{Fields: slices.Concat(fields[:1], fields[2:])})

@@ -104,7 +104,7 @@ func (c *converter) metadata() {
 // debugInfo drops the fields that the release lacks, or all debug information
 // if that is not enough, and turns records into calls before release 19.
 func (c *converter) debugInfo() {
-	if c.release == ir.Latest {
+	if c.release >= ir.Latest {
 		return
 	}
 	readable := true

@@ -36,6 +36,9 @@ func (c *converter) respell(s ir.Symbol) {
 	case *ir.Function:
 		c.checkType(s.Sig)
 		c.checkConvention(s.Conv)
+		if c.release < 23 {
+			s.PreferredAlign = 0
+		}
 		s.Attrs, s.RetAttrs = c.attrs(s.Attrs, nil), c.attrs(s.RetAttrs, s.Result())
 		for _, p := range s.Params {
 			p.Attrs = c.attrs(p.Attrs, p.Type())
@@ -71,6 +74,8 @@ func (c *converter) typeProblem(t *ir.Type) string {
 	switch {
 	case t.Kind == ir.TargetKind && c.release < 16:
 		return "target extension types"
+	case t.Scalar().IsByte() && c.release < 23:
+		return "byte type"
 	case t.Kind == ir.X86MMXKind && c.release > 19:
 		return "type x86_mmx"
 	case t.Kind == ir.ArrayKind && t.Elem.Scalable && c.release < 18:

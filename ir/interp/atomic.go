@@ -93,14 +93,7 @@ func (c *compiler) atomicRMW(in *ir.Instr, dst value) {
 
 // modify emits what an atomicrmw stores.
 func (c *compiler) modify(op ir.RMWOp, old, v value) value {
-	opcodes := map[ir.RMWOp]ir.Opcode{
-		ir.RMWAdd: ir.Add, ir.RMWSub: ir.Sub, ir.RMWAnd: ir.And, ir.RMWOr: ir.Or, ir.RMWXor: ir.Xor,
-		ir.RMWFAdd: ir.FAdd, ir.RMWFSub: ir.FSub,
-	}
-	intrinsics := map[ir.RMWOp]ir.Intrinsic{
-		ir.RMWMax: ir.SMax, ir.RMWMin: ir.SMin, ir.RMWUMax: ir.UMax, ir.RMWUMin: ir.UMin, ir.RMWUSubSat: ir.USubSat,
-		ir.RMWFMax: ir.MaxNum, ir.RMWFMin: ir.MinNum, ir.RMWFMaximum: ir.Maximum, ir.RMWFMinimum: ir.Minimum,
-	}
+	opcode, intrinsic := op.Computes()
 	switch op {
 	case ir.RMWXchg:
 		return v
@@ -114,9 +107,9 @@ func (c *compiler) modify(op ir.RMWOp, old, v value) value {
 	case ir.RMWUSubCond:
 		return c.choose(c.compare(ir.UGE, old, v), c.binary(ir.Sub, old, v), old)
 	default:
-		if opcode, ok := opcodes[op]; ok {
+		if opcode != 0 {
 			return c.binary(opcode, old, v)
 		}
-		return c.compute(scalar.OfIntrinsic(intrinsics[op]), 0, v.ty, old, v)
+		return c.compute(scalar.OfIntrinsic(intrinsic), 0, v.ty, old, v)
 	}
 }

@@ -162,7 +162,7 @@ func (c *compiler) contestResult(in *ir.Instr, f *ir.Function) {
 	poisons := func(a ir.Attr) bool {
 		return slices.Contains([]ir.AttrKind{ir.AttrRange, ir.AttrNoFPClass, ir.AttrNonNull, ir.AttrAlign}, a.Kind)
 	}
-	own := slices.Concat(in.Call.RetAttrs, metadataAttrs(in))
+	own := slices.Concat(in.Call.RetAttrs, meaning.MetadataAttrs(in))
 	if !own.Has(ir.AttrNoUndef) && slices.ContainsFunc(own, poisons) {
 		c.do(value{}, func(m *machine, _ *step, _ []cell) {
 			m.contest("a callee's noundef may not be about what the call's own attributes make of the result")
@@ -171,7 +171,7 @@ func (c *compiler) contestResult(in *ir.Instr, f *ir.Function) {
 }
 
 func (c *compiler) realCall(in *ir.Instr, f *ir.Function, dst value, args []value, results ir.Attrs) {
-	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, metadataAttrs(in)), claims: c.claims}
+	site := &callSite{in: in, args: args, dst: dst, results: slices.Concat(results, meaning.MetadataAttrs(in)), claims: c.claims}
 	c.program.callClaims = c.program.callClaims || c.claims != nil
 	if list := in.Metadata.Find("callees"); list != nil {
 		site.callees = []string{}

@@ -101,9 +101,11 @@ type param struct {
 	// writable is how many bytes count as stored on entry.
 	writable                   uint64
 	deadOnUnwind, deadOnReturn bool
-	access                     ir.Access
-	captures                   ir.Captures
-	initializes                []num.Range
+	// deadOnReturnBytes and deadOnUnwindBytes, unless zero, limit those to the first so many.
+	deadOnReturnBytes, deadOnUnwindBytes uint64
+	access                               ir.Access
+	captures                             ir.Captures
+	initializes                          []num.Range
 	// copyAlign is not zero for a byval argument.
 	copySize, copyAlign uint64
 	// assumedAlign is what a code generator may take the original's alignment to be, where none is stated.
@@ -200,6 +202,23 @@ func paramAttrs(f *ir.Function, call *ir.Instr, i int) ir.Attrs {
 	return slices.Concat(given, own)
 }
 
+// wider returns the limit of a promise that is made again. Zero is no limit.
+func wider(madeBefore bool, before, now uint64) uint64 {
+	switch {
+	case !madeBefore:
+		return now
+	case before == 0 || now == 0:
+		return 0
+	}
+	return max(before, now)
+}
+
+// dies reports whether a byte that was written at an offset from the pointer becomes poison as the function ends.
+func (p *param) dies(offset uint64, unwinding bool) bool {
+	within := func(bytes uint64) bool { return bytes == 0 || offset < bytes }
+	return p.deadOnReturn && within(p.deadOnReturnBytes) || unwinding && p.deadOnUnwind && within(p.deadOnUnwindBytes)
+}
+
 func (p *Program) newParam(attrs ir.Attrs) param {
 	r := param{pointer: true, access: ir.ReadWrite, captures: ir.Attrs{}.Captures()}
 	for i := range attrs {
@@ -209,9 +228,11 @@ func (p *Program) newParam(attrs ir.Attrs) param {
 		case ir.AttrNoFree:
 			r.noFree = true
 		case ir.AttrDeadOnReturn:
+			bytes := attrs[i : i+1].Int(ir.AttrDeadOnReturn)
+			r.deadOnReturnBytes, r.deadOnUnwindBytes = wider(r.deadOnReturn, r.deadOnReturnBytes, bytes), wider(r.deadOnUnwind, r.deadOnUnwindBytes, bytes)
 			r.deadOnReturn, r.deadOnUnwind = true, true
 		case ir.AttrDeadOnUnwind:
-			r.deadOnUnwind = true
+			r.deadOnUnwind, r.deadOnUnwindBytes = true, 0
 		case ir.AttrReadNone, ir.AttrReadOnly, ir.AttrWriteOnly:
 			r.access &= attrs[i : i+1].Effects().Arg
 		case ir.AttrNoCapture, ir.AttrCaptures:

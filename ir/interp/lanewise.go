@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"strings"
-
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
 	"github.com/irrefute/irrefute/ir/meaning"
@@ -20,7 +18,7 @@ func floatModeOf(f *ir.Function) floatMode {
 	for i := range f.Attrs {
 		switch a := &f.Attrs[i]; {
 		case meaning.IsOff(a):
-		case strings.HasPrefix(string(a.Kind), "denormal-fp-math"):
+		case a.FlushesSubnormals():
 			mode.flushes = true
 		case a.Quoted && meaning.Lookup(ir.Latest, meaning.OfAttr(a)).Standing == meaning.Promise:
 			mode.relaxed = true
@@ -34,7 +32,11 @@ func (c *compiler) arithmetic(in *ir.Instr, dst value) {
 	for i, arg := range in.Args() {
 		args[i] = c.operand(arg)
 	}
-	c.apply(scalar.Op{Meaning: scalar.OfOpcode(in.Op), Flags: in.Flags, Pred: in.Pred}, dst, args[:len(in.Args())]...)
+	flags := in.Flags
+	if in.Op == ir.UIToFP || in.Op == ir.SIToFP {
+		flags &^= ir.NSZ // It is about operands, and an integer has one zero.
+	}
+	c.apply(scalar.Op{Meaning: scalar.OfOpcode(in.Op), Flags: flags, Pred: in.Pred}, dst, args[:len(in.Args())]...)
 }
 
 // apply emits an operation on each lane.

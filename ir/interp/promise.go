@@ -4,7 +4,6 @@ import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
 	"github.com/irrefute/irrefute/ir/meaning"
-	"github.com/irrefute/irrefute/ir/num"
 )
 
 // promised emits the checks that attributes make of a value, and returns the value after them.
@@ -136,31 +135,9 @@ func (m *machine) dereferenceable(p *cell, size uint64) {
 	}
 }
 
-// metadataAttrs returns what the metadata of a load or a call promises of its value, as attributes.
-func metadataAttrs(in *ir.Instr) ir.Attrs {
-	var attrs ir.Attrs
-	for _, md := range in.Metadata {
-		bits := func(i int) num.Int { b, _ := scalarBits(md.Node.ValueAt(i)); return b }
-		kind := ir.AttrKind(md.Kind)
-		switch md.Kind {
-		case ir.MetaNonNull, ir.MetaNoUndef:
-			attrs = append(attrs, ir.Attr{Kind: kind})
-		case ir.MetaAlign, ir.MetaDereferenceable, ir.MetaDereferenceableOrNull:
-			attrs = append(attrs, ir.IntAttr(kind, bits(0).Uint64()))
-		case ir.MetaRange:
-			a := ir.Attr{Kind: kind}
-			for i := 0; i+1 < len(md.Node.Fields); i += 2 {
-				a.Ranges = append(a.Ranges, num.Range{Lo: bits(i), Hi: bits(i + 1)})
-			}
-			attrs = append(attrs, a)
-		}
-	}
-	return attrs
-}
-
 // finish emits what compute does, and then the checks of the instruction's metadata and of the given attributes.
 func (c *compiler) finish(in *ir.Instr, attrs ir.Attrs, dst value, compute func(dst value)) {
-	metadata := metadataAttrs(in)
+	metadata := meaning.MetadataAttrs(in)
 	if len(metadata)+len(attrs) == 0 || len(dst.parts) == 0 {
 		compute(dst)
 		return

@@ -5,6 +5,7 @@ import (
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp/internal/scalar"
+	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // A front end keeps every variable in an alloca, and most steps of its code are loads and
@@ -38,7 +39,7 @@ func isPromotable(alloca *ir.Instr) bool {
 		}
 		return in.Op != ir.Load && (in.Op != ir.Store || u.Index != 1) || in.AccessType() != t || in.Atomic != nil || in.Align > alloca.Align ||
 			slices.ContainsFunc(in.Metadata, func(a ir.Attachment) bool {
-				return a.Kind != ir.MetaTBAA && a.Kind != ir.MetaDebug && (in.Op != ir.Load || metadataAttrs(in) == nil || a.Kind == ir.MetaInvariantLoad)
+				return a.Kind != ir.MetaTBAA && a.Kind != ir.MetaDebug && (in.Op != ir.Load || meaning.MetadataAttrs(in) == nil || a.Kind == ir.MetaInvariantLoad)
 			})
 	})
 }
@@ -70,7 +71,7 @@ func (c *compiler) wholeInstruction(in *ir.Instr) {
 	case variable == nil:
 		c.shareWithStore(in)
 		c.orStop(func() { c.directBranch(in); c.instruction(in) })
-	case in.Op == ir.Load && metadataAttrs(in) == nil && c.staysUntilUsed(in, variable):
+	case in.Op == ir.Load && meaning.MetadataAttrs(in) == nil && c.staysUntilUsed(in, variable):
 		c.values[in] = register
 	case in.Op == ir.Load:
 		dst := c.operand(in)

@@ -359,11 +359,10 @@ func (m *machine) closeView(v *origin, returned, thrown []cell) {
 	if v.shields && slices.ContainsFunc(v.shadow, func(s uint8) bool { return s&(readThrough|writtenThrough) != 0 }) {
 		m.misuse(v, shares, "a callee may write, in another way, what is accessed through a noalias argument")
 	}
-	dies := rules.deadOnReturn || rules.deadOnUnwind && m.unwinding
 	for i, s := range v.shadow {
 		switch {
 		case o.isTable():
-		case dies && s&(writtenThrough|storedOnEntry) != 0:
+		case s&(writtenThrough|storedOnEntry) != 0 && rules.dies(o.base+uint64(i)-v.address, m.unwinding):
 			o.bytes[i], o.written = poisonByte, true
 		case s&uninitialized != 0 && !m.unwinding:
 			o.bytes[i], o.written = undefByte, true

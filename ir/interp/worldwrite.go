@@ -29,8 +29,12 @@ func (m *machine) writeAll(site *callSite, call *contact, list []reached) {
 			m.doubtLibraryWrite(site, call, bytes)
 		})
 		m.eachPointer(site, call, func(a argument) {
-			if o := through.object; m.origins[a.p.ref] == through && o.bytes != nil && (a.rules.deadOnReturn || a.rules.deadOnUnwind && !returns) {
-				fillBytes(o.bytes[at:at+len(w.Bytes)], poisonByte)
+			if o := through.object; m.origins[a.p.ref] == through && o.bytes != nil && a.rules.deadOnUnwind {
+				for i := at; i < at+len(w.Bytes); i++ {
+					if a.rules.dies(o.base+uint64(i)-a.p.bits, !returns) {
+						o.bytes[i] = poisonByte
+					}
+				}
 			}
 		})
 	}

@@ -113,6 +113,7 @@ func (s *surveyor) symbol(symbol ir.Symbol) {
 }
 
 func (s *surveyor) function(f *ir.Function) {
+	s.noteIf(f.PreferredAlign != 0, Property, "prefalign")
 	s.noteIf(f.GC != "", Property, "gc")
 	s.noteIf(f.Prefix != nil, Property, "prefix")
 	s.noteIf(f.Prologue != nil, Property, "prologue")
@@ -197,9 +198,37 @@ func (s *surveyor) attrs(attrs ir.Attrs) {
 	}
 }
 
-// IsOff reports whether a quoted attribute has the value that its absence stands for.
+// IsOff reports whether an attribute has the value that its absence stands for.
 func IsOff(a *ir.Attr) bool {
-	return a.Quoted && (a.Text == "false" || strings.HasPrefix(string(a.Kind), "denormal-fp-math") && (a.Text == "ieee" || a.Text == "ieee,ieee"))
+	isDenormal := a.Kind == ir.AttrDenormalEnv || a.Quoted && strings.HasPrefix(string(a.Kind), "denormal-fp-math")
+	return a.Quoted && a.Text == "false" || isDenormal && !a.FlushesSubnormals()
+}
+
+// Unread says why something that f reaches could not be read, or returns "".
+func Unread(f *ir.Function) string {
+	if !f.Module().Partial {
+		return ""
+	}
+	var lists []ir.Attrs
+	for _, s := range ir.Reach(f) {
+		switch s := s.(type) {
+		case *ir.Global:
+			lists = append(lists, s.Attrs)
+		case *ir.Function:
+			lists = append(lists, s.Attrs)
+			for in := range s.Instrs() {
+				if in.Call != nil {
+					lists = append(lists, in.Call.Attrs)
+				}
+			}
+		}
+	}
+	for _, attrs := range lists {
+		if why, ok := attrs.Quoted(string(ir.AttrUnread)); ok {
+			return "cannot read " + why
+		}
+	}
+	return ""
 }
 
 func (s *surveyor) metadata(list ir.Attachments) {

@@ -24,7 +24,7 @@ var table = [...][]group{
 		{Harmless, "notail", "It only keeps the code generator from making a tail call."},
 		{Promise, "reassoc arcp contract afn", "They allow other results, so a difference is no bug and agreement no proof."},
 		{Bar, "musttail", "It runs as tail does; the bound on the stack is not modelled."},
-		{Bar, "unordered monotonic acquire release acq_rel seq_cst syncscope weak", "Atomics run as on one thread."},
+		{Bar, "unordered monotonic acquire release acq_rel seq_cst syncscope weak elementwise@23", "Atomics run as on one thread."},
 		{Refused, `inalloca swifterror unwind\_to\_caller`, "Argument slots and funclets are not modelled."},
 	},
 	Attribute: {
@@ -45,7 +45,7 @@ var table = [...][]group{
 		{Interpreted, "initializes dead_on_unwind dead_on_return", "They say when the bytes behind an argument are poison or undef."},
 		{Interpreted, "allockind allocsize allocalign allocptr", "The declaration allocates or frees a block of that size and alignment."},
 		{Harmless, "noext immarg elementtype", "They only matter to the verifier, and to intrinsics that are not modelled."},
-		{Harmless, `alwaysinline noinline inlinehint cold hot minsize optsize optnone optdebug optforfuzzing nomerge noprofile skipprofile
+		{Harmless, `alwaysinline noinline inlinehint cold hot minsize optsize optnone optdebug optforfuzzing flatten noipa nooutline nomerge noprofile skipprofile
 			noimplicitfloat "nooutline" "no-jump-tables" "no-inline-line-tables" "disable-tail-calls" "use-sample-profile" "memprof"
 			"prefer-vector-width" "min-legal-vector-width" "function-inline-*" "call-inline-cost" "call-threshold-bonus"
 			"inline-max-stacksize" "instcombine-no-verify-fixpoint" "alloc-family" "alloc-variant-zeroed" "no-trapping-math"
@@ -66,14 +66,15 @@ var table = [...][]group{
 		{Promise, `"unsafe-fp-math" "no-nans-fp-math" "no-infs-fp-math" "no-signed-zeros-fp-math" "approx-func-fp-math" "less-precise-fpmad"`,
 			`Set to "true", they allow other float results.`},
 		{Promise, "nodivergencesource", "There is one thread."},
-		{Bar, `"denormal-fp-math" "denormal-fp-math-f32"`, `In a mode other than "ieee", what comes of a subnormal is unknown.`},
+		{Bar, `denormal_fpenv "denormal-fp-math" "denormal-fp-math-f32"`, `In a mode other than "ieee", what comes of a subnormal is unknown.`},
 		{Bar, `strictfp "reciprocal-estimates"`, "Floats are exact, in the default environment."},
 		{Bar, "convergent noduplicate", "There is one thread."},
 		{Bar, `jumptable coro_only_destroy_when_complete coro_elide_safe "interrupt"`, "Jump tables, coroutines and interrupts are not modelled."},
 		{Refused, `inalloca preallocated swifterror returns_twice naked presplitcoroutine "thunk"`, "They change how frames or control flow work."},
+		{Refused, `"irrefute.unread"`, "It marks what stands in for text that could not be read."},
 	},
 	Metadata: {
-		{Modelled, "range nonnull align noundef dereferenceable dereferenceable_or_null", "They mean what the attributes of those names do."},
+		{Modelled, "range nofpclass@23 nonnull align noundef dereferenceable dereferenceable_or_null", "They mean what the attributes of those names do."},
 		{Modelled, "tbaa", "Accesses of types that exclude each other do not overlap, if one writes. A constant tag is !invariant.load."},
 		{Modelled, "alias.scope noalias", "Accesses that a scope sets apart do not overlap, if one writes."},
 		{Modelled, "invariant.load", "The bytes never change."},
@@ -81,12 +82,12 @@ var table = [...][]group{
 		{Interpreted, "callees", "Calling any other function is undefined."},
 		{Interpreted, "captures@22", "It limits what is done through the stored pointer."},
 		{Modelled, "llvm.loop.mustprogress", "The loop ends, or has an effect."},
-		{Harmless, "dbg DIAssignID@16 srcloc annotation heapallocsite pcsections@16 thinlto_src_* coro.outside.frame", "They describe the source."},
-		{Harmless, `prof unpredictable irr_loop nontemporal memprof@15 callsite@15 make.implicit section_prefix PGOFuncName alloc_token@22
+		{Harmless, "dbg DIAssignID@16 srcloc annotation heapallocsite call_target@23 guid@23 pcsections@16 thinlto_src_* coro.outside.frame", "They describe the source."},
+		{Harmless, `prof mem.cache_hint@23 block.uniformity.profile@23 unpredictable irr_loop nontemporal memprof@15 callsite@15 make.implicit section_prefix PGOFuncName alloc_token@22
 			llvm.loop llvm.loop.unroll* llvm.loop.vectorize.* llvm.loop.interleave.* llvm.loop.distribute.* llvm.loop.licm_versioning.*
 			llvm.loop.isvectorized llvm.loop.isdistributed llvm.loop.estimated_trip_count llvm.loop.peeled.count llvm.loop.disable_nonforced
-			llvm.loop.unswitch.* llvm.licm.disable llvm.vectorizer.*`, "They steer the optimizer among programs that mean the same."},
-		{Harmless, "nosanitize func_sanitize@15 kcfi_type@16 stack-protector@22", "They steer checks that later passes add."},
+			llvm.loop.unswitch.* llvm.loop.align@23 llvm.loop.pipeline.* inline_history@23 elf_section_properties@23 llvm.licm.disable llvm.vectorizer.*`, "They steer the optimizer among programs that mean the same."},
+		{Harmless, "nosanitize callgraph@23 func_sanitize@15 kcfi_type@16 stack-protector@22", "They steer checks that later passes add."},
 		{Harmless, "associated implicit.ref@22 exclude@15 rename", "They tell the linker which sections to keep."},
 		{Harmless, "llvm.access.group", "It only names accesses for llvm.loop.parallel_accesses."},
 		{Promise, "fpmath", "It allows other results, so a difference is no bug and agreement no proof."},
@@ -108,7 +109,7 @@ var table = [...][]group{
 		{Modelled, "thread_local dso_local visibility section alignment", "Other modules count on them, so a visible symbol keeps them."},
 		{Modelled, "alias", "It stands for its target, unless the linker may replace it."},
 		{Modelled, "personality convention", "Both sides must have the same."},
-		{Harmless, "dso_preemptable dllstorage comdat partition code_model", "They say how a symbol is found, and not what it is."},
+		{Harmless, "dso_preemptable dllstorage comdat partition code_model prefalign@23", "They say how a symbol is found, and not what it is."},
 		{Bar, "gc prefix", "Collectors, and data in front of code, are not modelled."},
 		{Bar, "ifunc", "It is taken for a declaration."},
 		{Refused, "prologue", "It is machine code."},
@@ -132,8 +133,10 @@ var table = [...][]group{
 			"They are for the code generator, the linker or the run-time library."},
 	},
 	LayoutField: {
-		{Modelled, "e E p i f v a", "They give the byte order, and the sizes and alignments of types."},
+		{Modelled, "e E p i f v ve@23 a", "They give the byte order, and the sizes and alignments of types."},
 		{Modelled, "Fi Fn", "They give the alignment of function pointers."},
+		{Harmless, "pz@23", "Null has no bit set, as is so without the flag."},
+		{Refused, "po@23", "A null pointer whose bits are set is not modelled."},
 		{Harmless, "A G P", "They only say which address spaces new code and objects get."},
 		{Harmless, "m n S s", "They are for the code generator."},
 		{Bar, "ni pu@22 pe@22 pue@22 peu@22", "A pointer in such a space has no stable value. They count only where there is one."},

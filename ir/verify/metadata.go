@@ -36,6 +36,9 @@ func (b *body) attachments(in *ir.Instr) {
 		case ir.MetaRange:
 			b.require(in.Op == ir.Load || in.Op.IsCall(), "!range is only for loads and calls")
 			b.ranges(n, in.Type().Scalar())
+		case ir.MetaNoFPClass:
+			classes, ok := ir.BitsOf(a.Node.ValueAt(0))
+			b.require(ok && classes.Width() == 32 && len(a.Node.Fields) == 1 && isFloats(in.Type()), "!nofpclass needs a result made of floats, and one i32")
 		case ir.MetaNonNull:
 			b.require(isPointerLoad, "!nonnull is only for loads of pointers")
 		case ir.MetaAlign, ir.MetaDereferenceable, ir.MetaDereferenceableOrNull:

@@ -151,9 +151,11 @@ func (v *verifier) memory(in *ir.Instr) {
 func (v *verifier) atomic(in *ir.Instr) {
 	t, a := in.AccessType(), in.Atomic
 	scalar := t.Scalar()
-	typeFits := !t.Scalable && (scalar.IsInt() || scalar.IsFloat() || scalar.IsPointer())
+	typeFits := !t.Scalable && (scalar.IsInt() || scalar.IsByte() || scalar.IsFloat() || scalar.IsPointer())
 	orderFits := a.Ordering > ir.Unordered
 	switch {
+	case in.Flags.Has(ir.Elementwise):
+		typeFits = typeFits && t.IsVector() && (a.RMW == ir.RMWXchg || a.RMW.IsFloat() == scalar.IsFloat())
 	case in.Op == ir.Load:
 		orderFits = a.Ordering != ir.NotAtomic && !isForWrites(a.Ordering)
 	case in.Op == ir.Store:

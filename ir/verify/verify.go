@@ -1,7 +1,7 @@
 // Package verify checks that a module is well formed, so that whatever
 // interprets, encodes or transforms it can rely on its shape.
 //
-// It accepts what any of releases 13 to 22 accepts. It checks every rule that
+// It accepts what any of releases 13 to 23 accepts. It checks every rule that
 // bears on the meaning of code; it does not look into debug information,
 // alias-analysis metadata, inline assembly or intrinsics that are not modelled.
 package verify
@@ -39,6 +39,17 @@ func ReadPasted(name string, src []byte) (*ir.Module, asm.Omissions, error) {
 		m, err = located(name, src, m)
 	}
 	return m, omitted, err
+}
+
+// ReadPartly is ReadPasted, but does without what it cannot read, as asm.ParsePartly does.
+func ReadPartly(name string, src []byte) (*ir.Module, asm.Omissions, error) {
+	if m, omitted, err := ReadPasted(name, src); err == nil {
+		return m, omitted, nil
+	}
+	return asm.ParsePartly(name, src, func(m *ir.Module) error {
+		_, err := located(name, src, m)
+		return err
+	})
 }
 
 // located verifies a module, and places any error in the text that it was read from.

@@ -104,18 +104,6 @@ func (l *Module) atomic(in *ir.Instr) []legal.Int {
 	return []legal.Int{old, old.Is(mir.Eq, operand)}
 }
 
-// What each operation of atomicrmw amounts to, if to an instruction or an intrinsic.
-var (
-	modifyingOpcodes = map[ir.RMWOp]ir.Opcode{
-		ir.RMWAdd: ir.Add, ir.RMWSub: ir.Sub, ir.RMWAnd: ir.And, ir.RMWOr: ir.Or, ir.RMWXor: ir.Xor,
-		ir.RMWFAdd: ir.FAdd, ir.RMWFSub: ir.FSub,
-	}
-	modifyingIntrinsics = map[ir.RMWOp]ir.Intrinsic{
-		ir.RMWMax: ir.SMax, ir.RMWMin: ir.SMin, ir.RMWUMax: ir.UMax, ir.RMWUMin: ir.UMin, ir.RMWUSubSat: ir.USubSat,
-		ir.RMWFMax: ir.MaxNum, ir.RMWFMin: ir.MinNum, ir.RMWFMaximum: ir.Maximum, ir.RMWFMinimum: ir.Minimum,
-	}
-)
-
 func modify(op ir.RMWOp, old, x legal.Int) legal.Int {
 	switch op {
 	case ir.RMWXchg:
@@ -129,10 +117,11 @@ func modify(op ir.RMWOp, old, x legal.Int) legal.Int {
 	case ir.RMWUSubCond:
 		return old.Is(mir.GeU, x).Choose(old.Sub(x), old)
 	}
-	if opcode, ok := modifyingOpcodes[op]; ok {
+	opcode, intrinsic := op.Computes()
+	if opcode != 0 {
 		return binary(opcode, old, x)
 	}
-	return scalarIntrinsic(modifyingIntrinsics[op], []legal.Int{old, x}, x.Bits)
+	return scalarIntrinsic(intrinsic, []legal.Int{old, x}, x.Bits)
 }
 
 // elementAddress lowers one lane of a getelementptr. The constant part is

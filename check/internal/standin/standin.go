@@ -29,6 +29,10 @@ type Pair struct {
 // need no stand-in.
 func Replace(source, target *ir.Function) Pair {
 	p := Pair{Source: source, Target: target}
+	if usesBytes(source) || usesBytes(target) {
+		source, target = withoutBytes(source, target)
+		p = Pair{Source: source, Target: target, Trusted: bytesAsMemory}
+	}
 	shared := source.Module() == target.Module()
 	if !slices.ContainsFunc(ir.Reach(source, target), func(s ir.Symbol) bool {
 		return needsStandIn(s) || hasEmptyAssembly(s) || s != source && s != target && isReplaceable(s) || !shared && isLibrary(s)

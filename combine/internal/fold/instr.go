@@ -2,7 +2,6 @@ package fold
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/num"
@@ -57,12 +56,7 @@ func Cast(f *ir.Function, code ir.Opcode, c *ir.Const, to *ir.Type) *ir.Const {
 // PlainFloats reports whether float arithmetic in f is IEEE arithmetic in the
 // default environment, with subnormals kept.
 func PlainFloats(f *ir.Function) bool {
-	for _, key := range []string{"denormal-fp-math", "denormal-fp-math-f32"} {
-		if mode, _ := f.Attrs.Quoted(key); strings.Trim(strings.ReplaceAll(mode, "ieee", ""), ",") != "" {
-			return false
-		}
-	}
-	return !f.Attrs.Has(ir.AttrStrictFP)
+	return !f.Attrs.FlushesSubnormals() && !f.Attrs.Has(ir.AttrStrictFP)
 }
 
 // isPlain reports whether v is a scalar or fixed vector that holds no address

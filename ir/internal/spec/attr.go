@@ -27,6 +27,8 @@ const (
 	Classes       // (nan inf)
 	Memory        // (read, argmem: write)
 	Captures      // (address, ret: provenance)
+	Size          // nothing, or (8)
+	Denormal      // (preservesign|ieee, float: dynamic)
 )
 
 // Place is a set of the positions that an attribute can have.
@@ -82,7 +84,8 @@ var attributes = func() map[ir.AttrKind]Attribute {
 		ir.AttrByRef:                 {Type, OnParam, Pointer, 13},
 		ir.AttrByVal:                 {Type, OnParam, Pointer, 13},
 		ir.AttrCaptures:              {Captures, OnParam, Pointer, 21},
-		ir.AttrDeadOnReturn:          {Bare, OnParam, Pointer, 21},
+		ir.AttrDenormalEnv:           {Denormal, OnFunction, AnyValue, 23},
+		ir.AttrDeadOnReturn:          {Size, OnParam, Pointer, 21},
 		ir.AttrDeadOnUnwind:          {Bare, OnParam, Pointer, 18},
 		ir.AttrDereferenceable:       {Ints, onValue, Pointer, 13},
 		ir.AttrDereferenceableOrNull: {Ints, onValue, Pointer, 13},
@@ -141,4 +144,5 @@ var bareFunctionAttributes = map[ir.Release][]ir.AttrKind{
 	19: {"hybrid_patchable", "sanitize_numerical_stability"},
 	20: {"coro_elide_safe", "nodivergencesource", "sanitize_realtime", "sanitize_realtime_blocking", "sanitize_type"},
 	22: {"nocreateundeforpoison", "sanitize_alloc_token"},
+	23: {"flatten", "noipa", "nooutline"},
 }

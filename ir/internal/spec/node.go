@@ -28,9 +28,9 @@ var nodes = map[string]NodeKind{
 	ArgList:         {Since: 13},
 	Expression:      {Since: 13},
 	"DIAssignID":    {Since: 16},
-	"DIBasicType":   {13, nil, later{"num_extra_inhabitants": 20, "dataSize": 22}},
+	"DIBasicType":   {13, nil, later{"num_extra_inhabitants": 20, "dataSize": 22, "file": 23, "line": 23, "scope": 23}},
 	"DICommonBlock": {13, []string{"scope"}, nil},
-	"DICompileUnit": {13, []string{"file"}, later{"sourceLanguageName": 22, "sourceLanguageVersion": 22}},
+	"DICompileUnit": {13, []string{"file"}, later{"sourceLanguageName": 22, "sourceLanguageVersion": 22, "dialect": 23}},
 	"DICompositeType": {13, []string{"tag"}, later{
 		"annotations": 14, "num_extra_inhabitants": 20, "specification": 20, "enumKind": 21, "bitStride": 21,
 	}},

@@ -2,7 +2,6 @@ package encode
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/meaning"
@@ -137,28 +136,7 @@ func (r *run) checkReturned(arg, result value) {
 
 // applyMetadata applies the attachments that speak of an instruction's result.
 func (r *run) applyMetadata(in *ir.Instr, v value) value {
-	var attrs ir.Attrs
-	for _, m := range in.Metadata {
-		var ints []num.Int
-		for i := range m.Node.Fields {
-			if bits, ok := ir.BitsOf(m.Node.ValueAt(i)); ok {
-				ints = append(ints, bits)
-			}
-		}
-		a := ir.Attr{Kind: ir.AttrKind(m.Kind)}
-		switch m.Kind {
-		case ir.MetaRange:
-			for ends := range slices.Chunk(ints, 2) {
-				a.Ranges = append(a.Ranges, num.Range{Lo: ends[0], Hi: ends[1]})
-			}
-		case ir.MetaAlign, ir.MetaDereferenceable, ir.MetaDereferenceableOrNull:
-			a.Ints = []uint64{ints[0].Uint64()}
-		case ir.MetaNonNull, ir.MetaNoUndef:
-		default:
-			continue
-		}
-		attrs = append(attrs, a)
-	}
+	attrs := meaning.MetadataAttrs(in)
 	if r.Release < meaning.MetadataMakesPoison && len(attrs) > 0 {
 		for i, t := range r.laneTypes(in.Type()) {
 			r.forbid(r.violates(attrs, t, v[i]).And(v[i].poison.Not()))

@@ -13,7 +13,8 @@ func (s scalar) float() lane {
 	switch s.in.Op {
 	case ir.UIToFP, ir.SIToFP:
 		s.needDefaultEnvironment()
-		return lane{bits: format(s.to).FromInt(x, s.in.Op == ir.SIToFP), poison: s.broken(ir.NNeg, x.Sign)}
+		l := lane{bits: format(s.to).FromInt(x, s.in.Op == ir.SIToFP), poison: s.broken(ir.NNeg, x.Sign)}
+		return l.taint(s.excluded(s.to, l))
 	case ir.FPToUI, ir.FPToSI:
 		s.needCanonical(s.from, s.args...)
 		f, w := format(s.from), s.width(s.to)
@@ -82,11 +83,8 @@ func inClass(f term.Format, l lane, classes ir.FPClass) expr {
 // needDefaultEnvironment refuses functions whose subnormals or rounding differ
 // from IEEE's defaults.
 func (r *run) needDefaultEnvironment() {
-	attrs := r.frame().fn.Attrs
-	for _, key := range []string{"denormal-fp-math", "denormal-fp-math-f32"} {
-		if mode, ok := attrs.Quoted(key); ok && mode != "ieee" && mode != "ieee,ieee" {
-			panic(unsupported("%s=%s", key, mode))
-		}
+	if r.frame().fn.Attrs.FlushesSubnormals() {
+		panic(unsupported("a mode that may flush subnormals"))
 	}
 }
 

@@ -61,7 +61,11 @@ func (s *builtinSubject) Name() string {
 	return name
 }
 
-func (s *builtinSubject) Release() ir.Release { return ir.Latest }
+func (s *builtinSubject) Release() ir.Release { return ir.Usual }
+
+func (s *builtinSubject) Traits() Traits {
+	return Traits{Plain: true, OurRules: true, Origin: Origin{Version: BuiltinName, Builtin: &s.given}}
+}
 
 func (s *builtinSubject) command(words ...string) []string {
 	words = append([]string{"irrefute"}, words...)
@@ -130,12 +134,4 @@ func (s *builtinSubject) Plan(ctx context.Context, m *ir.Module, e Experiment, l
 		plan.Passes = passes[:i+1]
 	}
 	return plan, err
-}
-
-// BuiltinOptionsOf returns the options of a built-in subject, and nil for any other.
-func BuiltinOptionsOf(s Subject) *BuiltinOptions {
-	if builtin, ok := s.(*builtinSubject); ok {
-		return &builtin.given
-	}
-	return nil
 }

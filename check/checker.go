@@ -46,6 +46,8 @@ type Options struct {
 	Unconfirmed bool
 	// ModelsOnly leaves out the execution of target intrinsics, which costs a run of the backend for each function.
 	ModelsOnly bool
+	// Baseline, unless nil, is a second build. Run says of each finding and suspect whether that has it too.
+	Baseline Subject
 	// Hint is an input to try first.
 	Hint *Hint
 }

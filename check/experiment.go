@@ -49,6 +49,16 @@ func (e Experiment) String() string {
 // Run does the experiment on m, and judges each function. With neither passes
 // nor a target, it judges the module's pairs.
 func (c *Checker) Run(ctx context.Context, m *ir.Module, e Experiment) (iter.Seq[Result], error) {
+	pending, err := c.start(ctx, m, e)
+	if err != nil || c.options.Baseline == nil {
+		return pending, err
+	}
+	results := slices.Collect(pending)
+	c.AskBaseline(ctx, e, results)
+	return slices.Values(results), nil
+}
+
+func (c *Checker) start(ctx context.Context, m *ir.Module, e Experiment) (iter.Seq[Result], error) {
 	switch {
 	case !e.Native.IsZero():
 		w := c.acquire()

@@ -51,7 +51,7 @@ func newFault(cause string, stack []llvm.Place, dir string) *Fault {
 	}
 	// A #line directive may name anything.
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		text, _ := readLimited(path)
+		text, _ := ReadText(path)
 		if lines := strings.Split(string(text), "\n"); f.Line <= len(lines) {
 			f.Text = strings.TrimSpace(strings.TrimPrefix(lines[max(f.Line, 1)-1], "\ufeff"))
 		}

@@ -16,7 +16,7 @@ import (
 	"github.com/irrefute/irrefute/llvm"
 )
 
-// LLVM returns the subject that runs a build's opt and llc.
+// LLVM returns the subject that runs a build's opt and llc, or its library.
 func LLVM(tools *llvm.Toolchain) Subject {
 	return &llvmSubject{tools: tools, layouts: map[string]*ir.Layout{}}
 }
@@ -31,6 +31,10 @@ type llvmSubject struct {
 func (s *llvmSubject) Name() string { return s.tools.String() }
 
 func (s *llvmSubject) Release() ir.Release { return s.tools.Release }
+
+func (s *llvmSubject) Traits() Traits {
+	return Traits{Tools: s.tools, Origin: Origin{Version: s.tools.Version, Build: s.tools.Path}}
+}
 
 func (s *llvmSubject) opt(p Pipeline) llvm.Invocation { return s.tools.Opt(p.Passes, p.Args...) }
 
@@ -49,23 +53,26 @@ func (s *llvmSubject) Optimize(ctx context.Context, m *ir.Module, p Pipeline, li
 	}
 	out, err := verify.Read("the output of opt", text)
 	if err != nil {
-		return nil, s.unreadable(ctx, text, limit, err)
+		return s.readPartly(ctx, text, limit, err)
 	}
 	return out, nil
 }
 
-// unreadable blames the subject for output that we cannot read only if it
-// cannot read it either.
-func (s *llvmSubject) unreadable(ctx context.Context, text []byte, limit time.Duration, cause error) error {
+// readPartly blames the subject for output that we cannot read only if it
+// cannot read it either. Otherwise that costs the functions which it is in.
+func (s *llvmSubject) readPartly(ctx context.Context, text []byte, limit time.Duration, cause error) (*ir.Module, error) {
 	again, err := s.tools.Run(ctx, s.tools.Opt("verify"), text, limit)
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
 	// A subject that prints rubbish may well do so again, and exit with 0.
-	if err == nil && strings.HasPrefix(string(again), "; ModuleID") && strings.HasPrefix(string(text), "; ModuleID") {
-		return &Failure{Verdict: Unsupported, Reason: "cannot read " + cause.Error()}
+	if err != nil || !strings.HasPrefix(string(again), "; ModuleID") || !strings.HasPrefix(string(text), "; ModuleID") {
+		return nil, &Failure{Verdict: Crash, Reason: "opt wrote invalid IR: " + cause.Error(), Log: string(text)}
 	}
-	return &Failure{Verdict: Crash, Reason: "opt wrote invalid IR: " + cause.Error(), Log: string(text)}
+	if out, _, err := verify.ReadPartly("the output of opt", text); err == nil {
+		return out, nil
+	}
+	return nil, &Failure{Verdict: Unsupported, Reason: "cannot read " + cause.Error()}
 }
 
 func (s *llvmSubject) Compile(ctx context.Context, m *ir.Module, g Codegen, limit time.Duration) ([]byte, error) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/convert"
@@ -19,30 +20,60 @@ import (
 // Load reads and verifies a file of IR; "-" is standard input. Bitcode goes
 // through the disassembler of the subject, which may be nil, or of the newest LLVM.
 func Load(ctx context.Context, path string, subject Subject) (*ir.Module, error) {
-	m, _, err := LoadNoting(ctx, path, subject)
-	return m, err
+	file, err := Read(ctx, path, subject)
+	if err == nil && file.Unread != nil {
+		return nil, file.Unread
+	}
+	return file.Module, err
 }
 
-// LoadNoting is Load, and also says what a pasted file lacks that can bear on a verdict.
-func LoadNoting(ctx context.Context, path string, subject Subject) (m *ir.Module, note string, err error) {
-	text, err := readLimited(path)
+// File is a file of IR, as far as it could be read.
+type File struct {
+	Module *ir.Module
+	// Unread is the first mistake in the parts that Module does without. Invalid is set
+	// unless the subject reads them, in which case they are only newer than we know.
+	Unread  error
+	Invalid bool
+	// Note says what a pasted file lacks that can bear on a verdict.
+	Note string
+}
+
+// Read is Load, but a function that cannot be read costs only itself and those that reach it.
+func Read(ctx context.Context, path string, subject Subject) (File, error) {
+	text, err := ReadText(path)
 	if err != nil {
-		return nil, "", err
+		return File{}, err
 	}
+	return Parse(ctx, path, text, subject)
+}
+
+// Parse is Read for the content of a file.
+func Parse(ctx context.Context, path string, text []byte, subject Subject) (file File, err error) {
+	tools := TraitsOf(subject).Tools
 	if bytes.HasPrefix(text, []byte("BC\xC0\xDE")) || bytes.HasPrefix(text, []byte("\xDE\xC0\x17\x0B")) {
-		if text, err = disassemble(ctx, text, subject); err != nil {
-			return nil, "", fmt.Errorf("%s: %w", path, err)
+		if text, err = disassemble(ctx, text, tools); err != nil {
+			return file, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	m, omitted, err := verify.ReadPasted(path, text)
-	if omitted.DebugInfo && omitted.AttributeGroups {
-		note = path + ": its attribute groups are never defined, so it is checked without them, as opt would read it; " + asm.PastingAdvice
+	m, omitted, err := verify.ReadPartly(path, text)
+	if file.Module = m; err != nil {
+		return file, err
 	}
-	return m, note, err
+	if omitted.DebugInfo && omitted.AttributeGroups {
+		file.Note = path + ": its attribute groups are never defined, so it is checked without them, as opt would read it; " + asm.PastingAdvice
+	}
+	if omitted.Unread != nil {
+		file.Unread, file.Invalid = omitted.Unread, true
+		if tools != nil {
+			_, err := tools.Run(ctx, tools.Opt("verify", "-disable-output"), bytes.TrimPrefix(text, []byte("\ufeff")), proc.DefaultTime)
+			file.Invalid = err != nil
+		}
+	}
+	return file, ctx.Err()
 }
 
-// readLimited reads no more than it takes for the reader to see that a file is too big.
-func readLimited(path string) ([]byte, error) {
+// ReadText reads no more than it takes for the reader to see that a file is too big.
+func ReadText(path string) ([]byte, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
@@ -57,9 +88,9 @@ func readLimited(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, asm.MaxSize+1))
 }
 
-func disassemble(ctx context.Context, bitcode []byte, subject Subject) ([]byte, error) {
-	if s, ok := subject.(*llvmSubject); ok {
-		if text, err := s.tools.Disassemble(ctx, bitcode); err == nil {
+func disassemble(ctx context.Context, bitcode []byte, tools *llvm.Toolchain) ([]byte, error) {
+	if tools != nil {
+		if text, err := tools.Disassemble(ctx, bitcode); err == nil {
 			return text, nil
 		}
 	}

@@ -84,8 +84,8 @@ const independentCode = "-relocation-model=pic"
 
 // runNatively does an experiment of one stage on a whole program, which is in the subject's form.
 func (w *worker) runNatively(ctx context.Context, c *Checker, m *ir.Module, e Experiment) (r Result, err error) {
-	s, isLLVM := c.subject.(*llvmSubject)
-	if !isLLVM || !IsProgram(m.Function("main")) {
+	tools := TraitsOf(c.subject).Tools
+	if tools == nil || !IsProgram(m.Function("main")) {
 		return Result{Verdict: Unsupported, Reason: "a native run takes LLVM and a main function"}, nil
 	}
 	plain := &build{module: m, args: []string{"-O0"}}
@@ -93,7 +93,7 @@ func (w *worker) runNatively(ctx context.Context, c *Checker, m *ir.Module, e Ex
 		plain.args = append(plain.args, independentCode)
 	}
 	tested, stage := &build{module: m, args: e.LLCArgs}, Backend
-	err = withHost(s.tools, m, e.Native.Linking, func(h host) (err error) {
+	err = withHost(tools, m, e.Native.Linking, func(h host) (err error) {
 		if e.Passes != "" {
 			tested.args, stage = plain.args, Optimizer
 			if tested.module, err = c.optimize(ctx, batch{module: m}, e.Pipeline()); err != nil {

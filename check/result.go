@@ -78,6 +78,8 @@ type Result struct {
 	Command []string `json:"command,omitempty"`
 	// Batched is set if a finding shows only beside the module's other functions.
 	Batched bool `json:"batched,omitempty"`
+	// Baseline names Options.Baseline, if that fails in the same way.
+	Baseline string `json:"baseline,omitempty"`
 	// Fault is set if a source file's whole program has undefined behaviour.
 	Fault *Fault `json:"undefined,omitempty"`
 	// Experiment is the one that gave the result, where a whole program was followed through several.

@@ -29,10 +29,9 @@ type Source struct {
 
 // Translate runs the subject's front end on a file. If it has none, that of another release stands in.
 func (c *Checker) Translate(ctx context.Context, file llvm.Source) (s *Source, err error) {
-	err = &proc.MissingError{Tool: "LLVM, which source files need,", Package: fmt.Sprintf("llvm-%d", ir.Latest)}
-	own, isLLVM := c.subject.(*llvmSubject)
-	if isLLVM {
-		if s, err = translate(ctx, own.tools, file, false); !isMissing(err) {
+	err = &proc.MissingError{Tool: "LLVM, which source files need,", Package: fmt.Sprintf("llvm-%d", ir.Usual)}
+	if own := TraitsOf(c.subject).Tools; own != nil {
+		if s, err = translate(ctx, own, file, false); !isMissing(err) {
 			return s, err
 		}
 	}
@@ -57,7 +56,7 @@ func translate(ctx context.Context, tools *llvm.Toolchain, file llvm.Source, lin
 	if err != nil {
 		return nil, err
 	}
-	m, err := verify.Read("the IR of "+file.Path, t.IR)
+	m, _, err := verify.ReadPartly("the IR of "+file.Path, t.IR)
 	t.IR = nil
 	return &Source{t, file, m, tools}, err
 }
@@ -79,7 +78,7 @@ func (c *Checker) RunSource(ctx context.Context, s *Source, e Experiment) (iter.
 			if (undecided || r.Undefined != "" && !r.Verdict.IsFinding()) && e.Target == "" && IsProgram(s.Module.Function(r.Function)) {
 				whole, err := c.program(ctx, s, e, false)
 				if err == nil && (whole.Fault != nil || undecided && (r.Verdict != Suspect || whole.Verdict == Wrong)) {
-					whole.Seconds, r = whole.Seconds+r.Seconds, whole
+					whole.Seconds, r = whole.Seconds+r.Seconds, c.withBaseline(ctx, whole)
 				}
 			}
 			if !yield(r) {
@@ -92,8 +91,9 @@ func (c *Checker) RunSource(ctx context.Context, s *Source, e Experiment) (iter.
 // Program follows a whole program through the optimizer and then the backend.
 // The result has a Fault of the program's own; or a finding, with the Experiment that shows it; or neither.
 // If a finding takes other arguments for the front end, s is replaced.
-func (c *Checker) Program(ctx context.Context, s *Source, e Experiment) (Result, error) {
-	r, err := c.program(ctx, s, e, true)
+func (c *Checker) Program(ctx context.Context, s *Source, e Experiment) (r Result, err error) {
+	defer func() { r = c.withBaseline(ctx, r) }()
+	r, err = c.program(ctx, s, e, true)
 	args := exactFloatArgs(s.Module)
 	if err != nil || r.Verdict != Suspect || args == nil || s.File.Language == llvm.Rust {
 		return r, err

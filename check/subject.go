@@ -6,6 +6,7 @@ import (
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/llvm"
 )
 
 // Subject is a compiler under test. It may be used by many goroutines, and
@@ -27,6 +28,48 @@ type Subject interface {
 	CompileCommand(g Codegen) []string
 	// Plan lists the passes that one stage of an experiment runs on m.
 	Plan(ctx context.Context, m *ir.Module, e Experiment, limit time.Duration) (*Plan, error)
+}
+
+// Traits are what sets one kind of subject apart from the others. A Subject that has
+// any says so with a method Traits() Traits; TraitsOf reads that.
+type Traits struct {
+	// Plain is set if it takes no arguments, and compiles only the programs and targets that our own code generators do.
+	Plain bool
+	// NoDebugInfo is set if it need not read debug information.
+	NoDebugInfo bool
+	// OurRules is set if its optimizer is our few passes and our rules.
+	OurRules bool
+	// Tools, unless nil, has its front end, its disassembler and its linker. It then has other releases too.
+	Tools *llvm.Toolchain
+	Origin
+}
+
+// TraitsOf returns a subject's traits.
+func TraitsOf(s Subject) Traits {
+	if described, ok := s.(interface{ Traits() Traits }); ok {
+		return described.Traits()
+	}
+	return Traits{}
+}
+
+// Origin is what it takes to find a subject again.
+type Origin struct {
+	Version string `json:"version"`
+	// Build is the path of one of LLVM's tools, or of its library.
+	Build   string          `json:"build,omitempty"`
+	Builtin *BuiltinOptions `json:"builtin,omitempty"`
+}
+
+// Open returns the subject. Another installed build stands in for one that is gone only if it has the same version.
+func (o Origin) Open(ctx context.Context) (Subject, error) {
+	if o.Builtin != nil {
+		return Builtin(*o.Builtin)
+	}
+	tools, err := llvm.Again(ctx, o.Build, o.Version)
+	if err != nil {
+		return nil, err
+	}
+	return LLVM(tools), nil
 }
 
 // Pipeline is what an optimizer is asked to do.

@@ -100,7 +100,7 @@ func (c *Checker) backend(ctx context.Context, g Codegen) (*backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	if BuiltinOptionsOf(c.subject) != nil {
+	if TraitsOf(c.subject).Plain {
 		executor.Plain()
 	}
 	return &backend{Checker: c, codegen: g, layout: layout, executor: executor}, nil

@@ -37,7 +37,7 @@ func frontEnds(ctx context.Context) (tools []Tool) {
 		}
 	}
 	if tools == nil {
-		tools = []Tool{{Name: "Clang", Enables: forC, Package: fmt.Sprintf("clang-%d", ir.Latest)}}
+		tools = []Tool{{Name: "Clang", Enables: forC, Package: fmt.Sprintf("clang-%d", ir.Usual)}}
 	}
 	if rustc, err := llvm.Rustc(ctx); err == nil {
 		return append(tools, Tool{Name: rustc.Name, Found: true, Enables: forRust, Detail: rustc.Path})
@@ -66,20 +66,20 @@ func targetTools() []Tool {
 func llvmTools(ctx context.Context) []Tool {
 	var tools []Tool
 	installed := llvm.Installed(ctx)
-	if len(installed) == 0 || installed[0].Release < ir.Latest {
+	if len(installed) == 0 || installed[0].Release < ir.Usual {
 		tools = append(tools, Tool{
-			Name: fmt.Sprintf("LLVM %d", ir.Latest), Enables: "testing the real opt and llc; reading .bc",
-			Package: fmt.Sprintf("llvm-%d", ir.Latest),
+			Name: fmt.Sprintf("LLVM %d", ir.Usual), Enables: "testing the real opt and llc; reading .bc",
+			Package: fmt.Sprintf("llvm-%d", ir.Usual),
 		})
 	}
 	for i, t := range installed {
-		enables := fmt.Sprintf("--llvm %d", t.Release)
+		enables := fmt.Sprintf("--llvm %d", t.Major())
 		if i == 0 {
 			enables += " (the default subject)"
 		}
-		tools = append(tools, Tool{Name: t.String(), Found: true, Enables: enables, Detail: t.Dir})
+		tools = append(tools, Tool{Name: t.String(), Found: true, Enables: enables, Detail: t.Path})
 		for _, part := range [][2]string{{"llc", "--target"}, {"llvm-dis", "reading .bc"}} {
-			if _, err := t.Tool(part[0]); err != nil {
+			if _, err := t.Tool(part[0]); err != nil && !t.IsLibrary() {
 				tools = append(tools, Tool{Name: part[0] + " of " + t.String(), Enables: part[1], Package: fmt.Sprintf("llvm-%d", t.Release)})
 			}
 		}

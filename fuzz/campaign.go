@@ -96,7 +96,7 @@ var ErrNothingChecked = errors.New("no function was checked")
 // If it got under way, there is a summary even with an error.
 func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	c.Jobs = max(c.Jobs, 1)
-	r := &run{Campaign: c}
+	r := &run{Campaign: c, traits: check.TraitsOf(c.Subject)}
 	var err error
 	if r.arms, err = r.plan(ctx); err != nil {
 		return nil, err

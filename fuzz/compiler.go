@@ -19,7 +19,7 @@ import (
 // which can say that the program is check.Unsupported.
 type Compiler struct {
 	Name string
-	// Release is the one whose IR it reads; the latest if zero.
+	// Release is the one whose IR it reads; ir.Usual if zero.
 	Release ir.Release
 	// Optimize returns textual IR.
 	Optimize func(module []byte, passes string) ([]byte, error)
@@ -34,7 +34,9 @@ type compilerSubject struct{ given *Compiler }
 
 func (s compilerSubject) Name() string { return s.given.Name }
 
-func (s compilerSubject) Release() ir.Release { return cmp.Or(s.given.Release, ir.Latest) }
+func (s compilerSubject) Release() ir.Release { return cmp.Or(s.given.Release, ir.Usual) }
+
+func (compilerSubject) Traits() check.Traits { return check.Traits{Plain: true, NoDebugInfo: true} }
 
 func (s compilerSubject) Optimize(_ context.Context, m *ir.Module, p check.Pipeline, _ time.Duration) (*ir.Module, error) {
 	if s.given.Optimize == nil {

@@ -200,7 +200,7 @@ func (r *run) rename(from, to reports.Signature) {
 // releases returns the installed releases, which are looked for once.
 func (r *run) releases(ctx context.Context) []check.Subject {
 	r.lookForReleases.Do(func() {
-		if check.BuiltinOptionsOf(r.Subject) == nil {
+		if r.traits.Tools != nil {
 			r.installed = check.Installed(ctx)
 		}
 	})

@@ -74,7 +74,7 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	options := j.Oracle
 	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, b.rand.Uint64(), cmp.Or(options.Inputs, quickInputs)
 	options.Unconfirmed, options.ModelsOnly = true, true // most findings are only counted
-	subject, objects := watched(j.Subject)
+	subject := &watcher{Subject: j.Subject}
 	quick := check.New(subject, options)
 	defer quick.Close()
 	pending, err := quick.Run(ctx, b.module, b.Experiment)
@@ -83,7 +83,7 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	}
 	j.lost = 0
 	results := slices.Collect(pending)
-	novel := b.learn(results, *objects)
+	novel := b.learn(results, subject.objects)
 	searched := time.Since(start)
 	j.prove(ctx, b, results, novel)
 	kept, err := j.collect(ctx, b, results, quick)

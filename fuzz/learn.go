@@ -24,15 +24,7 @@ func (w *watcher) Compile(ctx context.Context, m *ir.Module, g check.Codegen, li
 	return object, err
 }
 
-// watched returns a subject, and where its objects will be. The built-in one is
-// not watched, since the checker must know it for what it is.
-func watched(subject check.Subject) (check.Subject, *[][]byte) {
-	w := &watcher{Subject: subject}
-	if check.BuiltinOptionsOf(subject) != nil {
-		return subject, &w.objects
-	}
-	return w, &w.objects
-}
+func (w *watcher) Traits() check.Traits { return check.TraitsOf(w.Subject) }
 
 // learn offers the arm's pool each function that was checked, and returns the
 // names of those that made the subject do something new. One that showed a bug

@@ -52,7 +52,7 @@ func (r *run) plan(ctx context.Context) ([]*arm, error) {
 		a, err := r.optimizerArm(ctx, p, machines)
 		switch {
 		case p.minor && err == nil:
-			if check.BuiltinOptionsOf(r.Subject) != nil {
+			if r.traits.OurRules {
 				a.prior = max(a.prior, builtinPassPrior)
 			}
 			minor = append(minor, a)
@@ -85,12 +85,11 @@ func (r *run) plan(ctx context.Context) ([]*arm, error) {
 
 func (r *run) usableTargets(ctx context.Context) []string {
 	var names, lacking, packages []string
-	builtin := check.BuiltinOptionsOf(r.Subject) != nil
-	if builtin {
-		r.note("the built-in compiler is the subject; 'irrefute doctor' says what LLVM, Z3 and QEMU would add")
+	if r.traits.Tools == nil {
+		r.note("the " + r.traits.Version + " compiler is the subject; 'irrefute doctor' says what LLVM, Z3 and QEMU would add")
 	}
 	for _, t := range backends.Targets() {
-		if _, err := t.BuiltinLayout(); builtin && err != nil {
+		if _, err := t.BuiltinLayout(); r.traits.Plain && err != nil {
 			continue
 		}
 		switch _, err := r.backendArm(ctx, t.Name); {
@@ -148,7 +147,7 @@ func (r *run) backendArm(ctx context.Context, name string) (*arm, error) {
 		return nil, err
 	}
 	a.settings, a.machines = gen.ForTarget(g.Target.Name, r.Subject.Release()), []machine{{layout.String(), g.Target.Triple}}
-	if check.BuiltinOptionsOf(r.Subject) != nil {
+	if r.traits.Plain {
 		a.settings = a.settings.Builtin()
 	}
 	return a, g.Target.Ready()
@@ -157,7 +156,7 @@ func (r *run) backendArm(ctx context.Context, name string) (*arm, error) {
 // experiment returns what one batch of the arm asks of the subject.
 func (r *run) experiment(a *arm, rng *rand.Rand) check.Experiment {
 	e := a.Experiment
-	if g, err := e.Codegen(); err == nil && e.LLCArgs == nil && check.BuiltinOptionsOf(r.Subject) == nil {
+	if g, err := e.Codegen(); err == nil && e.LLCArgs == nil && !r.traits.Plain {
 		e.LLCArgs = g.Target.Vary(r.Subject.Release(), rng)
 	}
 	return e

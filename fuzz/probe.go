@@ -50,7 +50,7 @@ func (p Probe) Try(ctx context.Context, data []byte) (checked bool, err error) {
 		return false, err
 	}
 	m := gen.FromBytes(k.narrow(settings), choices).Module()
-	if _, foreign := p.Subject.(compilerSubject); !foreign && k.Seed%withDebugInfo == 1 {
+	if !check.TraitsOf(p.Subject).NoDebugInfo && k.Seed%withDebugInfo == 1 {
 		debugify.Module(m)
 	}
 	options := check.Options{Quick: true, Inputs: probeInputs, Seed: k.Seed, Timeout: probeLimit}
@@ -90,7 +90,7 @@ func (p Probe) choose(ctx context.Context, k knobs) (e check.Experiment, s gen.S
 		return e, s, err
 	}
 	e.Target, s = target.Name, gen.ForTarget(target.Name, release)
-	if _, foreign := p.Subject.(compilerSubject); foreign || check.BuiltinOptionsOf(p.Subject) != nil {
+	if check.TraitsOf(p.Subject).Plain {
 		s = s.Builtin()
 	} else {
 		e.LLCArgs = target.Vary(release, rand.New(rand.NewPCG(k.Seed, 0)))

@@ -22,10 +22,11 @@ import (
 // run is a campaign under way.
 type run struct {
 	Campaign
-	arms  []*arm
-	store *reports.Store
-	lock  io.Closer
-	start time.Time
+	traits check.Traits
+	arms   []*arm
+	store  *reports.Store
+	lock   io.Closer
+	start  time.Time
 	// shipped and corpus are the seeds that come with irrefute, and the user's.
 	shipped, corpus []*seed.Seed
 

@@ -72,7 +72,7 @@ func (env environment) encoder() (_ tryFunc, done func(), _ error) {
 	}
 	return func(ctx context.Context, data []byte) (bool, error) {
 		k, choices := readKnobs(data)
-		settings := gen.ForOptimizer(ir.Latest)
+		settings := gen.ForOptimizer(ir.Usual)
 		settings.Steps, settings.MaxBits, settings.MaxLanes = 3, 64, 4 // what a solver decides quickly
 		source := gen.FromBytes(k.narrow(settings), choices)
 		target := altered(source, k.Experiment)

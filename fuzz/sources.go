@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/corpus"
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/feedback"
@@ -110,7 +109,7 @@ func (r *run) sourcesFor(a *arm) []source {
 	sources = append(sources, source{FeedbackMutants, 25, func(b *batch) { b.mutants(func() *seed.Seed { return a.pool.Pick(b.rand) }) }})
 	if a.settings.Focus == 0 {
 		prior := 6.0
-		if a.Target == "" && check.BuiltinOptionsOf(r.Subject) != nil {
+		if a.Target == "" && r.traits.OurRules {
 			prior = 40 // They are near its own rules.
 		}
 		sources = append(sources, source{NearMisses, prior, (*batch).nearMisses})
@@ -135,7 +134,7 @@ func (r *run) newBatch(rng *rand.Rand) *batch {
 	r.mu.Unlock()
 	if first {
 		b.size = firstBatchSize
-	} else if b.arm.Target != "" && check.BuiltinOptionsOf(r.Subject) == nil {
+	} else if b.arm.Target != "" && !r.traits.Plain {
 		b.size *= 2 // to make up for starting a linker and an emulator as well
 	}
 	b.Experiment = r.experiment(b.arm, rng)

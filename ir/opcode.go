@@ -136,8 +136,16 @@ func span[T ~uint8 | ~uint16](first, end T) iter.Seq[T] {
 // String returns the opcode's keyword.
 func (op Opcode) String() string { return opcodes[op].name }
 
-// Flags returns the flags that the opcode can carry in the latest release.
-func (op Opcode) Flags() Flags { return opcodes[op].flags }
+// Flags returns the flags that the opcode can carry in the usual release.
+func (op Opcode) Flags() Flags { return op.FlagsUpTo(Usual) }
+
+// FlagsUpTo is Flags, with those that later releases up to the given one have added.
+func (op Opcode) FlagsUpTo(release Release) Flags {
+	if release <= Usual && (op == UIToFP || op == SIToFP || op == AtomicRMW) {
+		return opcodes[op].flags &^ (Fast | Elementwise)
+	}
+	return opcodes[op].flags
+}
 
 // IsTerminator reports whether the opcode ends a block.
 func (op Opcode) IsTerminator() bool { return op >= Ret && op <= Unreachable }

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/internal/proc"
-	"github.com/irrefute/irrefute/ir"
 )
 
 var clangVersion = regexp.MustCompile(`clang version ((\d+)[\w.]*)`)
@@ -20,15 +19,15 @@ var clangVersion = regexp.MustCompile(`clang version ((\d+)[\w.]*)`)
 // Clang returns the one that lies beside the build's tools, or else one of the
 // same release on PATH. When there is none, the error is a *proc.MissingError.
 func (t *Toolchain) Clang(ctx context.Context) (*FrontEnd, error) {
-	numbered := fmt.Sprintf("clang-%d", t.Release)
-	for _, name := range []string{filepath.Join(t.Dir, "clang"+t.suffix), numbered, "clang"} {
+	numbered := fmt.Sprintf("clang-%d", t.major)
+	for _, name := range []string{filepath.Join(t.Dir, "clang"+t.suffix), filepath.Join(t.Dir, numbered), numbered, "clang"} {
 		path, err := exec.LookPath(name)
 		if err != nil {
 			continue
 		}
 		out, _ := runFrontEnd(ctx, path, "", "--version") // one that fails names no version
 		if match := clangVersion.FindSubmatch(out); match != nil {
-			if major, _ := strconv.Atoi(string(match[2])); min(ir.Release(major), ir.Latest) == t.Release {
+			if major, _ := strconv.Atoi(string(match[2])); major == t.major {
 				return &FrontEnd{Name: "Clang " + string(match[1]), Path: path, Release: t.Release, version: string(out)}, nil
 			}
 		}
@@ -36,7 +35,7 @@ func (t *Toolchain) Clang(ctx context.Context) (*FrontEnd, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return nil, &proc.MissingError{Tool: fmt.Sprintf("clang of LLVM %d", t.Release), Package: numbered}
+	return nil, &proc.MissingError{Tool: fmt.Sprintf("clang of LLVM %d", t.major), Package: numbered}
 }
 
 // The passes that these add change what a program does, as they should.

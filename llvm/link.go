@@ -20,10 +20,10 @@ type Linking struct {
 	Checked bool `json:"-"`
 }
 
-var library = regexp.MustCompile(`^-[lL][^@]`)
+var libraryArg = regexp.MustCompile(`^-[lL][^@]`)
 
 func libraries(args []string) []string {
-	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !library.MatchString(arg) })
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !libraryArg.MatchString(arg) })
 }
 
 // LinkError says why objects do not make a program.
@@ -49,7 +49,8 @@ func (t *Toolchain) Link(ctx context.Context, dir string, object []byte, indepen
 	if independent {
 		args[0] = "-static-pie"
 	}
-	if lld, err := t.Tool("ld.lld"); err == nil {
+	// A library puts constructors in .ctors, which only the system's linker moves to where they are run.
+	if lld, err := t.Tool("ld.lld"); err == nil && t.library == nil {
 		args = append(args, "--ld-path="+lld, "-Wl,--strip-all")
 	}
 	var extra string

@@ -46,6 +46,9 @@ func (t *Toolchain) LLC(args ...string) Invocation {
 
 // Command returns the invocation as a person would type it.
 func (t *Toolchain) Command(inv Invocation) []string {
+	if t.library != nil {
+		return append([]string{"irrefute", "tool", t.library.Path, inv.Tool}, inv.Args...)
+	}
 	tool := inv.Tool + t.suffix
 	if t.suffix == "" {
 		tool = filepath.Join(t.Dir, tool)
@@ -74,16 +77,25 @@ func (t *Toolchain) Run(ctx context.Context, inv Invocation, module []byte, limi
 }
 
 func (t *Toolchain) start(ctx context.Context, inv Invocation, input []byte, limit time.Duration) (*proc.Result, error) {
-	path, err := t.Tool(inv.Tool)
-	if err != nil {
-		return nil, err
-	}
-	return proc.Run(ctx, proc.Command{
-		Path: path, Args: inv.Args, Stdin: input, Time: limit, Memory: toolMemory(limit), LastWords: true,
+	c := proc.Command{
+		Path: inv.Tool, Args: inv.Args, Stdin: input, Time: limit, Memory: toolMemory(limit), LastWords: true,
 		Output: 64<<20 + 64*len(input),
 		// A stack trace takes a second to symbolize, and the loader's own symbols are enough.
 		Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1"},
-	})
+	}
+	if t.library != nil {
+		return t.library.Run(ctx, c)
+	}
+	var err error
+	if c.Path, err = t.Tool(inv.Tool); err != nil {
+		return nil, err
+	}
+	return proc.Run(ctx, c)
+}
+
+// Emulate runs a tool just once, as a person would, and returns all that it wrote.
+func (t *Toolchain) Emulate(ctx context.Context, inv Invocation, input []byte) (*proc.Result, error) {
+	return t.start(ctx, inv, input, proc.DefaultTime)
 }
 
 // Disassemble turns bitcode into text.

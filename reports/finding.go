@@ -7,11 +7,11 @@
 package reports
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/irrefute/irrefute/check"
@@ -30,11 +30,12 @@ type Finding struct {
 	Verdict check.Verdict `json:"verdict"`
 	Found   time.Time     `json:"found"`
 
-	// Subject is the compiler's name, with its Version; Release is the IR that it reads.
-	Subject string                `json:"subject"`
-	Version string                `json:"version"`
-	Release ir.Release            `json:"release"`
-	Builtin *check.BuiltinOptions `json:"builtin,omitempty"`
+	// Subject is the compiler's name, and Release is the IR that it reads.
+	Subject string `json:"subject"`
+	check.Origin
+	Release ir.Release `json:"release"`
+	// Baseline names the other build that fails in the same way, if one was tried and does.
+	Baseline string `json:"baseline,omitempty"`
 
 	// The experiment shows the fault in Function of original.ll. It is empty
 	// for a comparison of two files, of which the second is after.ll.
@@ -111,14 +112,11 @@ func NewFinding(subject check.Subject, e check.Experiment, r check.Result) *Find
 	name := subject.Name()
 	f := &Finding{
 		Format: findingFormat, Verdict: r.Verdict, Found: time.Now().UTC().Truncate(time.Second),
-		Subject: name, Version: strings.TrimPrefix(name, "LLVM "), Release: subject.Release(),
-		Builtin: check.BuiltinOptionsOf(subject), Experiment: e,
+		Subject: name, Origin: check.TraitsOf(subject).Origin, Release: subject.Release(), Baseline: r.Baseline, Experiment: e,
 		Function: r.Function, Stage: r.Stage, Batched: r.Batched,
 		files: files{originalFile: asm.Print(r.Source)},
 	}
-	if f.Builtin != nil {
-		f.Version = check.BuiltinName
-	}
+	f.Version = cmp.Or(f.Version, name)
 	if r.Stage != "" {
 		// Where the backend of a chain went wrong, the source is what the optimizer made.
 		f.Experiment = e.Only(r.Stage)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -77,7 +78,7 @@ func (f *Finding) rank() int {
 // yet, one that only its like have.
 func (f *Finding) GroupedBy() Signature {
 	if f.Signature.IsZero() {
-		return Signature{Verdict: f.Verdict, Place: "unreduced_" + word(strings.TrimSpace(f.Passes+" "+f.Target))}
+		return Signature{Verdict: f.Verdict, Place: "unreduced_" + text.Word(strings.TrimSpace(f.Passes+" "+f.Target))}
 	}
 	return f.Signature
 }

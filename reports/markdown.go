@@ -94,8 +94,8 @@ func (f *Finding) markdown() string {
 		if f.Stage == check.Backend && !c.Whole {
 			p.para("The caller left junk in the unused bits of arguments and registers, as the calling convention allows.")
 		}
-		if f.Release < ir.Latest && f.Builtin == nil {
-			p.para(fmt.Sprintf("Where the Language Reference of release %d is silent, the rules of release %d were applied.", f.Release, ir.Latest))
+		if f.Release < ir.Usual && f.Builtin == nil {
+			p.para(fmt.Sprintf("Where the Language Reference of release %d is silent, the rules of release %d were applied.", f.Release, ir.Usual))
 		}
 	} else {
 		p.para("## What happens")

@@ -40,7 +40,7 @@ func (o *oracle) same(r check.Result) bool {
 	case o.lenient:
 		return true
 	case r.Verdict == check.Crash:
-		return crashSite(r) == crashSite(o.last)
+		return check.CrashSite(r) == check.CrashSite(o.last)
 	}
 	return isTangible(r.Counterexample) || !isTangible(o.last.Counterexample)
 }

@@ -113,6 +113,9 @@ func readFinding(dir string) (*Finding, error) {
 	if !f.Verdict.IsFinding() || f.Function == "" || !validID.MatchString(f.ID) {
 		return nil, fmt.Errorf("%s: it lacks a verdict, a function or a usable id", path)
 	}
+	if f.Build == "" && f.Builtin == nil && len(f.Command) > 0 {
+		f.Build = f.Command[0] // A record without a build names it there.
+	}
 	for _, name := range []fileName{originalFile, reducedFile} {
 		if _, err := os.Stat(filepath.Join(dir, string(name))); err != nil {
 			return nil, err

@@ -3,13 +3,12 @@ package reports
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir/verify"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // State is what has become of a finding.
@@ -23,19 +22,33 @@ const (
 	Undecided State = "undecided"
 )
 
-// OwnSubject returns the installed compiler that is most like the one that the finding was made with.
+// OwnSubject returns the compiler that the finding was made with.
 func (f *Finding) OwnSubject(ctx context.Context) (check.Subject, error) {
-	if f.Builtin != nil {
-		return check.Builtin(*f.Builtin)
-	}
-	if !strings.HasPrefix(f.Subject, "LLVM ") {
+	if f.Builtin == nil && !strings.HasPrefix(f.Subject, "LLVM ") {
 		return nil, fmt.Errorf("%s was found with %s, which only its own tests can run; name a subject to try another", f.ID, f.Subject)
 	}
-	tools, err := llvm.Find(ctx, strconv.Itoa(int(f.Release)))
-	if err != nil {
-		return nil, err
+	if f.bringsBuild() {
+		return nil, fmt.Errorf("%s names a build among the files that it came with, which is not run unasked; name it with --llvm", f.ID)
 	}
-	return check.LLVM(tools), nil
+	subject, err := f.Open(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; name a build with --llvm", f.ID, err)
+	}
+	return subject, nil
+}
+
+// bringsBuild reports whether the build lies in the finding's own folder, or in the one that holds all findings.
+func (f *Finding) bringsBuild() bool {
+	real := func(path string) string {
+		path, _ = filepath.Abs(path)
+		path, _ = filepath.EvalSymlinks(path) // One that does not exist is in no folder.
+		return path
+	}
+	home := real(f.Dir)
+	if filepath.Base(filepath.Dir(home)) == findingsDir {
+		home = filepath.Dir(home)
+	}
+	return f.Dir != "" && filepath.IsAbs(f.Build) && (strings.HasPrefix(f.Build, "/proc/") || strings.HasPrefix(real(f.Build), home+"/"))
 }
 
 // Replay runs a finding again. It is fixed only if the reduced case and the original both pass.

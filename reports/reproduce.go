@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,8 +34,9 @@ func (f *Finding) addReproducer(r check.Result) {
 	switch {
 	case r.Verdict == check.Crash:
 		body = fmt.Sprintf("timeout 60 %s %s >\"$work/out\" || exit 1\n", compile, reducedFile)
-		if r.Stage == check.Optimizer && f.Builtin == nil {
-			body += text.Command(r.Command[:1]) + " -passes=verify -disable-output \"$work/out\" || exit 1\n"
+		if r.Stage == check.Optimizer && f.Build != "" {
+			tool := r.Command[:slices.IndexFunc(r.Command, func(word string) bool { return strings.HasPrefix(word, "-") })]
+			body += text.Command(tool) + " -passes=verify -disable-output \"$work/out\" || exit 1\n"
 		}
 	case r.Stage == check.Optimizer:
 		body = fmt.Sprintf(`%s %s >"$work/out.ll"
@@ -97,6 +99,8 @@ func (all files) try(ctx context.Context) *proc.Result {
 			return nil
 		}
 	}
-	r, _ := proc.Run(ctx, proc.Command{Path: "sh", Args: []string{string(scriptFile)}, Dir: dir, Time: 5 * time.Second})
+	own, _ := os.Executable() // A library's command starts with irrefute.
+	path := "PATH=" + filepath.Dir(own) + ":" + os.Getenv("PATH")
+	r, _ := proc.Run(ctx, proc.Command{Path: "sh", Args: []string{string(scriptFile)}, Dir: dir, Env: []string{path}, Time: 5 * time.Second})
 	return r
 }

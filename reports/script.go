@@ -54,7 +54,7 @@ func (t *Triager) ByScript(ctx context.Context, m *ir.Module, e check.Experiment
 // startingCase returns one function that the script accepts by itself, or else
 // the whole module, under a new function that mentions all the others.
 func (s script) startingCase(ctx context.Context, m *ir.Module) (reduce.Case, error) {
-	whole, err := check.Convert(m, ir.Latest)
+	whole, err := check.Convert(m, max(m.Release, ir.Usual))
 	if err != nil {
 		return reduce.Case{}, err
 	}

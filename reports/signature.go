@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -63,10 +63,6 @@ const sameCause = 0.7
 // SameCause reports whether two signatures are alike enough to have one cause.
 func (s Signature) SameCause(other Signature) bool { return s.likeness(other) >= sameCause }
 
-var notWord = regexp.MustCompile(`[^\w.+<>-]+`)
-
-func word(s string) string { return strings.Trim(notWord.ReplaceAllString(s, "_"), "_") }
-
 // place names what is to blame in an experiment of one stage, given the pass at fault if that is known.
 func place(e check.Experiment, pass string) string {
 	if e.Target == "" {
@@ -84,10 +80,10 @@ func place(e check.Experiment, pass string) string {
 
 // newSignature describes a reduced result.
 func newSignature(place string, r check.Result) Signature {
-	s := Signature{Verdict: r.Verdict, Place: word(place)}
+	s := Signature{Verdict: r.Verdict, Place: text.Word(place)}
 	switch {
 	case r.Verdict == check.Crash:
-		s.Traits = []string{crashSite(r)}
+		s.Traits = []string{check.CrashSite(r)}
 	case r.Output != nil && r.Stage != check.Backend:
 		s.Traits = rewrite(kindsOf(r.Source, r.Function), kindsOf(r.Output, r.Function))
 	default:
@@ -147,11 +143,11 @@ func kindsOf(m *ir.Module, function string) map[string]int {
 			}
 			kinds[kind]++
 			for flag := range in.Flags.All() {
-				kinds[kind+"."+word(flag.String())]++
+				kinds[kind+"."+text.Word(flag.String())]++
 			}
 			if in.Call != nil {
 				for _, attr := range in.Call.RetAttrs {
-					kinds[kind+"."+word(string(attr.Kind))]++
+					kinds[kind+"."+text.Word(string(attr.Kind))]++
 				}
 			}
 		}
@@ -229,34 +225,4 @@ func instrKind(in *ir.Instr) string {
 		return "fptoi"
 	}
 	return in.Op.String()
-}
-
-var (
-	// LLVM prints "3  libLLVM.so 0x… name(…) + 12", and Go "path.name(…)".
-	frame      = regexp.MustCompile(`(?m)^ *#?\d+ +\S+ +0x[0-9a-f]+ +([^\s(]+)|^ *#\d+ 0x[0-9a-f]+ ([^\s(]+)|^github\.com/irrefute/irrefute/\S*/([\w.()*]+)\(`)
-	reporting  = regexp.MustCompile(`(?i)PrintStackTrace|SignalHandler|^(gsignal|raise|abort|__)|report_?fatal|unreachable_internal|crashOnPanic|pthread_kill`)
-	particular = regexp.MustCompile(`: [%@]\S+ = .*|\.L\S+|'[^' ]*'$|0x[0-9a-f]+|[%@][\w.$-]+|"[^"]*"|\b[a-z]*\d\w*|\d+`)
-)
-
-// crashSite says where the subject died, without what varies from one input to the next.
-func crashSite(r check.Result) string {
-	const frames, words = 2, 12
-	var site []string
-	// What a subject says as it stops is more telling than the stack of its error handler.
-	if !strings.Contains(r.Log, "LLVM ERROR") && !strings.Contains(r.Log, "Assertion") {
-		for _, match := range frame.FindAllStringSubmatch(r.Log, -1) {
-			if name := match[1] + match[2] + match[3]; !reporting.MatchString(name) && len(site) < frames {
-				site = append(site, strings.TrimPrefix(name, "llvm::"))
-			}
-		}
-	}
-	if site == nil {
-		message := r.Reason
-		if _, said, ok := strings.Cut(message, ": "); ok {
-			message = said
-		}
-		site = strings.Fields(notWord.ReplaceAllString(particular.ReplaceAllString(message, " "), " "))
-		site = site[:min(len(site), words)]
-	}
-	return word(strings.Join(site, "_"))
 }

@@ -126,7 +126,7 @@ func (t *Triager) confirm(ctx context.Context, f *Finding, m *ir.Module) (*sessi
 // adopt makes a case that shows the fault the best, ready to be reduced.
 func (s *session) adopt(ctx context.Context, c reduce.Case) error {
 	forms := []reduce.Case{reduce.Label(c)}
-	if modern, err := check.Convert(forms[0].Module, ir.Latest); err == nil && c.Module.Release != ir.Latest {
+	if modern, err := check.Convert(forms[0].Module, ir.Usual); err == nil && c.Module.Release < ir.Usual {
 		forms = slices.Insert(forms, 0, reduce.Label(reduce.Case{Module: modern, Function: c.Function}))
 	}
 	for _, s.tries = range []int{1, flakyTries} {
@@ -250,7 +250,7 @@ func (s *session) polish(ctx context.Context) error {
 // tryReleases says which releases have the fault. One that cannot read or
 // compile the case, or that fails in another way, is in neither list.
 func (s *session) tryReleases(ctx context.Context) error {
-	if check.BuiltinOptionsOf(s.subject) != nil {
+	if check.TraitsOf(s.subject).Tools == nil {
 		return nil
 	}
 	s.record.WrongIn = []ir.Release{s.subject.Release()}

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ type commands struct {
 	Triage  triageCmd  `cmd:"" help:"Confirm a fault, find its pass, reduce it, and write a report."`
 	Replay  replayCmd  `cmd:"" help:"Say which findings still fail, and which are fixed."`
 	Report  reportCmd  `cmd:"" help:"Merge campaigns into Markdown and HTML."`
+	Tool    toolCmd    `cmd:"" passthrough:"" help:"Do the work of opt or llc with LLVM's shared library."`
 	Faults  faultsCmd  `cmd:"" help:"List the seeded faults that --fault can turn on."`
 	Doctor  doctorCmd  `cmd:"" help:"Say which tools were found, and how to install the rest."`
 }
@@ -94,13 +96,18 @@ func execute(ctx context.Context, args []string) status {
 
 func complain(err error) { fmt.Fprintln(os.Stderr, "irrefute:", text.Printable(err.Error())) }
 
-// load reads a file of IR, and says what it had to do without.
+// load reads a file of IR, all of which must be understood.
 func load(ctx context.Context, path string, subject check.Subject) (*ir.Module, error) {
-	m, lacks, err := check.LoadNoting(ctx, path, subject)
-	if err == nil && lacks != "" {
-		note(lacks)
+	file, err := noted(check.Read(ctx, path, subject))
+	return file.Module, cmp.Or(err, file.Unread)
+}
+
+// noted says what a file had to do without.
+func noted(file check.File, err error) (check.File, error) {
+	if err == nil && file.Note != "" {
+		note(file.Note)
 	}
-	return m, err
+	return file, err
 }
 
 func note(message string) { fmt.Fprintln(os.Stderr, text.Printable(message)) }

@@ -38,7 +38,7 @@ func (cmd *optCmd) Run(ctx context.Context) error {
 		return err
 	}
 	if cmd.Passes != "verify" {
-		if m, err = check.Convert(m, ir.Latest); err != nil {
+		if m, err = check.Convert(m, subject.Release()); err != nil {
 			return fmt.Errorf("%s: %w", cmd.File, err)
 		}
 		if m, err = subject.Optimize(ctx, m, check.Pipeline{Passes: cmd.Passes}, 0); err != nil {

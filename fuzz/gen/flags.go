@@ -31,7 +31,7 @@ func (g *generator) allowedFlags(in *ir.Instr) ir.Flags {
 	if g.Release < since {
 		return 0
 	}
-	return allowed & in.Op.Flags()
+	return allowed & in.Op.FlagsUpTo(g.Release)
 }
 
 // someFlags returns at least one of the flags that in may have, if there are any.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -18,6 +17,8 @@ const (
 	DefaultTime   = time.Minute
 	DefaultMemory = 2 << 30
 	DefaultOutput = 1 << 30
+	// MostMemory is the limit of a session whose exchanges each set their own.
+	MostMemory = 8 << 30
 
 	stderrLimit = 1 << 20
 )
@@ -86,17 +87,7 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	if err := start(cmd, c.Memory); err != nil {
 		return nil, err
 	}
-	var late atomic.Bool
-	go func() {
-		if !outlasts(limited, cmd.Process.Pid, c.Time) {
-			return
-		}
-		late.Store(true)
-		if c.LastWords && cmd.Process.Signal(syscall.SIGABRT) == nil {
-			outlasts(limited, cmd.Process.Pid, time.Second/2)
-		}
-		stop()
-	}()
+	late := watch(limited, cmd.Process, c, stop)
 	err := cmd.Wait()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Session is a long-lived child that is spoken to through pipes. Its time
@@ -47,6 +49,31 @@ func (s *Session) PID() int { return s.cmd.Process.Pid }
 // SetDeadline makes reads and writes fail with os.ErrDeadlineExceeded from t on.
 func (s *Session) SetDeadline(t time.Time) error {
 	return errors.Join(s.in.SetWriteDeadline(t), s.out.SetReadDeadline(t))
+}
+
+// Exchange calls talk, which asks the child something and reads its answer, under the limits of time and
+// memory in c. If talk fails, the child has ended, and ended says how.
+func (s *Session) Exchange(ctx context.Context, c Command, talk func() error) (ended *Result, err error) {
+	var limit unix.Rlimit
+	if unix.Prlimit(s.PID(), unix.RLIMIT_DATA, nil, &limit) == nil { // If not, it has ended.
+		limit.Cur = min(c.Memory, limit.Max)
+		_ = unix.Prlimit(s.PID(), unix.RLIMIT_DATA, &limit, nil)
+	}
+	if err := s.SetDeadline(time.Time{}); err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, s.kill)()
+	watched, done := context.WithCancel(ctx)
+	defer done()
+	late := watch(watched, s.cmd.Process, c, s.kill)
+	if talk() == nil && !late.Load() {
+		return nil, ctx.Err()
+	}
+	// A child that is on its way out is left to say how.
+	_ = unix.Waitid(unix.P_PID, s.PID(), &unix.Siginfo{}, unix.WEXITED|unix.WNOWAIT, nil)
+	ended = s.End()
+	ended.TimedOut = late.Load()
+	return ended, ctx.Err()
 }
 
 // Write writes to the child's standard input.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -46,23 +47,43 @@ func start(cmd *exec.Cmd, memory uint64) error {
 	return nil
 }
 
+// watch calls stop when the process has had the time of c, unless ctx ends first. What it returns says whether it has.
+func watch(ctx context.Context, p *os.Process, c Command, stop func()) *atomic.Bool {
+	var late atomic.Bool
+	go func() {
+		if !outlasts(ctx, p.Pid, c.Time) {
+			return
+		}
+		late.Store(true)
+		if c.LastWords && p.Signal(syscall.SIGABRT) == nil {
+			outlasts(ctx, p.Pid, time.Second/2)
+		}
+		stop()
+	}()
+	return &late
+}
+
+// waited returns how long a process has waited for a core. A kernel without these statistics gives 0.
+func waited(pid int) (waiting time.Duration) {
+	var running time.Duration
+	stats, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
+	_, _ = fmt.Sscan(string(stats), &running, &waiting)
+	return waiting
+}
+
 // outlasts waits until ctx ends or the process has had its time, and reports
 // which. Time that it spent waiting for a core is not counted, up to a bound,
 // so that an overloaded machine does not make a compiler seem to hang.
 func outlasts(ctx context.Context, pid int, limit time.Duration) bool {
 	const mostStretch = 20
-	start := time.Now()
+	start, before := time.Now(), waited(pid)
 	for left := limit; left > limit/100 && time.Since(start)/mostStretch < limit; {
 		select {
 		case <-ctx.Done():
 			return false
 		case <-time.After(left):
 		}
-		// A kernel without these statistics gives no credit.
-		var running, waiting time.Duration
-		stats, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
-		_, _ = fmt.Sscan(string(stats), &running, &waiting)
-		left = limit - (time.Since(start) - waiting)
+		left = limit - (time.Since(start) - (waited(pid) - before))
 	}
 	return true
 }

@@ -49,3 +49,8 @@ func Command(words []string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+var notInWord = regexp.MustCompile(`[^\w.+<>-]+`)
+
+// Word makes one word of a phrase, with underscores for whatever is not a letter, a digit or one of . + - < >.
+func Word(s string) string { return strings.Trim(notInWord.ReplaceAllString(s, "_"), "_") }

@@ -36,7 +36,7 @@ func (p *parser) flags(op ir.Opcode) ir.Flags {
 		if flag == 0 {
 			break
 		}
-		if !op.Flags().Has(flag) {
+		if !op.FlagsUpTo(ir.Latest).Has(flag) {
 			p.fail("%v cannot be %s", op, word)
 		}
 		flags |= flag
@@ -101,7 +101,7 @@ func (p *parser) instruction() *ir.Instr {
 	default:
 		in = p.operation(op, inInstruction)
 	}
-	if flags.Has(ir.Elementwise) || flags.Has(ir.Fast) && (op == ir.UIToFP || op == ir.SIToFP) || op == ir.AtomicRMW && in.Atomic.RMW >= ir.RMWFMaximumNum {
+	if flags&^op.Flags() != 0 || op == ir.AtomicRMW && in.Atomic.RMW >= ir.RMWFMaximumNum {
 		p.readableFrom(23)
 	}
 	in.Flags |= flags

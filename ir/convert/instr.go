@@ -73,10 +73,7 @@ func (c *converter) lacking(in *ir.Instr) ir.Flags {
 	if c.release >= since {
 		flags = 0
 	}
-	if (in.Op == ir.UIToFP || in.Op == ir.SIToFP) && c.release < 23 {
-		flags |= ir.Fast
-	}
-	return flags
+	return flags | ir.Fast&^in.Op.FlagsUpTo(c.release)
 }
 
 func (c *converter) checkStorable(t *ir.Type) {

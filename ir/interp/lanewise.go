@@ -50,6 +50,9 @@ func (c *compiler) apply(op scalar.Op, dst value, args ...value) {
 	if op.Is(scalar.Math) && (c.floats.relaxed || c.at != nil && c.at.Metadata.Find("fpmath") != nil) {
 		op.Flags |= ir.AFn
 	}
+	if op.Flags.Has(ir.NSZ) && op.Release >= meaning.ExtremesKeepZeros && op.Is(scalar.Extreme) {
+		op.Flags, op.EitherZero = op.Flags&^ir.NSZ, true
+	}
 	if !op.Prepare() {
 		refuse("%s on integers of over 64 bits", c.at.Intrinsic())
 	}

@@ -32,7 +32,9 @@ func (m *machine) volatile(kind CallKind, r []cell, size int, args ...value) {
 			m.capture(v, ir.Captures{Other: ir.CaptureAddress})
 		}
 	}
-	m.breakPromise(noSync, "a nosync function makes a volatile access")
+	if m.program.options.Release < meaning.VolatileIsNoSync {
+		m.breakPromise(noSync, "a nosync function makes a volatile access")
+	}
 	if m.program.options.Release >= meaning.VolatileIsAnEffect {
 		m.breakPromise(noHiddenEffects, "a volatile access has effects that memory(...) rules out")
 		if m.step.at.Op == ir.Store {

@@ -21,6 +21,10 @@ const (
 	OrderedMinNum ir.Release = 21
 	// VolatileIsAnEffect: memory(...) and willreturn must allow for a volatile access.
 	VolatileIsAnEffect ir.Release = 16
+	// VolatileIsNoSync: a volatile access does not synchronize, so a nosync function may make one.
+	VolatileIsNoSync ir.Release = 23
+	// ExtremesKeepZeros: with nsz, a minimum or a maximum of zeros is either operand, and no other zero.
+	ExtremesKeepZeros ir.Release = 23
 	// MarkersNeedAllocas: only the function that made an alloca can start or end its lifetime.
 	MarkersNeedAllocas ir.Release = 22
 )

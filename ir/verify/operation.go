@@ -3,7 +3,7 @@ package verify
 import "github.com/irrefute/irrefute/ir"
 
 func (v *verifier) flags(in *ir.Instr) {
-	if extra := in.Flags &^ in.Op.Flags(); extra != 0 {
+	if extra := in.Flags &^ in.Op.FlagsUpTo(ir.Latest); extra != 0 {
 		v.fail("%v cannot be %v", in.Op, extra)
 	}
 	if in.Flags.Has(ir.Fast) && in.Op != ir.FCmp {

@@ -37,7 +37,7 @@ func New(f *ir.Function, release ir.Release) (*Seed, bool) {
 		return nil, false
 	}
 	m := f.Module().ExtractUpTo(func(ir.Symbol) bool { return false }, f)
-	if len(convert.InPlace(m, ir.Latest)) > 0 {
+	if len(convert.InPlace(m, max(release, ir.Usual))) > 0 {
 		return nil, false
 	}
 	f = m.Function(f.Name)

@@ -153,7 +153,7 @@ func (s scalar) modify(op ir.RMWOp) lane {
 	case ir.RMWFSub:
 		return s.floatBinary(ir.FSub, a, b)
 	}
-	return s.floatExtreme([...]ir.Intrinsic{ir.MaxNum, ir.MinNum, ir.Maximum, ir.Minimum}[op-ir.RMWFMax], a, b)
+	return s.floatExtreme([...]ir.Intrinsic{ir.MaxNum, ir.MinNum, ir.Maximum, ir.Minimum, ir.MaximumNum, ir.MinimumNum}[op-ir.RMWFMax], a, b)
 }
 
 // transfer evaluates memcpy, memmove and memset.

@@ -148,7 +148,7 @@ func (s scalar) zeroOperand(i int) lane {
 // finish applies the fast-math flags to a result.
 func (s scalar) finish(l lane) lane {
 	l = l.taint(s.badOperands().Or(s.excluded(s.to, l)))
-	l = s.eitherZero(format(s.to), l, s.Bool(s.in.Flags.Has(ir.NSZ)))
+	l = s.eitherZero(format(s.to), l, s.Bool(s.in.Flags.Has(ir.NSZ) && !s.zeroIsChosen))
 	s.hintResult(s.index, l.bits)
 	return l
 }

@@ -106,6 +106,8 @@ type scalar struct {
 	index    int
 	from, to *ir.Type // the scalar types of the first operand and the result
 	args     []lane
+	// zeroIsChosen is set once nsz has had its effect on the result.
+	zeroIsChosen bool
 }
 
 // lanewise lifts f over vectors. A scalar operand serves every lane, and poison

@@ -93,6 +93,9 @@ func (s scalar) floatExtreme(id ir.Intrinsic, a, b lane) lane {
 		first = f.Before(x, y)
 	}
 	number := f.IsNaN(x).Ite(y, f.IsNaN(y).Ite(x, first.Ite(x, y)))
+	if s.in.Flags.Has(ir.NSZ) && s.Release >= meaning.ExtremesKeepZeros {
+		number, s.zeroIsChosen = s.eitherZero(f, s.plain(number), f.Equal(x, y).And(x.Ne(y))).bits, true
+	}
 	switch legacy := id == ir.MinNum || id == ir.MaxNum; {
 	case id == ir.Minimum || id == ir.Maximum:
 		number = f.IsNaN(x).Or(f.IsNaN(y)).Ite(f.NaN(s.Builder), number)

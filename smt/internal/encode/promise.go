@@ -144,7 +144,7 @@ func (r *run) hiddenEffect() {
 func (r *run) checkVolatile() {
 	r.checkCallees(r.True)
 	effects := r.entry.Attrs.Effects()
-	if r.entry.Attrs.Has(ir.AttrNoSync) || effects.Inaccessible != ir.ReadWrite {
+	if r.entry.Attrs.Has(ir.AttrNoSync) && r.Release < meaning.VolatileIsNoSync || effects.Inaccessible != ir.ReadWrite {
 		r.unchecked(r.True, "what nosync or memory(...) promise of volatile accesses")
 	}
 }

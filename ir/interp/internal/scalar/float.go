@@ -71,11 +71,11 @@ func integral(how num.Rounding) *Meaning {
 }
 
 func numberOrNaN(side num.Order) *Meaning {
-	return &Meaning{Arity: 2, Floats: 2, Traits: Math, word: preferNaN(side), wide: preferNaNWide(side)}
+	return &Meaning{Arity: 2, Floats: 2, Traits: Math | Extreme, word: preferNaN(side), wide: preferNaNWide(side)}
 }
 
 func number(side num.Order) *Meaning {
-	return &Meaning{Arity: 2, Floats: 2, Traits: Math, word: preferNumber(side), wide: preferNumberWide(side)}
+	return &Meaning{Arity: 2, Floats: 2, Traits: Math | Extreme, word: preferNumber(side), wide: preferNumberWide(side)}
 }
 
 func eitherNumber(side num.Order) *Meaning {

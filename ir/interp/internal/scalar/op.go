@@ -37,6 +37,8 @@ const (
 	Math
 	// Quiets marks a Math operation that never gives a signaling NaN.
 	Quiets
+	// Extreme operations give the lesser or the greater of two floats.
+	Extreme
 	// Inexact results are only an example of what may come out.
 	Inexact
 	// Filter operations give their operand or fail.
@@ -90,6 +92,8 @@ type Op struct {
 	// Fatal makes a Filter's failure undefined behaviour, not poison.
 	Fatal   bool
 	Release ir.Release
+	// EitherZero lets an Extreme of two different zeros be either.
+	EitherZero bool
 
 	mask, sign uint64 // of the first operand
 	outMask    uint64
@@ -137,14 +141,28 @@ func (o *Op) Eval(x *[3]num.Int) (num.Int, Status) {
 }
 
 // HasOther reports whether the operation may allow a second result.
-func (o *Op) HasOther() bool { return o.other != nil }
+func (o *Op) HasOther() bool { return o.other != nil || o.EitherZero }
 
 // Other computes the second result that is allowed, which is often the first again.
-func (o *Op) Other(x, y, z uint64) (uint64, Status) { return o.fastMath(o.other, x, y, z) }
+func (o *Op) Other(x, y, z uint64) (uint64, Status) {
+	switch usual, status := o.Word(o, x, y, z); {
+	case o.EitherZero && o.From.Class(x)|o.From.Class(y) == ir.AnyZero:
+		return usual ^ o.sign, status
+	case o.other == nil:
+		return usual, status
+	}
+	return o.fastMath(o.other, x, y, z)
+}
 
 // EvalOther is Other at any width.
 func (o *Op) EvalOther(x *[3]num.Int) (num.Int, Status) {
 	if o.Word == nil {
+		switch usual, status := o.Eval(x); {
+		case o.EitherZero && o.Reads.Class(x[0])|o.Reads.Class(x[1]) == ir.AnyZero:
+			return o.Gives.Neg(usual), status
+		case o.other == nil:
+			return usual, status
+		}
 		return o.onFloats(o.otherWide, x)
 	}
 	r, status := o.Other(x[0].Uint64(), x[1].Uint64(), x[2].Uint64())

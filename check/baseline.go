@@ -1,18 +1,21 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
+	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/check/internal/identical"
 	"github.com/irrefute/irrefute/check/internal/standin"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/meaning"
 )
 
-// AskBaseline sets Baseline in each finding and suspect of an experiment that Options.Baseline has too.
+// askBaseline sets Baseline in each finding and suspect of an experiment that Options.Baseline has too.
 // What that cannot read, run or decide, it does not have.
-func (c *Checker) AskBaseline(ctx context.Context, e Experiment, results []Result) {
+func (c *Checker) askBaseline(ctx context.Context, e Experiment, results []Result) {
 	if c.options.Baseline == nil {
 		return
 	}
@@ -53,9 +56,10 @@ func (c *Checker) AskBaseline(ctx context.Context, e Experiment, results []Resul
 	}
 }
 
-func (c *Checker) withBaseline(ctx context.Context, r Result) Result {
+// WithBaseline returns a result with its Baseline set, as Run does that.
+func (c *Checker) WithBaseline(ctx context.Context, e Experiment, r Result) Result {
 	results := []Result{r}
-	c.AskBaseline(ctx, r.Experiment, results)
+	c.askBaseline(ctx, e, results)
 	return results[0]
 }
 
@@ -99,4 +103,61 @@ func (w *worker) differsOn(source, target *ir.Function, example *Counterexample)
 	}
 	verdict := in.pair.Compare(example.Difference.Input).Verdict
 	return verdict == interp.Differs || verdict == interp.Suspect || verdict == interp.Unmatched
+}
+
+// Differing returns the units of m for which the subject and Options.Baseline write other code.
+// If one of them fails on the module, any may differ, and sure is false.
+func (c *Checker) Differing(ctx context.Context, m *ir.Module, e Experiment) (names []string, sure bool) {
+	other := New(c.options.Baseline, c.options)
+	defer other.Close()
+	own, err := c.output(ctx, m, e)
+	var theirs output
+	if err == nil {
+		theirs, err = other.output(ctx, m, e)
+	}
+	for _, f := range c.Units(m) {
+		if err != nil || own.differs(theirs, f.Name) {
+			names = append(names, f.Name)
+		}
+	}
+	return names, err == nil
+}
+
+// output is what an experiment makes of a module.
+type output struct {
+	module *ir.Module
+	code   map[string][]byte // nil without a target
+}
+
+func (c *Checker) output(ctx context.Context, m *ir.Module, e Experiment) (out output, err error) {
+	defer c.release(c.acquire())
+	g, noTarget := e.Codegen()
+	if out.module = m.Clone(); noTarget == nil {
+		if out.module.Layout, err = c.subject.Layout(ctx, g); err != nil {
+			return out, err
+		}
+		out.module.Triple = g.Target.Triple
+	}
+	b, _ := c.adopt(out.module)
+	if e.Passes != "" {
+		if out.module, err = c.optimize(ctx, b, e.Pipeline()); err != nil {
+			return out, err
+		}
+	}
+	if noTarget == nil {
+		var object []byte
+		object, err = c.subject.Compile(ctx, out.module, g, c.options.subjectLimit(out.module))
+		out.code = backends.FunctionCode(object)
+	}
+	return out, err
+}
+
+func (o output) differs(other output, name string) bool {
+	own, theirs := o.module.Function(name), other.module.Function(name)
+	if own == nil || theirs == nil {
+		return own != theirs
+	}
+	return !identical.Functions(theirs, own) || slices.ContainsFunc(ir.Reach(own), func(s ir.Symbol) bool {
+		return !bytes.Equal(o.code[s.Info().Name], other.code[s.Info().Name])
+	})
 }

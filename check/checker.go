@@ -168,9 +168,12 @@ func (c *Checker) Refines(ctx context.Context, source, target *ir.Function) Resu
 	return c.perform(ctx, c.acquire(), counterpart(source, target, "the target has no body"))
 }
 
-// units returns the definitions of m that code outside it can call, since a
+// IsQuick reports whether the checker leaves out the solver.
+func (c *Checker) IsQuick() bool { return c.options.Quick }
+
+// Units returns the definitions of m that code outside it can call, since a
 // compiler may change what any other means.
-func (c *Checker) units(m *ir.Module) []*ir.Function {
+func (c *Checker) Units(m *ir.Module) []*ir.Function {
 	escaping := meaning.Escaping(m)
 	return slices.DeleteFunc(slices.Clone(m.Functions), func(f *ir.Function) bool {
 		return f.IsDeclaration() || f.Linkage.IsLocal() && escaping[f] == nil || f.Name == "" ||

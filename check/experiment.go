@@ -54,7 +54,7 @@ func (c *Checker) Run(ctx context.Context, m *ir.Module, e Experiment) (iter.Seq
 		return pending, err
 	}
 	results := slices.Collect(pending)
-	c.AskBaseline(ctx, e, results)
+	c.askBaseline(ctx, e, results)
 	return slices.Values(results), nil
 }
 

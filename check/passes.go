@@ -62,7 +62,7 @@ func (c *Checker) passes(ctx context.Context, m *ir.Module, p Pipeline, optimize
 		b = b.keeping(discarded)
 	}
 	var tasks []task
-	for _, f := range c.units(m) {
+	for _, f := range c.Units(m) {
 		if r, ok := failed[f.Name]; ok {
 			tasks = append(tasks, decided(r))
 		} else if t, ok := byName[f.Name]; ok {
@@ -102,7 +102,7 @@ func (c *Checker) adopt(converted *ir.Module) (batch, map[string]Result) {
 	for name, reason := range lost {
 		failed[name] = Result{Function: name, Verdict: Unsupported, Reason: reason}
 	}
-	return batch{module: converted, units: c.units(converted)}, failed
+	return batch{module: converted, units: c.Units(converted)}, failed
 }
 
 func (c *Checker) optimize(ctx context.Context, b batch, p Pipeline) (*ir.Module, error) {
@@ -206,7 +206,7 @@ func partner(source *ir.Function) string {
 func (c *Checker) Against(ctx context.Context, before, after *ir.Module) iter.Seq[Result] {
 	var tasks []task
 	var roots []ir.Symbol
-	units := stillUnits(c.units(before), after)
+	units := stillUnits(c.Units(before), after)
 	links := newChain(units, after)
 	for _, source := range units {
 		tasks, roots = append(tasks, links.counterpart(source, after.Function(source.Name), "the other module does not define it")), append(roots, source)

@@ -78,7 +78,7 @@ func (c *Checker) RunSource(ctx context.Context, s *Source, e Experiment) (iter.
 			if (undecided || r.Undefined != "" && !r.Verdict.IsFinding()) && e.Target == "" && IsProgram(s.Module.Function(r.Function)) {
 				whole, err := c.program(ctx, s, e, false)
 				if err == nil && (whole.Fault != nil || undecided && (r.Verdict != Suspect || whole.Verdict == Wrong)) {
-					whole.Seconds, r = whole.Seconds+r.Seconds, c.withBaseline(ctx, whole)
+					whole.Seconds, r = whole.Seconds+r.Seconds, c.WithBaseline(ctx, whole.Experiment, whole)
 				}
 			}
 			if !yield(r) {
@@ -92,7 +92,7 @@ func (c *Checker) RunSource(ctx context.Context, s *Source, e Experiment) (iter.
 // The result has a Fault of the program's own; or a finding, with the Experiment that shows it; or neither.
 // If a finding takes other arguments for the front end, s is replaced.
 func (c *Checker) Program(ctx context.Context, s *Source, e Experiment) (r Result, err error) {
-	defer func() { r = c.withBaseline(ctx, r) }()
+	defer func() { r = c.WithBaseline(ctx, r.Experiment, r) }()
 	r, err = c.program(ctx, s, e, true)
 	args := exactFloatArgs(s.Module)
 	if err != nil || r.Verdict != Suspect || args == nil || s.File.Language == llvm.Rust {

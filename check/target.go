@@ -41,7 +41,7 @@ func (c *Checker) Chain(ctx context.Context, m *ir.Module, p Pipeline, g Codegen
 	b, results := backend.prepare(m)
 	var outputs []batch
 	optimized, err := c.passes(ctx, b.module, p, func(part batch, out *ir.Module) {
-		outputs = append(outputs, batch{module: out, units: slices.DeleteFunc(visible(c.units(out)), func(f *ir.Function) bool { return part.module.Function(f.Name) == nil })})
+		outputs = append(outputs, batch{module: out, units: slices.DeleteFunc(visible(c.Units(out)), func(f *ir.Function) bool { return part.module.Function(f.Name) == nil })})
 	})
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func chained(optimized, compiled Result) Result {
 
 func (c *Checker) inOrder(m *ir.Module, results map[string]Result) iter.Seq[Result] {
 	return func(yield func(Result) bool) {
-		for _, f := range c.units(m) {
+		for _, f := range c.Units(m) {
 			if r, ok := results[f.Name]; ok && !yield(r) {
 				return
 			}

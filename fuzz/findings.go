@@ -17,11 +17,8 @@ const longestTriage = 20 * time.Second
 
 // collect passes the findings of a batch to the ledger, the smallest first, and returns how many were written.
 func (j *job) collect(ctx context.Context, b *batch, results []check.Result, quick *check.Checker) (written int, err error) {
-	found := slices.DeleteFunc(slices.Clone(results), func(r check.Result) bool { return !r.Verdict.IsFinding() })
-	size := func(r check.Result) int { return r.Source.Function(r.Function).Size() }
-	slices.SortStableFunc(found, func(a, b check.Result) int { return size(a) - size(b) })
 	unlike := 0
-	for _, r := range found {
+	for _, r := range findingsBySize(results) {
 		s := &suspect{Sketch: reports.NewSketch(b.Experiment, r)}
 		if !j.consider(s, b.Only(r.Stage), &unlike) {
 			continue
@@ -41,6 +38,14 @@ func (j *job) collect(ctx context.Context, b *batch, results []check.Result, qui
 		}
 	}
 	return written, nil
+}
+
+// findingsBySize returns the results that blame the subject, the smallest function first.
+func findingsBySize(results []check.Result) []check.Result {
+	found := slices.DeleteFunc(slices.Clone(results), func(r check.Result) bool { return !r.Verdict.IsFinding() })
+	size := func(r check.Result) int { return r.Source.Function(r.Function).Size() }
+	slices.SortStableFunc(found, func(a, b check.Result) int { return size(a) - size(b) })
+	return found
 }
 
 // consider reports whether a suspect is worth triage, and counts it unless it is to be written at once.

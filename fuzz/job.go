@@ -133,20 +133,26 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 			return
 		}
 		start := time.Now()
-		source := r.Source.Function(r.Function)
-		switch proof := j.prover.Refines(ctx, source, r.Output.Function(r.Function)); proof.Verdict {
-		case check.Proved, check.Bounded, check.Suspect:
-			if r.Verdict == check.Tested {
-				r.Verdict, r.Method = proof.Verdict, proof.Method
-			}
-		case check.Wrong:
-			if proof.Counterexample.StartsWithPoison() {
-				break
-			}
-			proof.Source, proof.Output = r.Source, r.Output
-			*r = proof
-			r.Stage, r.Command = check.Optimizer, j.Subject.OptimizeCommand(b.Pipeline())
-		}
+		solve(ctx, j.prover, b.Experiment, r)
 		j.charge(&j.solverTime, time.Since(start))
+	}
+}
+
+// solve gives the full oracle a function that a quick check of the optimizer left open.
+func solve(ctx context.Context, prover *check.Checker, e check.Experiment, r *check.Result) {
+	if r.Verdict != check.Tested && r.Verdict != check.Suspect {
+		return
+	}
+	switch proof := prover.Refines(ctx, r.Source.Function(r.Function), r.Output.Function(r.Function)); proof.Verdict {
+	case check.Proved, check.Bounded, check.Suspect:
+		if r.Verdict == check.Tested {
+			r.Verdict, r.Method = proof.Verdict, proof.Method
+		}
+	case check.Wrong:
+		if !proof.Counterexample.StartsWithPoison() {
+			proof.Source, proof.Output = r.Source, r.Output
+			proof.Stage, proof.Command = check.Optimizer, prover.Subject().OptimizeCommand(e.Pipeline())
+			*r = prover.WithBaseline(ctx, e, proof)
+		}
 	}
 }

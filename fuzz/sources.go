@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -47,13 +48,19 @@ var ErrNoSeeds = errors.New("no function in a .ll file there can be a seed")
 
 func (r *run) loadSeeds(ctx context.Context) error {
 	var shipped seed.Folder
-	if err := shipped.Load(ctx, corpus.Seeds(), r.Subject.Release()); err != nil {
+	if err := shipped.Load(ctx, corpus.Seeds(), ".", r.Subject.Release()); err != nil {
 		return err
 	}
 	r.shipped = shipped.Seeds
 	for _, dir := range r.Corpus {
 		var folder seed.Folder
-		if err := folder.Load(ctx, os.DirFS(dir), r.Subject.Release()); err != nil {
+		files, root := os.DirFS(dir), "."
+		if info, err := os.Stat(dir); err != nil {
+			return err
+		} else if !info.IsDir() {
+			files, root = os.DirFS(filepath.Dir(dir)), filepath.Base(dir)
+		}
+		if err := folder.Load(ctx, files, root, r.Subject.Release()); err != nil {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
 		note := fmt.Sprintf("%s: %s from %s", dir, text.Count(len(folder.Seeds), "seed"), text.Count(folder.Files, "file"))

@@ -13,10 +13,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/llvm/internal/library"
+	"github.com/irrefute/irrefute/llvm/lit"
 )
 
 // Toolchain is one build of LLVM. It may be used by many goroutines.
@@ -30,6 +32,9 @@ type Toolchain struct {
 	suffix   string        // such as "-22"
 	library  *library.Pool // nil if it has tools
 	accepted invocations
+
+	listing sync.Mutex
+	options map[string]lit.Options // by tool
 }
 
 // String names the build, as in "LLVM 22.1.8".
@@ -189,7 +194,7 @@ var versionLine = regexp.MustCompile(`LLVM version ((\d+)\S*)`)
 
 // identify asks opt, llc or a library for its version.
 func identify(ctx context.Context, path string) (t *Toolchain, err error) {
-	t = &Toolchain{}
+	t = &Toolchain{options: map[string]lit.Options{}}
 	name := filepath.Base(path)
 	if toolName.MatchString(name) {
 		t.Path, err = exec.LookPath(path)

@@ -22,7 +22,7 @@ func (s *session) bisect(ctx context.Context) (*check.Plan, int, error) {
 	// Any such fault will do here: poison that is let in early becomes a wrong
 	// value later, and invalid IR becomes other invalid IR.
 	lenient := *s.oracle
-	lenient.lenient = true
+	lenient.lenient, lenient.options.Baseline = true, nil // whose passes have other numbers
 	good, bad := -1, len(plan.Passes)
 	for bad-good > 1 {
 		middle := (good + bad) / 2

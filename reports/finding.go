@@ -51,6 +51,8 @@ type Finding struct {
 	// Seed is that of the campaign, and Generator made the program.
 	Seed      uint64 `json:"seed"`
 	Generator string `json:"generator,omitempty"`
+	// From is the test, with its RUN line, that a review started from.
+	From string `json:"from,omitempty"`
 
 	// Reason, Counterexample and Command are about reduced.ll.
 	Reason         string                `json:"reason"`

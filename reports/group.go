@@ -102,7 +102,7 @@ func (f *Finding) SameCause(other *Finding) bool {
 // contradict reports whether two findings cannot have one cause: a fix cured
 // one and not the other, or they are faults of different compilers.
 func contradict(a, b *Finding) bool {
-	if (a.Builtin == nil) != (b.Builtin == nil) {
+	if (a.Builtin == nil) != (b.Builtin == nil) || a.Subject == b.Subject && a.Baseline != b.Baseline {
 		return true
 	}
 	if a.Triage == nil || b.Triage == nil {
@@ -123,6 +123,7 @@ type Sketch struct {
 	// Size counts the instructions that the function reaches.
 	Size int
 
+	baseline   string
 	experiment check.Experiment
 	kinds      map[string]int
 }
@@ -130,7 +131,7 @@ type Sketch struct {
 // NewSketch describes a result of an experiment.
 func NewSketch(e check.Experiment, r check.Result) *Sketch {
 	e = e.Only(r.Stage)
-	s := &Sketch{Signature: newSignature(place(e, ""), r), experiment: e, kinds: featuresOf(r.Source, r.Function)}
+	s := &Sketch{Signature: newSignature(place(e, ""), r), baseline: r.Baseline, experiment: e, kinds: featuresOf(r.Source, r.Function)}
 	for _, reached := range ir.Reach(r.Source.Function(r.Function)) {
 		if f, ok := reached.(*ir.Function); ok {
 			s.Size += f.Size()
@@ -143,7 +144,7 @@ func NewSketch(e check.Experiment, r check.Result) *Sketch {
 func (f *Finding) Resembles(c *Sketch) bool {
 	e := c.experiment
 	switch {
-	case c.Signature.Verdict != f.Verdict || family(e) != family(f.Experiment):
+	case c.Signature.Verdict != f.Verdict || family(e) != family(f.Experiment) || c.baseline != f.Baseline:
 		return false
 	case f.Verdict == check.Crash:
 		return slices.Equal(f.Signature.Traits, c.Signature.Traits)

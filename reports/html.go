@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"embed"
 	"html/template"
-	"strings"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/text"
@@ -67,13 +66,7 @@ func (r *Report) HTML() ([]byte, error) {
 
 func newPageGroup(g *Group) pageGroup {
 	f := g.Lead()
-	excerpt := func(content []byte) string {
-		const mostBytes = 20_000
-		if len(content) > mostBytes {
-			return strings.ToValidUTF8(string(content[:mostBytes]), "") + "\n…"
-		}
-		return string(content)
-	}
+	excerpt := func(content []byte) string { return excerpt(content, 20_000) }
 	shown := pageGroup{
 		Title: f.Title(), Status: g.Status(), Verdict: f.Verdict, Place: f.GroupedBy().Place, Count: g.Count(),
 		Signature: f.GroupedBy().String(), Dir: f.Dir, Command: text.Command(f.Command), Reason: f.Reason,

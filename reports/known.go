@@ -2,10 +2,13 @@ package reports
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
+
+	"github.com/irrefute/irrefute/check"
 )
 
 // knownFormat is the newest version of known-issues file that is read.
@@ -22,6 +25,7 @@ const (
 
 // Issue is a line of a known-issues file.
 type Issue struct {
+	Name      string
 	Status    Status
 	Signature Signature
 	Note      string
@@ -66,6 +70,9 @@ func parseIssues(path string, text []byte) (Issues, error) {
 	}
 	return issues, nil
 }
+
+// Explain returns the known issue that a result is, or nil.
+func (t *Triager) Explain(ctx context.Context, e check.Experiment, r check.Result) *Issue { return nil }
 
 // Find returns the issue that a signature has the cause of, or nil.
 func (issues Issues) Find(s Signature) *Issue {

@@ -166,3 +166,36 @@ func releases(list []ir.Release) string {
 	}
 	return "LLVM " + strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ", ")
 }
+
+// excerpt returns the start of a file.
+func excerpt(content []byte, mostBytes int) string {
+	if len(content) > mostBytes {
+		return strings.ToValidUTF8(string(content[:mostBytes]), "") + "\n…"
+	}
+	return string(content)
+}
+
+// toolCommand returns the command as it is typed where the build is on PATH.
+func (f *Finding) toolCommand() []string {
+	if f.Builtin != nil || f.Stage == "" {
+		return f.Command
+	}
+	return append([]string{string(f.Stage)}, f.Command[max(slices.IndexFunc(f.Command, func(word string) bool { return strings.HasPrefix(word, "-") }), 0):]...)
+}
+
+// witness says in a sentence or two on what input the finding shows, and how.
+func (f *Finding) witness() string {
+	c := f.Counterexample
+	if c == nil {
+		return plain(f.Reason) + "."
+	}
+	var inputs []string
+	for _, input := range c.Inputs {
+		inputs = append(inputs, code(firstLine(input)))
+	}
+	opening := "On any input"
+	if inputs != nil {
+		opening = "With " + strings.Join(inputs, ", ")
+	}
+	return opening + ", the source gives " + code(c.Source.Outcome) + " and the target " + code(c.Target.Outcome) + ". The difference is in " + plain(c.Detail) + "."
+}

@@ -35,7 +35,7 @@ const crashBatch = 12
 // miscompile that has not faded from a wrong value into poison.
 func (o *oracle) same(r check.Result) bool {
 	switch {
-	case r.Verdict != o.last.Verdict || r.Batched:
+	case r.Verdict != o.last.Verdict || r.Batched || r.Baseline != "":
 		return false
 	case o.lenient:
 		return true

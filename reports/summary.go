@@ -63,7 +63,7 @@ func addTotals(into, from map[string]*Totals) {
 func (r *Report) New() int {
 	n := 0
 	for _, g := range r.Groups {
-		if g.Known == nil {
+		if g.IsNew() {
 			n++
 		}
 	}
@@ -91,10 +91,16 @@ func (r *Report) Headline() string {
 	return line
 }
 
-// Status returns "new", or what the known-issues file says.
+// IsNew reports whether the group is neither a known issue nor a fault that the baseline has too.
+func (g *Group) IsNew() bool { return g.Known == nil && g.Lead().Baseline == "" }
+
+// Status returns "new", "baseline", or what the known-issues file says.
 func (g *Group) Status() string {
-	if g.Known == nil {
+	switch {
+	case g.IsNew():
 		return "new"
+	case g.Known == nil:
+		return "baseline"
 	}
 	return string(g.Known.Status)
 }

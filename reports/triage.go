@@ -21,6 +21,8 @@ type Triager struct {
 	Options check.Options
 	// Releases are the subjects that a reduced case is also tried on.
 	Releases []check.Subject
+	// Known are the issues that a finding is compared with.
+	Known Issues
 	// Log, unless nil, is told of each stage.
 	Log func(message string)
 }
@@ -116,6 +118,14 @@ func (t *Triager) confirm(ctx context.Context, f *Finding, m *ir.Module) (*sessi
 		if i := slices.IndexFunc(results, func(r check.Result) bool { return r.Function == f.Function && r.Verdict.IsFinding() }); i >= 0 {
 			o.last, s.record.Flaky = results[i], try > 0
 		}
+	}
+	// A new fault must not be reduced to one that the baseline has. An old one may be reduced to any.
+	if f.Baseline = cmp.Or(o.last.Baseline, f.Baseline); t.Options.Baseline != nil && o.last.Baseline == "" {
+		f.Baseline = ""
+	} else {
+		alone := *t
+		alone.Options.Baseline, o.options.Baseline, o.last.Baseline = nil, nil, ""
+		s.Triager = &alone
 	}
 	if o.last.Batched = f.Batched; f.Batched {
 		return s, nil
@@ -259,7 +269,7 @@ func (s *session) tryReleases(ctx context.Context) error {
 			continue
 		}
 		o := *s.oracle
-		o.subject = subject
+		o.subject, o.options.Baseline = subject, nil
 		results, err := o.run(ctx, s.best.Module, s.best.Function, s.experiment)
 		switch {
 		case ctx.Err() != nil:

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/ordered"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/llvm"
+	"github.com/irrefute/irrefute/reports"
 )
 
 // compilerFlags say what the subject is asked to do with a file.
@@ -35,14 +38,17 @@ func (f compilerFlags) experiment() check.Experiment {
 }
 
 type checkCmd struct {
-	Files []string `arg:"" name:"file" help:"Files of IR (.ll or .bc), of C, C++ or Rust, or a compile_commands.json; - is standard input."`
+	Files []string `arg:"" name:"file" help:"Files or folders of IR (.ll or .bc), files of C, C++ or Rust, or a compile_commands.json; - is standard input."`
 	compilerFlags
+	Lit      bool   `help:"Take the files for LLVM's tests, and follow their RUN lines."`
+	Known    string `placeholder:"FILE" help:"Known issues: a file or a folder of them, or shipped. What they explain does not set the exit status."`
 	Function string `placeholder:"NAME" help:"Check only this function."`
 	Require  string `enum:",proved" default:"" placeholder:"proved" help:"Exit with 1 on any weaker verdict."`
 	Bisect   bool   `help:"Exit as git bisect run expects: 1 wrong or crash, 0 checked, else 125."`
 	JSON     bool   `name:"json" help:"Print one JSON object a line."`
 	Seed     uint64 `placeholder:"N" help:"Seed for the choice of inputs."`
 	subjectFlags
+	baselineFlag
 	oracleFlags
 	jobsFlag
 }
@@ -59,11 +65,27 @@ func (cmd *checkCmd) Run(ctx context.Context) error {
 	return err
 }
 
-func (cmd *checkCmd) check(ctx context.Context) error {
-	if cmd.Against != "" && len(cmd.Files) != 1 {
-		return errors.New("--against takes one file to compare with it")
+func (cmd *checkCmd) files() ([]input, error) {
+	extensions := []string{".ll", ".bc"}
+	if cmd.Lit {
+		extensions = extensions[:1]
 	}
-	inputs, err := cmd.inputs(cmd.Files...)
+	paths, err := filesIn(cmd.Files, extensions...)
+	switch {
+	case err != nil:
+		return nil, err
+	case cmd.Against != "" && len(paths) != 1:
+		return nil, errors.New("--against takes one file to compare with it")
+	case cmd.Lit && (cmd.Passes+cmd.Target+cmd.Against != "" || slices.ContainsFunc(paths, llvm.IsSource)):
+		return nil, errors.New("--lit takes tests that say themselves what to run: leave out --passes, --target, --against and source files")
+	case cmd.Baseline != nil && !cmd.Lit && cmd.Passes+cmd.Target == "" && !slices.ContainsFunc(paths, llvm.IsSource):
+		return nil, errors.New("--baseline needs a compiler to be run: give --passes, --target or --lit")
+	}
+	return cmd.inputs(paths...)
+}
+
+func (cmd *checkCmd) check(ctx context.Context) error {
+	inputs, err := cmd.files()
 	if err != nil {
 		return err
 	}
@@ -73,6 +95,13 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 	}
 	options := cmd.oracle()
 	options.Jobs, options.Function, options.Seed = int(cmd.Jobs), strings.TrimPrefix(cmd.Function, "@"), cmd.Seed
+	if options.Baseline, err = cmd.baseline(ctx); err != nil {
+		return err
+	}
+	known, err := reports.ReadIssues(cmd.Known)
+	if err != nil {
+		return err
+	}
 	checker := check.New(subject, options)
 	defer checker.Close()
 	ctx, cancel := context.WithCancel(ctx)
@@ -83,18 +112,21 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 	}
 
 	out := newResultPrinter(subject.Name(), cmd.JSON)
-	for file := range ordered.Map(inputs, 2*int(cmd.Jobs)-1, func(in input) started { return cmd.start(ctx, checker, judge, in, false) }) {
-		switch {
-		case file.fatal || ctx.Err() != nil:
-			cancel()
-			return cmp.Or(file.err, ctx.Err())
-		case file.err != nil:
-			complain(file.err)
-			out.unreadable++
-			continue
+	out.explain = func(file started, r check.Result) *reports.Issue {
+		return (&reports.Triager{Subject: subject, Options: cmd.oracle(), Known: known}).Explain(ctx, file.experiment, r)
+	}
+	for parts := range ordered.Map(inputs, 2*int(cmd.Jobs)-1, func(in input) []started {
+		if cmd.Lit {
+			return startTest(ctx, checker, in.path)
 		}
-		for r := range file.results {
-			if err := out.print(file.path, r); err != nil {
+		return []started{cmd.start(ctx, checker, judge, in, false)}
+	}) {
+		for _, file := range parts {
+			if file.fatal || ctx.Err() != nil {
+				cancel()
+				return cmp.Or(file.err, ctx.Err())
+			}
+			if err := out.printFile(file); err != nil {
 				return err
 			}
 		}
@@ -113,9 +145,12 @@ func (f compilerFlags) form(ctx context.Context, c *check.Checker) (judge, error
 			return c.Run(ctx, m, f.experiment())
 		}, nil
 	}
-	after, err := load(ctx, f.Against, c.Subject())
+	after, err := noted(check.Read(ctx, f.Against, c.Subject()))
+	if after.Invalid {
+		err = after.Unread
+	}
 	return func(ctx context.Context, m *ir.Module) (iter.Seq[check.Result], error) {
-		return c.Against(ctx, m, after), nil
+		return c.Against(ctx, m, after.Module), nil
 	}, err
 }
 
@@ -124,11 +159,11 @@ func (cmd *checkCmd) exit(out *resultPrinter) error {
 	switch {
 	case cmd.Bisect && findings > 0:
 		return statusFinding
-	case cmd.Bisect && (out.checked == 0 || out.unreadable > 0 || out.verdicts[check.Suspect] > 0):
+	case cmd.Bisect && (out.checked+len(out.apart) == 0 || out.unreadable > 0 || out.verdicts[check.Suspect] > 0):
 		return statusSkip
 	case out.unreadable > 0:
 		return statusUsage
-	case out.total == 0 && cmd.Function != "":
+	case out.total+len(out.apart) == 0 && cmd.Function != "":
 		return fmt.Errorf("no externally visible definition of %s to check", symbol(strings.TrimPrefix(cmd.Function, "@")))
 	case findings > 0, cmd.Require != "" && out.verdicts[check.Proved] < max(out.total, 1):
 		return statusFinding

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/proc"
@@ -15,9 +17,45 @@ import (
 
 // subjectFlags choose the compiler under test.
 type subjectFlags struct {
-	LLVM    string `name:"llvm" xor:"subject" placeholder:"N|PATH" help:"The LLVM to test: a release, or a bin folder. Default: the newest found, else the built-in compiler."`
-	Builtin bool   `xor:"subject" help:"Test the built-in compiler."`
+	LLVM    build `name:"llvm" xor:"subject" placeholder:"N|PATH" help:"The LLVM to test: a release, a bin folder, or a shared library. Default: the newest found, else the built-in compiler."`
+	Builtin bool  `xor:"subject" help:"Test the built-in compiler."`
 	builtinFlags
+}
+
+// build is the value of a flag that names a build, and may be given once.
+type build []string
+
+func (b *build) Decode(ctx *kong.DecodeContext) error {
+	if *b != nil {
+		return errors.New("it is given twice; a second build goes in --baseline")
+	}
+	*b = build{""}
+	return ctx.Scan.PopValueInto("build", &(*b)[0])
+}
+
+func (b build) String() string { return strings.Join(b, "") }
+
+// baselineFlag names a second build.
+type baselineFlag struct {
+	Baseline build `placeholder:"N|PATH" help:"A second build, named as for --llvm, or builtin. What fails there in the same way is listed apart, and does not set the exit status."`
+}
+
+// baseline returns nil if there is none.
+func (f baselineFlag) baseline(ctx context.Context) (check.Subject, error) {
+	switch f.Baseline.String() {
+	case "":
+		if f.Baseline != nil {
+			return nil, errors.New("--baseline names no build")
+		}
+		return nil, nil
+	case "builtin":
+		return check.Builtin(check.BuiltinOptions{})
+	}
+	tools, err := llvm.Find(ctx, f.Baseline.String())
+	if err != nil {
+		return nil, fmt.Errorf("--baseline: %w", err)
+	}
+	return check.LLVM(tools), nil
 }
 
 // builtinFlags configure the built-in compiler.
@@ -39,18 +77,18 @@ func (f builtinFlags) builtin() (check.Subject, error) {
 }
 
 // chosen reports whether the user named a subject.
-func (f subjectFlags) chosen() bool { return f.LLVM != "" || f.Builtin || f.given() }
+func (f subjectFlags) chosen() bool { return f.LLVM.String() != "" || f.Builtin || f.given() }
 
 func (f subjectFlags) subject(ctx context.Context) (check.Subject, error) {
-	if f.given() && f.LLVM != "" {
+	if f.given() && f.LLVM != nil {
 		return nil, errors.New("--fault and --rules are for the built-in compiler, not --llvm")
 	}
 	if !f.Builtin && !f.given() {
-		tools, err := llvm.Find(ctx, f.LLVM)
+		tools, err := llvm.Find(ctx, f.LLVM.String())
 		if err == nil {
 			return check.LLVM(tools), nil
 		}
-		if _, absent := errors.AsType[*proc.MissingError](err); !absent || f.LLVM != "" {
+		if _, absent := errors.AsType[*proc.MissingError](err); !absent || f.chosen() {
 			return nil, err
 		}
 	}

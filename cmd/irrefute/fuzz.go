@@ -23,7 +23,7 @@ type fuzzCmd struct {
 	Target      []string         `placeholder:"T" help:"A target to test (repeatable). With neither this nor --passes: the usual pipelines and every target."`
 	OptArg      []string         `sep:"none" placeholder:"ARG" help:"Pass an argument on to opt (repeatable)."`
 	LLCArg      []string         `name:"llc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to llc, in place of random ones (repeatable)."`
-	Corpus      []string         `type:"existingdir" sep:"none" placeholder:"DIR" help:"A folder of .ll files to mutate (repeatable)."`
+	Corpus      []string         `sep:"none" placeholder:"FILE|DIR" help:"A .ll file to mutate, or a folder of them (repeatable)."`
 	Generator   []fuzz.Generator `enum:"random,near-miss,seeds,corpus,feedback,exhaustive" placeholder:"G" help:"Use only this source of programs (repeatable): ${enum}."`
 	Seed        *uint64          `placeholder:"N" help:"Decides the programs. Default: resume what was stopped in DIR, else random."`
 	Shard       fuzz.Shard       `placeholder:"I/N" help:"Do one of N disjoint parts of the campaign."`
@@ -33,6 +33,7 @@ type fuzzCmd struct {
 	JSON        bool             `name:"json" help:"Print a JSON object for each finding, and a summary last."`
 	knownFlag
 	subjectFlags
+	baselineFlag
 	oracleFlags
 	jobsFlag
 }
@@ -63,12 +64,16 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	oracle := cmd.plainOracle()
+	if oracle.Baseline, err = cmd.baseline(ctx); err != nil {
+		return err
+	}
 	view := &campaignView{json: cmd.JSON, total: time.Duration(cmd.Time), animate: term.IsTerminal(int(os.Stderr.Fd()))}
 	summary, err := fuzz.Campaign{
 		Subject: subject, Passes: cmd.Passes, Targets: cmd.Target, OptArgs: cmd.OptArg, LLCArgs: cmd.LLCArg,
 		Corpus: cmd.Corpus, Generators: cmd.Generator,
 		Time: time.Duration(cmd.Time), Batches: int(cmd.Batches), Jobs: int(cmd.Jobs), Seed: cmd.Seed, Shard: cmd.Shard, Out: cmd.Out,
-		Oracle: cmd.plainOracle(), TriageShare: float64(cmd.TriageShare), SolverShare: float64(cmd.SolverShare),
+		Oracle: oracle, TriageShare: float64(cmd.TriageShare), SolverShare: float64(cmd.SolverShare),
 		Known: known, Observer: view,
 	}.Run(ctx)
 	if summary != nil {

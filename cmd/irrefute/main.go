@@ -30,6 +30,7 @@ type commands struct {
 	Opt     optCmd     `cmd:"" help:"Run the built-in optimizer, and print the IR."`
 	Compile compileCmd `cmd:"" help:"Run the built-in code generator, and write an object file."`
 	Fuzz    fuzzCmd    `cmd:"" help:"Run a campaign: generate programs, and check the subject on them."`
+	Review  reviewCmd  `cmd:"" help:"Check a patch: its tests and their mutants, against a baseline. Prints a comment for the pull request."`
 	Triage  triageCmd  `cmd:"" help:"Confirm a fault, find its pass, reduce it, and write a report."`
 	Replay  replayCmd  `cmd:"" help:"Say which findings still fail, and which are fixed."`
 	Report  reportCmd  `cmd:"" help:"Merge campaigns into Markdown and HTML."`

@@ -1,16 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/text"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/llvm"
 )
 
@@ -20,6 +26,29 @@ type input struct {
 	source *llvm.Source
 	// err says why a compilation database could not be read.
 	err error
+}
+
+// filesIn returns the paths, with the files of those extensions that a folder holds in its place.
+func filesIn(paths []string, extensions ...string) (files []string, err error) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		before := len(files)
+		err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && slices.Contains(extensions, filepath.Ext(name)) {
+				files = append(files, filepath.Join(path, name))
+			}
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		} else if len(files) == before {
+			return nil, fmt.Errorf("%s holds no %s file", path, strings.Join(extensions, " or "))
+		}
+	}
+	return files, nil
 }
 
 // inputs returns the files that the arguments name, with those of a compilation database in its place.
@@ -73,7 +102,11 @@ func translate(ctx context.Context, c *check.Checker, file llvm.Source) (*check.
 
 // started is the checking of one file, once it is under way.
 type started struct {
-	path    string
+	path string
+	// line is that of the RUN line, if one is followed. If it is not, skipped says why.
+	line    int
+	skipped string
+	// results may be there beside an error, for the functions that could be read.
 	results iter.Seq[check.Result]
 	// experiment and source are what a finding records.
 	experiment check.Experiment
@@ -89,14 +122,18 @@ func (f compilerFlags) start(ctx context.Context, c *check.Checker, judge judge,
 	switch {
 	case in.err != nil:
 	case in.source == nil:
-		m, err := load(ctx, in.path, c.Subject())
+		file, err := noted(check.Read(ctx, in.path, c.Subject()))
 		if s.err = err; err != nil {
 			return s
 		}
-		if s.results, s.err = judge(ctx, m); errors.Is(s.err, check.ErrNoPairs) {
-			s.err = fmt.Errorf("%s: %w", in.path, s.err)
-		} else {
-			s.fatal = s.err != nil
+		if file.Invalid && !slices.ContainsFunc(c.Units(file.Module), func(f *ir.Function) bool { return meaning.Unread(f) == "" }) {
+			s.err = file.Unread
+			return s
+		}
+		if s.results, s.err = judge(ctx, file.Module); errors.Is(s.err, check.ErrNoPairs) {
+			s.err = cmp.Or(file.Unread, fmt.Errorf("%s: %w", in.path, s.err))
+		} else if s.fatal = s.err != nil; file.Invalid && !s.fatal {
+			s.err = file.Unread
 		}
 	default:
 		if s.source, s.err = translate(ctx, c, *in.source); s.err != nil {

@@ -25,17 +25,25 @@ type triageCmd struct {
 	Out      string `placeholder:"DIR" help:"The folder for findings. Default: out, or the one that the input is in."`
 	JSON     bool   `name:"json" help:"Print one JSON object a line."`
 	subjectFlags
+	baselineFlag
 	oracleFlags
 	jobsFlag
 
 	// unreadable is set if a file of a compilation database could not be compiled.
 	unreadable bool
+	options    check.Options
 }
 
 func (cmd *triageCmd) Run(ctx context.Context) error {
 	subject, err := cmd.subject(ctx)
 	if err != nil {
 		return err
+	}
+	cmd.options = cmd.oracle()
+	if cmd.options.Baseline, err = cmd.baseline(ctx); err != nil {
+		return err
+	} else if cmd.Baseline != nil && cmd.Against+cmd.Test != "" {
+		return errors.New("--baseline cannot be used with --against or --test")
 	}
 	var findings []*reports.Finding
 	home := "out"
@@ -73,7 +81,7 @@ func (cmd *triageCmd) Run(ctx context.Context) error {
 			complain(fmt.Errorf("%s: %w", done.ID, done.err))
 			exit = statusUsage
 		default:
-			if exit != statusUsage {
+			if exit != statusUsage && (done.Baseline == "" || cmd.Baseline == nil) {
 				exit = statusFinding
 			}
 			if err := printFinding(done.Finding, cmd.JSON); err != nil {
@@ -93,7 +101,7 @@ func (cmd *triageCmd) triage(ctx context.Context, f *reports.Finding, subject ch
 		}
 	}
 	if f.Test == "" {
-		triager := reports.Triager{Subject: subject, Options: cmd.oracle(), Releases: releases, Log: func(message string) {
+		triager := reports.Triager{Subject: subject, Options: cmd.options, Releases: releases, Log: func(message string) {
 			fmt.Fprintln(os.Stderr, text.Printable(symbol(f.Function)+": "+message))
 		}}
 		if err := triager.Triage(ctx, f); err != nil && ctx.Err() == nil {
@@ -136,7 +144,7 @@ func (cmd *triageCmd) confirm(ctx context.Context, subject check.Subject) ([]*re
 	case cmd.experiment().String()+cmd.Against == "" && !llvm.IsSource(cmd.Input):
 		return nil, errors.New("say what goes wrong with the file: --passes, --target, --against or --test")
 	}
-	options := cmd.oracle()
+	options := cmd.options
 	options.Jobs, options.Function = int(cmd.Jobs), strings.TrimPrefix(cmd.Function, "@")
 	checker := check.New(subject, options)
 	defer checker.Close()
@@ -153,8 +161,9 @@ func (cmd *triageCmd) confirm(ctx context.Context, subject check.Subject) ([]*re
 			return nil, file.err
 		} else if file.err != nil {
 			complain(file.err)
-			cmd.unreadable = true
-			continue
+			if cmd.unreadable = true; file.results == nil {
+				continue
+			}
 		}
 		for r := range file.results {
 			if r.Verdict.IsFinding() {
@@ -214,7 +223,7 @@ func (cmd *triageCmd) acquit(subject check.Subject, results []fileResult) error 
 		if r.Undefined != "" && !strings.Contains(r.Reason, r.Undefined) {
 			r.Reason = strings.TrimPrefix(r.Reason+"; the input itself is undefined for some arguments: "+r.Undefined, "; ")
 		}
-		if err := out.print(r.path, r.Result); err != nil {
+		if err := out.print(started{path: r.path}, r.Result); err != nil {
 			return err
 		}
 	}
@@ -243,6 +252,9 @@ func printFinding(f *reports.Finding, asJSON bool) error {
 	line := fmt.Sprintf("%s: %s: %s", f.Dir, f.Verdict, f.Title())
 	if t := f.Triage; t != nil {
 		line += fmt.Sprintf(" (reduced from %d to %s)", t.Before, text.Count(t.After, "instruction"))
+	}
+	if f.Baseline != "" {
+		line += "; also with the baseline, " + f.Baseline
 	}
 	_, err := fmt.Println(text.Printable(line))
 	return err

@@ -3,9 +3,6 @@
 package feedback
 
 import (
-	"bytes"
-	"debug/elf"
-
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -60,25 +57,11 @@ func operation(in *ir.Instr) Sign {
 // another in an ELF object, without their operands. It is empty if the object
 // cannot be read, which is for others to report.
 func Code(object []byte, target backends.Target) map[string][]Sign {
-	file, err := elf.NewFile(bytes.NewReader(object))
-	if err != nil {
-		return nil
-	}
-	symbols, _ := file.Symbols()
-	signs, sections := map[string][]Sign{}, map[elf.SectionIndex][]byte{}
-	for _, s := range symbols {
-		if elf.ST_TYPE(s.Info) != elf.STT_FUNC || int(s.Section) >= len(file.Sections) {
-			continue
-		}
-		if sections[s.Section] == nil {
-			sections[s.Section], _ = file.Sections[s.Section].Data()
-		}
-		code := sections[s.Section]
-		start := min(s.Value&^1, uint64(len(code)))
-		code = code[start:][:min(s.Size, uint64(len(code))-start)]
+	signs := map[string][]Sign{}
+	for name, code := range backends.FunctionCode(object) {
 		for previous := uint64(0); len(code) > 0; {
 			op, size := target.Opcode(code)
-			signs[s.Name] = append(signs[s.Name], Sign(1).then(previous).then(op))
+			signs[name] = append(signs[name], Sign(1).then(previous).then(op))
 			previous, code = op, code[min(size, len(code)):]
 		}
 	}

@@ -18,11 +18,11 @@ import (
 func mutator(t *testing.T, extra ...string) *Mutator {
 	t.Helper()
 	var folder seed.Folder
-	if err := folder.Load(t.Context(), corpus.Seeds(), ir.Latest); err != nil {
+	if err := folder.Load(t.Context(), corpus.Seeds(), ".", ir.Latest); err != nil {
 		t.Fatal(err)
 	}
 	for _, dir := range extra {
-		if err := folder.Load(t.Context(), os.DirFS(dir), ir.Latest); err != nil {
+		if err := folder.Load(t.Context(), os.DirFS(dir), ".", ir.Latest); err != nil {
 			t.Fatal(err)
 		}
 	}

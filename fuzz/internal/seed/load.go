@@ -24,10 +24,10 @@ type Folder struct {
 	Skipped []error
 }
 
-// Load adds the seeds of every .ll file in a tree.
-func (f *Folder) Load(ctx context.Context, tree fs.FS, release ir.Release) error {
-	return fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || path.Ext(name) != ".ll" {
+// Load adds the seeds of one file of a tree, or of every .ll file below one of its folders.
+func (f *Folder) Load(ctx context.Context, tree fs.FS, root string, release ir.Release) error {
+	return fs.WalkDir(tree, root, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path.Ext(name) != ".ll" && name != root {
 			return err
 		}
 		if m, err := f.read(tree, name); err != nil {
@@ -54,5 +54,7 @@ func (f *Folder) read(tree fs.FS, name string) (*ir.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return verify.Read(name, text)
+	// What stands in for an unread function cannot be interpreted, and so is no seed.
+	m, _, err := verify.ReadPartly(name, text)
+	return m, err
 }

@@ -19,7 +19,7 @@ func load(t *testing.T, release ir.Release, files map[string]string) Folder {
 		tree[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	var folder Folder
-	if err := folder.Load(t.Context(), tree, release); err != nil {
+	if err := folder.Load(t.Context(), tree, ".", release); err != nil {
 		t.Fatal(err)
 	}
 	return folder
@@ -76,7 +76,7 @@ func TestShippedSeedsSuitEveryRelease(t *testing.T) {
 	counts := map[int]bool{}
 	for _, release := range []ir.Release{ir.Oldest, ir.Latest} {
 		var folder Folder
-		if err := folder.Load(t.Context(), corpus.Seeds(), release); err != nil || folder.Skipped != nil || len(folder.Seeds) < 50 {
+		if err := folder.Load(t.Context(), corpus.Seeds(), ".", release); err != nil || folder.Skipped != nil || len(folder.Seeds) < 50 {
 			t.Fatalf("%d seeds: %v %v", len(folder.Seeds), err, folder.Skipped)
 		}
 		counts[len(folder.Seeds)] = true

@@ -1,5 +1,7 @@
 .PHONY: run test build setup lint bench nightly release
 
+export CGO_ENABLED := 0
+
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 # A short campaign on the newest LLVM. Findings are good news, not a failure.

@@ -37,7 +37,7 @@ func BenchmarkCompileAgainstLLC(b *testing.B) {
 	for _, name := range []string{"x86-64", "mips", "bpf"} {
 		b.Run(name, func(b *testing.B) {
 			target := builtinTarget(b, name)
-			args := append(target.LLCArgs(ir.Latest, []string{"-O2"}), "-filetype=obj", "-o=-")
+			args := append(target.LLCArgs(ir.Usual, []string{"-O2"}), "-filetype=obj", "-o=-")
 			var ours, theirs time.Duration
 			functions := 0
 			for b.Loop() {

@@ -58,7 +58,7 @@ func generatedBatch(tb testing.TB, target string, seed uint64, n int) *ir.Module
 	if err != nil {
 		tb.Fatal(err)
 	}
-	settings := gen.ForTarget(target, ir.Latest).Builtin()
+	settings := gen.ForTarget(target, ir.Usual).Builtin()
 	settings.Layout = layout.String()
 	return gen.Batch(settings, seed, n)
 }

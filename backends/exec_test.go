@@ -60,12 +60,12 @@ func compileMoody(tb testing.TB, target Target) (*Harness, []byte) {
 	if m.Layout, err = ir.ParseLayout(layout); err != nil {
 		tb.Fatal(err)
 	}
-	executor, err := NewExecutor(target, ir.Latest, nil, m.Layout)
+	executor, err := NewExecutor(target, ir.Usual, nil, m.Layout)
 	if err != nil {
 		tb.Skip(err)
 	}
 	h := executor.Harness(m, []*ir.Function{m.Function("f")})
-	llc := exec.Command(testenv.Tool(tb, "llc-22"), append(target.LLCArgs(ir.Latest, nil), "-filetype=obj", "-o", "-")...)
+	llc := exec.Command(testenv.Tool(tb, "llc-22"), append(target.LLCArgs(ir.Usual, nil), "-filetype=obj", "-o", "-")...)
 	llc.Stdin = bytes.NewReader(asm.Print(h.Module))
 	object, err := llc.Output()
 	if err != nil {

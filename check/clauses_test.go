@@ -68,7 +68,7 @@ func (c clause) functions(t *testing.T) (source, target *ir.Function) {
 
 func clauseWorker(t *testing.T) *worker {
 	testenv.Tool(t, "z3")
-	w := &worker{Options: Options{Timeout: 5 * time.Second, Inputs: DefaultInputs, Undef: true}, release: ir.Latest}
+	w := &worker{Options: Options{Timeout: 5 * time.Second, Inputs: DefaultInputs, Undef: true}, release: ir.Usual}
 	t.Cleanup(func() { w.close() })
 	return w
 }

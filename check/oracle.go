@@ -32,6 +32,12 @@ func (w *worker) refines(ctx context.Context, written, target *ir.Function) (r R
 	if why := cmp.Or(meaning.Unread(written), meaning.Unread(target)); why != "" {
 		return Result{Verdict: Unsupported, Reason: why}
 	}
+	// A pair that only the latest release reads is held to its rules, whichever the subject is.
+	if release := max(written.Module().Release, target.Module().Release); release > max(w.release, ir.Usual) {
+		later := &worker{Options: w.Options, checker: w.checker, release: release}
+		defer later.close()
+		return later.refines(ctx, written, target)
+	}
 	source := standin.Construct(written, target, w.release)
 	// The constructors are part of a program, although main does not reach them.
 	if identical.Functions(source, target) && (!interp.IsMain(source) || len(meaning.WithStartup(source)) == 1) {

@@ -61,7 +61,7 @@ func slip(r *rand.Rand, f *ir.Function) {
 // a model that an exact encoding cannot replay.
 func TestSolverAndInterpreterJudgeMutantsAlike(t *testing.T) {
 	testenv.Tool(t, "z3")
-	w := &worker{Options: Options{Timeout: time.Minute}, release: ir.Latest}
+	w := &worker{Options: Options{Timeout: time.Minute}, release: ir.Usual}
 	defer w.close()
 	mutants := 120
 	if testenv.Full() {
@@ -69,7 +69,7 @@ func TestSolverAndInterpreterJudgeMutantsAlike(t *testing.T) {
 	}
 	verdicts := map[Verdict]int{}
 	for seed := range uint64(mutants) {
-		settings := gen.ForOptimizer(ir.Latest)
+		settings := gen.ForOptimizer(ir.Usual)
 		source := gen.Entries(gen.Batch(settings, seed, 1))[0]
 		before := string(asm.Print(source.Module()))
 		var target *ir.Function

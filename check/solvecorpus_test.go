@@ -87,7 +87,7 @@ func TestAlive2Pairs(t *testing.T) {
 // Alive2's: that of the alive-tv which ALIVE_TV names, or else the recorded one.
 func BenchmarkCastProofs(b *testing.B) {
 	testenv.Tool(b, "z3")
-	subject := cases.LLVM(b, ir.Latest)
+	subject := cases.LLVM(b, ir.Usual)
 	files := testenv.Files(b, testenv.Shared(b, "data/llvm/valid/casts"), ".ll")
 	start, proved := testenv.AllCPU(b), 0
 	for b.Loop() {

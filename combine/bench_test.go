@@ -79,7 +79,7 @@ func BenchmarkGeneratedFunctions(b *testing.B) {
 	for b.Loop() {
 		total := 0.0
 		for seed := range uint64(batches) {
-			seconds, _ := measure(b, gen.Batch(gen.ForOptimizer(ir.Latest), seed, each), "default<O2>")
+			seconds, _ := measure(b, gen.Batch(gen.ForOptimizer(ir.Usual), seed, each), "default<O2>")
 			total += seconds
 		}
 		b.ReportMetric(batches*each/total, "functions/s")

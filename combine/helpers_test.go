@@ -34,7 +34,7 @@ func parse(tb testing.TB, name string, text []byte) *ir.Module {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	m, _ = convert.To(m, ir.Latest)
+	m, _ = convert.To(m, ir.Usual)
 	return m
 }
 

@@ -50,7 +50,7 @@ func checkRandom(t *testing.T, count int, draw func(*rand.Rand) (m *ir.Module, p
 }
 
 func TestGeneratedPrograms(t *testing.T) {
-	settings := gen.ForOptimizer(ir.Latest)
+	settings := gen.ForOptimizer(ir.Usual)
 	checkRandom(t, quickOrFull(100, 5000), func(rng *rand.Rand) (*ir.Module, string) {
 		return gen.Batch(settings, rng.Uint64(), 4), randomPipeline(rng) + ",default<O2>"
 	})

@@ -73,7 +73,7 @@ func BenchmarkBackendCampaign(b *testing.B) {
 				b.Skip(err)
 			}
 			for b.Loop() {
-				subject := &baseline{Subject: cases.LLVM(b, ir.Latest), b: b, done: map[string]bool{}}
+				subject := &baseline{Subject: cases.LLVM(b, ir.Usual), b: b, done: map[string]bool{}}
 				start, watch := testenv.AllCPU(b), &memoryWatch{}
 				summary, _ := runCampaign(b, Campaign{
 					Subject: subject, Targets: []string{target.Name}, Generators: []Generator{RandomPrograms}, Batches: 12, Observer: watch,

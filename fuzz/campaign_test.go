@@ -81,7 +81,7 @@ func (w *memoryWatch) Progress(reports.Totals) {
 // solver and triage are off, so that opt is the only child.
 func BenchmarkOptimizerCampaign(b *testing.B) {
 	watch := &memoryWatch{}
-	c := Campaign{Subject: cases.LLVM(b, ir.Latest), Passes: []string{"default<O2>"}, Time: 20 * time.Second, Observer: watch}
+	c := Campaign{Subject: cases.LLVM(b, ir.Usual), Passes: []string{"default<O2>"}, Time: 20 * time.Second, Observer: watch}
 	for b.Loop() {
 		own := testenv.Own(b).CPU
 		before := testenv.Children(b).CPU

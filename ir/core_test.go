@@ -64,7 +64,7 @@ func TestTypesStayUniqueAcrossCollections(t *testing.T) {
 
 func TestCopiesAreWholeAndIndependent(t *testing.T) {
 	for seed := range uint64(20) {
-		m := gen.Batch(gen.ForOptimizer(ir.Latest), seed, 10)
+		m := gen.Batch(gen.ForOptimizer(ir.Usual), seed, 10)
 		text := asm.Print(m)
 		clone, merged := m.Clone(), ir.NewModule()
 		if !bytes.Equal(asm.Print(clone), text) {

@@ -51,7 +51,6 @@ func defaultLayout() *Layout {
 		vscale:    1,
 		ints:      []alignSpec{{8, 1, 1}, {16, 2, 2}, {32, 4, 4}, {64, 4, 8}},
 		floats:    []alignSpec{{16, 2, 2}, {32, 4, 4}, {64, 8, 8}, {128, 16, 16}},
-		vectors:   []alignSpec{{64, 8, 8}, {128, 16, 16}},
 		aggregate: alignSpec{0, 1, 8},
 		pointers:  map[int]pointerSpec{0: {alignSpec{64, 8, 8}, 64}},
 	}
@@ -167,7 +166,7 @@ func (l *Layout) alignment(t *Type) alignSpec {
 		width := t.Len * int(l.Bits(t.Elem))
 		if _, listed := findWidth(l.vectors, width); l.laneAligned && !listed {
 			return l.alignment(t.Elem)
-		} else if l.paddedLanes && !listed {
+		} else if l.paddedLanes && !listed && width != 64 && width != 128 {
 			return exactOrNatural(nil, 8*t.Len*int(l.AllocSize(t.Elem)))
 		}
 		return exactOrNatural(l.vectors, width)

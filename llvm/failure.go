@@ -43,7 +43,7 @@ var (
 		`(?:does ?n[o']t|don't|cannot|can't) support|only (?:\w+ )*supported|supports only|is not available|` +
 		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|marked musttail|exponent does not match|is already defined|unable to allocate function|invalid usage|out of (?:insn )?range|inline asm|lower than the Zvl)`)
 	bisectLine = regexp.MustCompile(`(?m)^BISECT: .*\n`)
-	invalid    = regexp.MustCompile(`error: |Broken (?:module|function) found`)
+	invalid    = regexp.MustCompile(`error: |LLVM ERROR|Broken (?:module|function) found`)
 	blame      = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)
 	notable    = regexp.MustCompile(`(?im)^.*(?:error|assertion|unreachable executed|unknown|invalid).*$`)
 	ignored    = regexp.MustCompile(`(?m)^'\+?(.+)' is not a recognized (?:processor|feature) for this target`)

@@ -23,7 +23,7 @@ import (
 // module has that many lines. The code takes new parameters, and stores its results.
 func bury(tb testing.TB, c cases.Case, subject check.Subject, seed uint64, lines int) *ir.Module {
 	tb.Helper()
-	m, err := check.Convert(c.Module, ir.Latest)
+	m, err := check.Convert(c.Module, ir.Usual)
 	if err != nil {
 		tb.Fatal(err)
 	}

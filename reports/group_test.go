@@ -18,7 +18,7 @@ func generated(t *testing.T, f fault.Fault, n int) (findings []*Finding) {
 	const mostBatches, size = 500, 100
 	subject, e := cases.Builtin(t, string(f.Name)), check.Experiment{Passes: f.Pass}
 	for seed := uint64(0); seed < mostBatches && len(findings) < n; seed++ {
-		m := gen.Batch(gen.ForOptimizer(ir.Latest), seed, size)
+		m := gen.Batch(gen.ForOptimizer(ir.Usual), seed, size)
 		results := cases.Run(t, subject, check.Options{Quick: true, Inputs: 32}, m, e)
 		for _, entry := range gen.Entries(m) {
 			if r := results[entry.Name]; r.Verdict.IsFinding() && len(findings) < n {

@@ -26,7 +26,7 @@ type subjectFlags struct {
 type build []string
 
 func (b *build) Decode(ctx *kong.DecodeContext) error {
-	if *b != nil {
+	if len(*b) > 0 {
 		return errors.New("it is given twice; a second build goes in --baseline")
 	}
 	*b = build{""}

@@ -28,7 +28,7 @@ func TestEverythingModelledIsGenerated(t *testing.T) {
 	flags := map[ir.Opcode]ir.Flags{}
 	intrinsics, predicates, atomics := map[ir.Intrinsic]bool{}, map[ir.Predicate]bool{}, map[ir.RMWOp]bool{}
 	for seed := range uint64(60) {
-		s := everything(ir.Latest)
+		s := everything(ir.Usual)
 		if seed%2 == 0 {
 			s.Features &^= BackendShapes
 		}
@@ -156,12 +156,12 @@ var detectors = map[Features]detector{
 }
 
 func TestAForbiddenFeatureNeverAppears(t *testing.T) {
-	all := slices.Collect(instructions(Batch(everything(ir.Latest), 1, 4000)))
+	all := slices.Collect(instructions(Batch(everything(ir.Usual), 1, 4000)))
 	for feature, shows := range detectors {
 		if !slices.ContainsFunc(all, shows) {
 			t.Errorf("%v does not appear even when allowed", feature)
 		}
-		s := everything(ir.Latest)
+		s := everything(ir.Usual)
 		s.Features &^= feature
 		for in := range instructions(Batch(s, 1, 700)) {
 			if shows(in) {
@@ -173,7 +173,7 @@ func TestAForbiddenFeatureNeverAppears(t *testing.T) {
 }
 
 func TestLimitsHold(t *testing.T) {
-	s := everything(ir.Latest)
+	s := everything(ir.Usual)
 	s.Steps, s.MaxBits, s.MaxLanes, s.MaxParams, s.MaxStack = 20, 100, 3, 3, 48
 	s.Avoid = []ir.Intrinsic{ir.UMin, ir.FPToSISat, ir.ReduceAdd, ir.BitReverse, ir.SAddOverflow, ir.VectorReverse}
 	m := Batch(s, 1, 5000)

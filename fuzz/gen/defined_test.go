@@ -49,7 +49,7 @@ func shows(o *interp.Outcome) bool {
 func TestProgramsEndAndAreMostlyDefined(t *testing.T) {
 	const batches, size, inputs = 100, 8, 24
 	for name, s := range map[string]Settings{
-		"optimizer": ForOptimizer(ir.Latest), "x86-64": ForTarget("x86-64", ir.Latest), "everything": everything(ir.Latest),
+		"optimizer": ForOptimizer(ir.Usual), "x86-64": ForTarget("x86-64", ir.Usual), "everything": everything(ir.Usual),
 	} {
 		r := rand.New(rand.NewPCG(7, 8))
 		functions, runs := 0, 0

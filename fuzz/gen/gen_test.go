@@ -72,14 +72,14 @@ func FuzzFromBytes(f *testing.F) {
 	f.Add(uint64(AllFeatures), randomBytes(rand.New(rand.NewPCG(3, 4)), 512))
 	f.Add(uint64(AllFeatures), bytes.Repeat([]byte{0xff}, 2048))
 	f.Fuzz(func(t *testing.T, features uint64, data []byte) {
-		s := everything(ir.Latest)
+		s := everything(ir.Usual)
 		s.Features = Features(features)
 		mustVerify(t, FromBytes(s, data).Module())
 	})
 }
 
 func TestASeedGivesAFunctionAgain(t *testing.T) {
-	s := ForOptimizer(ir.Latest)
+	s := ForOptimizer(ir.Usual)
 	for batch := range uint64(30) {
 		m := Batch(s, batch, 10)
 		if again := Batch(s, batch, 10); !bytes.Equal(asm.Print(m), asm.Print(again)) {
@@ -106,7 +106,7 @@ func definitions(f *ir.Function) string {
 }
 
 func TestFunctionsShareNoSymbol(t *testing.T) {
-	m := Batch(everything(ir.Latest), 1, 500)
+	m := Batch(everything(ir.Usual), 1, 500)
 	if n := len(Entries(m)); n != 500 {
 		t.Fatalf("%d entries, want 500", n)
 	}
@@ -123,7 +123,7 @@ func TestBatchesVaryTheirFeatures(t *testing.T) {
 	if want := Features(1)<<len(featureTable) - 1; AllFeatures != want {
 		t.Fatalf("the table has %d rows, which is not one for each feature", len(featureTable))
 	}
-	s := ForOptimizer(ir.Latest)
+	s := ForOptimizer(ir.Usual)
 	s.Always = Loops | BackendShapes
 	var sometimes Features
 	always := AllFeatures
@@ -138,7 +138,7 @@ func TestBatchesVaryTheirFeatures(t *testing.T) {
 
 func TestNoBytesGiveTheSimplestFunction(t *testing.T) {
 	const want = "define i8 @f(i8 %0, i8 %1) {\n  %3 = add i8 %0, %1\n  ret i8 %3\n}"
-	for _, s := range []Settings{{}, ForOptimizer(ir.Latest)} {
+	for _, s := range []Settings{{}, ForOptimizer(ir.Usual)} {
 		if got := definitions(FromBytes(s, nil)); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
@@ -147,7 +147,7 @@ func TestNoBytesGiveTheSimplestFunction(t *testing.T) {
 
 func TestAChangedByteChangesLittle(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
-	s := ForOptimizer(ir.Latest)
+	s := ForOptimizer(ir.Usual)
 	s.Steps = 32
 	opcodes := func(data []byte) map[ir.Opcode]int {
 		count := map[ir.Opcode]int{}
@@ -179,7 +179,7 @@ func TestAChangedByteChangesLittle(t *testing.T) {
 }
 
 func BenchmarkBatch(b *testing.B) {
-	for name, s := range map[string]Settings{"optimizer": ForOptimizer(ir.Latest), "x86-64": ForTarget("x86-64", ir.Latest)} {
+	for name, s := range map[string]Settings{"optimizer": ForOptimizer(ir.Usual), "x86-64": ForTarget("x86-64", ir.Usual)} {
 		b.Run(name, func(b *testing.B) {
 			const batches, size = 100, 200
 			b.ReportAllocs()

@@ -14,7 +14,7 @@ func instance(t *testing.T, text string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := newGenerator(ir.NewModule(), everything(ir.Latest), byteChoices(nil), "f")
+	g := newGenerator(ir.NewModule(), everything(ir.Usual), byteChoices(nil), "f")
 	g.theme = theme{scalar: ir.I16, float: ir.Float, shape: ir.I1}
 	f := g.module.AddFunction("f", ir.Func(ir.Void))
 	g.define(f, func() { g.keep(g.instantiate(parsed, g.theme, true)) })

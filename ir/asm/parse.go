@@ -2,6 +2,7 @@ package asm
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -202,7 +203,9 @@ func (p *parser) target() {
 	if err != nil {
 		p.failAt(at, "%v", err)
 	}
-	p.module.Layout = layout
+	if p.module.Layout = layout; slices.Contains(slices.Collect(layout.Fields()), "ve") {
+		p.readableFrom(23)
+	}
 }
 
 // summaryEntry reads ^N = kind: value. It checks only that the parentheses

@@ -15,7 +15,7 @@ import (
 func generated(batches uint64) []*ir.Function {
 	var all []*ir.Function
 	for seed := range batches {
-		all = append(all, gen.Entries(gen.Batch(gen.ForOptimizer(ir.Latest), seed, 10))...)
+		all = append(all, gen.Entries(gen.Batch(gen.ForOptimizer(ir.Usual), seed, 10))...)
 	}
 	return all
 }

@@ -83,7 +83,7 @@ func TestObjection(t *testing.T) {
 		{text: `define void @f() "unsafe-fp-math"="true" { ret void }`, where: inTarget, want: `the attribute "unsafe-fp-math" is not checked`},
 		{text: `define void @f() "denormal-fp-math"="ieee,dynamic" { ret void }`, where: inSource, want: `the attribute "denormal-fp-math" is not modelled`},
 	} {
-		release, f, other := cmp.Or(c.release, ir.Latest), read(t, c.text).Function("f"), read(t, plain).Function("f")
+		release, f, other := cmp.Or(c.release, ir.Usual), read(t, c.text).Function("f"), read(t, plain).Function("f")
 		for where, got := range map[barred]string{
 			inTarget:      meaning.Objection(release, other, f, false),
 			inSource:      meaning.Objection(release, f, other, false),

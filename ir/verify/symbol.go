@@ -119,7 +119,7 @@ func (v *verifier) constantShape(c *ir.Const) {
 	t, ok := c.Ty, false
 	switch c.Kind {
 	case ir.IntConst:
-		ok = t.IsInt() && c.Bits.Width() == t.Bits
+		ok = (t.IsInt() || t.IsByte()) && c.Bits.Width() == t.Bits
 	case ir.FloatConst:
 		ok = t.IsFloat() && c.Bits.Width() == t.Bits
 	case ir.ZeroConst:

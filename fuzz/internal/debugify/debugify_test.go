@@ -14,9 +14,9 @@ import (
 
 // LLVM drops debug information that is invalid, with only a warning.
 func TestLLVMKeepsTheDebugInformation(t *testing.T) {
-	m := gen.Batch(gen.ForOptimizer(ir.Latest), 1, 100)
+	m := gen.Batch(gen.ForOptimizer(ir.Usual), 1, 100)
 	Module(m)
-	out, err := cases.LLVM(t, ir.Latest).Optimize(t.Context(), m, check.Pipeline{Passes: "verify"}, time.Minute)
+	out, err := cases.LLVM(t, ir.Usual).Optimize(t.Context(), m, check.Pipeline{Passes: "verify"}, time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}

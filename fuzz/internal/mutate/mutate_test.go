@@ -18,17 +18,17 @@ import (
 func mutator(t *testing.T, extra ...string) *Mutator {
 	t.Helper()
 	var folder seed.Folder
-	if err := folder.Load(t.Context(), corpus.Seeds(), ".", ir.Latest); err != nil {
+	if err := folder.Load(t.Context(), corpus.Seeds(), ".", ir.Usual); err != nil {
 		t.Fatal(err)
 	}
 	for _, dir := range extra {
-		if err := folder.Load(t.Context(), os.DirFS(dir), ".", ir.Latest); err != nil {
+		if err := folder.Load(t.Context(), os.DirFS(dir), ".", ir.Usual); err != nil {
 			t.Fatal(err)
 		}
 	}
-	settings := gen.ForOptimizer(ir.Latest)
+	settings := gen.ForOptimizer(ir.Usual)
 	for batch := range uint64(40) {
-		folder.Seeds = append(folder.Seeds, seed.All(gen.Batch(settings, batch, 5), ir.Latest)...)
+		folder.Seeds = append(folder.Seeds, seed.All(gen.Batch(settings, batch, 5), ir.Usual)...)
 	}
 	r := rand.New(rand.NewPCG(1, 2))
 	return &Mutator{Rand: r, Settings: settings, Donor: func() *ir.Function { return folder.Seeds[r.IntN(len(folder.Seeds))].Function() }}

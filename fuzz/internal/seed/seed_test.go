@@ -41,7 +41,7 @@ func TestLoadKeepsWhatCanBeChecked(t *testing.T) {
 			}
 			declare i8 @llvm.scmp.i8.i8(i8, i8)`,
 	}
-	folder := load(t, ir.Latest, files)
+	folder := load(t, ir.Usual, files)
 	if len(folder.Seeds) != 2 || folder.Files != 2 || len(folder.Skipped) != 1 || !strings.HasPrefix(folder.Skipped[0].Error(), "broken.ll:1:") {
 		t.Fatalf("%d seeds from %d files, skipped %v", len(folder.Seeds), folder.Files, folder.Skipped)
 	}
@@ -62,7 +62,7 @@ func TestSeedsOfDifferentFilesShareABatch(t *testing.T) {
 		  call void @use(T %x)
 		  ret void
 		}`
-	folder := load(t, ir.Latest, map[string]string{"a.ll": strings.ReplaceAll(program, "T", "i8"), "b.ll": strings.ReplaceAll(program, "T", "float")})
+	folder := load(t, ir.Usual, map[string]string{"a.ll": strings.ReplaceAll(program, "T", "i8"), "b.ll": strings.ReplaceAll(program, "T", "float")})
 	batch := ir.NewModule()
 	for i := range 4 {
 		Add(batch, folder.Seeds[i%2].Function(), i)
@@ -74,7 +74,7 @@ func TestSeedsOfDifferentFilesShareABatch(t *testing.T) {
 
 func TestShippedSeedsSuitEveryRelease(t *testing.T) {
 	counts := map[int]bool{}
-	for _, release := range []ir.Release{ir.Oldest, ir.Latest} {
+	for _, release := range []ir.Release{ir.Oldest, ir.Usual} {
 		var folder Folder
 		if err := folder.Load(t.Context(), corpus.Seeds(), ".", release); err != nil || folder.Skipped != nil || len(folder.Seeds) < 50 {
 			t.Fatalf("%d seeds: %v %v", len(folder.Seeds), err, folder.Skipped)

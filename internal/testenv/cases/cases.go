@@ -2,6 +2,8 @@
 package cases
 
 import (
+	"cmp"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -72,10 +74,12 @@ func Read(tb testing.TB, text string) *ir.Module {
 	return m
 }
 
-// LLVM returns a release as a subject, and skips the test if it is not installed.
+// LLVM returns a release as a subject, and skips the test if it is not installed. IRREFUTE_LLVM_N may
+// name release N's folder or library, which then does not become the default subject of the other tests.
 func LLVM(tb testing.TB, release ir.Release) check.Subject {
 	tb.Helper()
-	tools, err := llvm.Find(tb.Context(), strconv.Itoa(int(release)))
+	number := strconv.Itoa(int(release))
+	tools, err := llvm.Find(tb.Context(), cmp.Or(os.Getenv("IRREFUTE_LLVM_"+number), number))
 	if err != nil {
 		tb.Skip(err)
 	}

@@ -46,7 +46,7 @@ func (t *tester) try(f *ir.Function) {
 		worlds = 500
 	}
 	if t.seed++; f != nil && !t.Failed() {
-		t.defined += agree(t.T, f, []ir.Release{ir.Latest, ir.Oldest}[t.seed%2], t.seed, worlds)
+		t.defined += agree(t.T, f, []ir.Release{ir.Usual, ir.Oldest, ir.Latest}[t.seed%3], t.seed, worlds)
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
@@ -70,6 +71,15 @@ func (o Origin) Open(ctx context.Context) (Subject, error) {
 		return nil, err
 	}
 	return LLVM(tools), nil
+}
+
+// SameBuild reports whether two subjects run the same code: one file, or the tools and the library of one installation.
+func SameBuild(a, b Subject) bool {
+	home := func(s Subject) string {
+		path, _ := filepath.EvalSymlinks(TraitsOf(s).Build) // The built-in compiler has no file.
+		return filepath.Dir(path)
+	}
+	return a.Name() == b.Name() && home(a) == home(b)
 }
 
 // Pipeline is what an optimizer is asked to do.

@@ -23,6 +23,12 @@ var regressions embed.FS
 //go:embed seeds/*.ll
 var seeds embed.FS
 
+//go:embed known-issues.txt
+var knownIssues []byte
+
+// KnownIssues returns the known-issues file that applies by default.
+func KnownIssues() []byte { return knownIssues }
+
 // Seeds returns the .ll files whose functions every campaign mutates. They
 // are everyday code, and none is a regression case.
 func Seeds() fs.FS { return seeds }

@@ -56,6 +56,8 @@ type Campaign struct {
 	TriageShare, SolverShare float64
 	// Known are the issues that do not count as new.
 	Known reports.Issues
+	// FailOn is the least severity that counts as Failing.
+	FailOn reports.Severity
 	// Observer, unless nil, is told how things go.
 	Observer Observer
 }
@@ -78,6 +80,8 @@ type Summary struct {
 	// Groups counts the causes that its findings seem to have, and New those that are no known issue.
 	Groups int `json:"groups"`
 	New    int `json:"new"`
+	// Failing counts the new groups that are at least as grave as FailOn.
+	Failing int `json:"failing"`
 	// Repeats counts the findings that were too like earlier ones to keep.
 	Repeats int `json:"repeats"`
 	// Suspect counts the functions with a difference that something not modelled may allow.
@@ -134,7 +138,14 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	go func() { done <- jobs.Wait() }()
 	err = r.watch(limited, done, stop)
 
-	r.record.Finished = ctx.Err() == nil && err == nil
+	switch {
+	case err != nil:
+		r.record.Ending = reports.Failed
+	case ctx.Err() != nil:
+		r.record.Ending = reports.Interrupted
+	default:
+		r.record.Ending, r.record.Finished = reports.Completed, true
+	}
 	err = errors.Join(err, r.save(), r.remember())
 	return r.summary(), cmp.Or(err, r.idleArm())
 }

@@ -89,7 +89,6 @@ func (r *run) keep(s *suspect, slow bool) error {
 		return nil
 	}
 	if s.Verdict == check.Crash {
-		s.Signature = s.Sketch.Signature
 		r.learn(s.Finding)
 	}
 	if s.written = s.like == nil; !slow {
@@ -138,7 +137,7 @@ func (r *run) triageOne(ctx context.Context, idle bool) (bool, error) {
 	defer cancel()
 	// Other jobs read the finding, as a model, while this one works.
 	f := s.Copy()
-	triager := reports.Triager{Subject: r.Subject, Options: r.Oracle, Releases: r.releases(limited)}
+	triager := reports.Triager{Subject: r.Subject, Options: r.Oracle, Releases: r.releases(limited), Known: r.Known}
 	err := triager.Triage(limited, f)
 	r.charge(&r.triageTime, time.Since(start)-limit)
 	if err != nil {

@@ -98,7 +98,7 @@ func (l *ledger) enter(f *reports.Finding, bytes int) {
 func (l *ledger) learn(f *reports.Finding) (c *cause, isNew bool) {
 	for _, m := range l.models {
 		if m.SameCause(f) {
-			if c = m.cause; f.Verdict == check.Crash || slices.Equal(m.Triage.Kinds, f.Triage.Kinds) {
+			if c = m.cause; f.Verdict == check.Crash || m.Particulars() <= f.Particulars() && slices.Equal(m.Triage.Kinds, f.Triage.Kinds) {
 				return c, false
 			}
 		}
@@ -119,12 +119,8 @@ func (l *ledger) learn(f *reports.Finding) (c *cause, isNew bool) {
 func (l *ledger) resemblance(s *reports.Sketch) (c *cause) {
 	most := -1
 	for _, m := range l.models {
-		kinds := 0
-		if m.Triage != nil {
-			kinds = len(m.Triage.Kinds)
-		}
-		if kinds > most && m.Resembles(s) {
-			c, most = m.cause, kinds
+		if particulars := m.Particulars(); particulars > most && m.Resembles(s) {
+			c, most = m.cause, particulars
 		}
 	}
 	return c

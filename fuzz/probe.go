@@ -108,9 +108,9 @@ func (p Probe) blame(ctx context.Context, e check.Experiment, r check.Result, op
 	f := reports.NewFinding(p.Subject, e, r)
 	ctx, cancel := context.WithTimeout(ctx, probeTriageLimit)
 	defer cancel()
-	triager := reports.Triager{Subject: p.Subject, Options: options}
+	triager := reports.Triager{Subject: p.Subject, Options: options, Known: p.Known}
 	troubles := triager.Triage(ctx, f)
-	if p.Known.Find(f.Signature) != nil {
+	if p.Known.Explaining(f) != nil {
 		return nil
 	}
 	detail := r.Log

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -58,8 +59,11 @@ func (r *run) open() error {
 		Subject: r.Subject.Name(), Seed: uint64(rand.Uint32()), Shard: r.Shard.String(), Scope: r.scope(), Started: r.start.UTC().Truncate(time.Second),
 		Experiments: map[string]*reports.Totals{}, Generators: map[string]*reports.Totals{}, Unstored: map[string]int{},
 	}
-	if r.Seed != nil {
+	if r.record.Planned = r.Time.Seconds(); r.Seed != nil {
 		r.record.Seed = *r.Seed
+	}
+	for _, a := range r.arms {
+		r.record.Arms = append(r.record.Arms, a.String())
 	}
 	for _, old := range slices.Backward(earlier.Campaigns) {
 		if old.Finished || old.Subject != r.record.Subject || old.Shard != r.record.Shard || old.Scope != r.record.Scope || r.Seed != nil && old.Seed != *r.Seed {
@@ -67,7 +71,8 @@ func (r *run) open() error {
 		}
 		// A record that is locked belongs to a campaign that is still running.
 		if lock, err := r.store.Lock(old.ID); err == nil {
-			r.record.Seed, r.record.Next, r.record.Enumerated, old.Finished = old.Seed, old.Next, old.Enumerated, true
+			r.record.Seed, r.record.Next, r.record.Enumerated = old.Seed, old.Next, old.Enumerated
+			old.Ending, old.Finished = cmp.Or(old.Ending, reports.Killed), true
 			r.note(fmt.Sprintf("resuming the campaign of %s at batch %d", old.Started.Format(time.DateTime), old.Next))
 			if err := errors.Join(r.store.SaveCampaign(old), lock.Close()); err != nil {
 				return err
@@ -230,7 +235,7 @@ func (r *run) mark(anyway bool) {
 func (r *run) save() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.mark(r.record.Finished)
+	r.mark(r.record.Ending != "")
 	r.record.Totals, r.record.Exercised = r.totals(), r.exercised.table()
 	return r.store.SaveCampaign(r.record)
 }
@@ -241,7 +246,7 @@ func (r *run) summary() *Summary {
 		TriageSeconds: r.triageTime.Round(time.Millisecond).Seconds(), SolverSeconds: r.solverTime.Round(time.Millisecond).Seconds(),
 	}
 	report := (&reports.Contents{Findings: r.findings()}).Report(r.Known)
-	s.Groups, s.New, s.Suspect = len(report.Groups), report.New(), s.Verdicts[check.Suspect]
+	s.Groups, s.New, s.Failing, s.Suspect = len(report.Groups), report.New(reports.Crashes), report.New(r.FailOn), s.Verdicts[check.Suspect]
 	for _, n := range r.record.Unstored {
 		s.Repeats += n
 	}

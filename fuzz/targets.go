@@ -41,7 +41,7 @@ func readEnvironment() environment {
 
 func (env environment) probe(p Probe) (_ tryFunc, err error) {
 	p.Out = env.out
-	p.Known, err = reports.ReadIssues(env.known)
+	p.Known, err = reports.WithShipped(env.known)
 	return p.Try, err
 }
 

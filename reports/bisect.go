@@ -12,38 +12,80 @@ import (
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
 
-// bisect finds the pass after which the fault first shows, and records its
-// name. It returns its number in the plan, or 0 if no optional pass is to blame.
+// step is what is known of a case once some of the passes have run.
+type step uint8
+
+const (
+	right step = iota
+	unjudged
+	faulty
+)
+
+// bisect finds the pass after which the fault first shows, and records its name. It returns its number in the
+// plan, or 0 if no optional pass is to blame. If the step before that cannot be judged, it records a range instead.
 func (s *session) bisect(ctx context.Context) (*check.Plan, int, error) {
 	plan, err := s.subject.Plan(ctx, s.last.Source, s.experiment, proc.DefaultTime)
 	if err != nil {
 		return nil, 0, err
 	}
-	// Any such fault will do here: poison that is let in early becomes a wrong
-	// value later, and invalid IR becomes other invalid IR.
-	lenient := *s.oracle
-	lenient.lenient, lenient.options.Baseline = true, nil // whose passes have other numbers
-	good, bad := -1, len(plan.Passes)
-	for bad-good > 1 {
-		middle := (good + bad) / 2
-		if s.last.Verdict == check.Crash && bad == len(plan.Passes) {
-			middle = bad - 1 // the plan ends where the subject died
+	steps := map[int]step{-1: right, len(plan.Passes): faulty}
+	// first returns the earliest step that is at least so bad, or some such step if they come and go.
+	first := func(least step, good, bad int) int {
+		for bad-good > 1 && err == nil {
+			middle := (good + bad) / 2
+			if s.last.Verdict == check.Crash && bad == len(plan.Passes) {
+				middle = bad - 1 // the plan ends where the subject died
+			}
+			if _, known := steps[middle]; !known {
+				steps[middle], err = s.judge(ctx, plan.UpTo(middle))
+			}
+			if steps[middle] >= least {
+				bad = middle
+			} else {
+				good = middle
+			}
 		}
-		_, shows, err := lenient.shows(ctx, s.best, plan.UpTo(middle))
-		if err != nil {
-			return nil, 0, err
-		}
-		if shows {
-			bad = middle
-		} else {
-			good = middle
+		return bad
+	}
+	last := first(faulty, -1, len(plan.Passes))
+	good := last - 1
+	for seen, judged := steps[good]; !judged || seen != right; seen, judged = steps[good] {
+		good--
+	}
+	from := max(first(unjudged, good, last), 1)
+	s.record.Pass, s.record.Range = "", nil
+	switch {
+	case err != nil || last == 0:
+		return plan, 0, err
+	case from < last:
+		s.record.Range = slices.Clone(plan.Passes[from-1 : last])
+		s.log(fmt.Sprintf("the fault comes in between pass %d (%s) and pass %d (%s) of %d; the steps between cannot be judged", from, plan.Passes[from-1], last, plan.Passes[last-1], len(plan.Passes)))
+		return plan, 0, nil
+	}
+	s.record.Pass = plan.Passes[last-1]
+	s.log(fmt.Sprintf("pass %d of %d is at fault: %s", last, len(plan.Passes), s.record.Pass))
+	return plan, last, nil
+}
+
+func (s *session) judge(ctx context.Context, e check.Experiment) (judged step, err error) {
+	o := *s.oracle
+	o.options.Baseline = nil // whose passes have other numbers
+	for range max(o.tries, 1) {
+		results, err := o.run(ctx, s.best.Module, s.best.Function, e)
+		switch {
+		case err != nil:
+			return unjudged, err
+		case len(results) != 1:
+			judged = unjudged
+		// Any such fault will do here: poison that is let in early becomes a wrong
+		// value later, and invalid IR becomes other invalid IR.
+		case results[0].Verdict == s.last.Verdict:
+			return faulty, nil
+		case s.last.Verdict == check.Wrong && !slices.Contains([]check.Verdict{check.Proved, check.Bounded, check.Tested}, results[0].Verdict):
+			judged = unjudged
 		}
 	}
-	if bad > 0 {
-		s.record.Pass = plan.Passes[bad-1]
-		s.log(fmt.Sprintf("pass %d of %d is at fault: %s", bad, len(plan.Passes), s.record.Pass))
-	}
-	return plan, bad, nil
+	return judged, nil
 }
 
 // isolate turns a pipeline into the one pass at fault and the IR just before

@@ -29,8 +29,14 @@ type Campaign struct {
 	Next uint64 `json:"next"`
 	// Enumerated counts, by pipeline, the tiny functions that it has been given.
 	Enumerated map[string]uint64 `json:"enumerated,omitempty"`
-	// Finished is set unless the run was killed, or is still going.
+	// Finished is set unless the run waits to be resumed, or is still going.
 	Finished bool `json:"finished"`
+	// Ending is empty while it runs, and until a run that was killed is resumed.
+	Ending Ending `json:"ending,omitempty"`
+	// Planned is the time that it was given, in seconds, and Arms are the pipelines and targets that it was to test.
+	Planned float64  `json:"planned,omitempty"`
+	Arms    []string `json:"arms,omitempty"`
+	running bool
 
 	Totals
 	// Experiments has the totals of each pipeline and target, and Generators those of each source of programs.
@@ -42,6 +48,31 @@ type Campaign struct {
 	Exercised map[string]map[string]int `json:"exercised"`
 	// Unstored counts, by signature, the findings that were too like earlier ones to keep.
 	Unstored map[string]int `json:"unstored,omitempty"`
+}
+
+// Ending is how a campaign ended.
+type Ending string
+
+// The endings.
+const (
+	Completed   Ending = "completed"
+	Interrupted Ending = "interrupted"
+	Failed      Ending = "failed"
+	Killed      Ending = "killed"
+	Running     Ending = "running"
+)
+
+// State returns how the campaign ended, even if it had no chance to say.
+func (c *Campaign) State() Ending {
+	switch {
+	case c.Ending != "":
+		return c.Ending
+	case c.running:
+		return Running
+	case c.Finished:
+		return Completed
+	}
+	return Killed
 }
 
 // Totals count functions.
@@ -90,10 +121,23 @@ func (s *Store) SaveCampaign(c *Campaign) error {
 	return s.WriteFile(filepath.Join(campaignsDir, c.ID+".json"), text)
 }
 
+func lockPath(dir, id string) string {
+	return filepath.Join(dir, campaignsDir, filepath.Base(id)+".lock")
+}
+
+func isLocked(dir, id string) bool {
+	file, err := os.Open(lockPath(dir, id))
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // it is only a lock
+	return errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH|unix.LOCK_NB), unix.EWOULDBLOCK)
+}
+
 // Lock marks a campaign as running, until the lock is closed or this process
 // dies. It fails if another process holds it.
 func (s *Store) Lock(id string) (io.Closer, error) {
-	file, err := os.OpenFile(filepath.Join(s.dir, campaignsDir, filepath.Base(id)+".lock"), os.O_RDWR|os.O_CREATE, 0o666)
+	file, err := os.OpenFile(lockPath(s.dir, id), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}

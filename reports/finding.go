@@ -11,6 +11,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -18,6 +20,7 @@ import (
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/meaning"
+	"github.com/irrefute/irrefute/reports/internal/cause"
 )
 
 // findingFormat is the version of finding.json that is written.
@@ -28,7 +31,9 @@ type Finding struct {
 	Format  int           `json:"format"`
 	ID      string        `json:"id"`
 	Verdict check.Verdict `json:"verdict"`
-	Found   time.Time     `json:"found"`
+	// Gravity is only written; Severity works it out afresh.
+	Gravity Severity  `json:"severity"`
+	Found   time.Time `json:"found"`
 
 	// Subject is the compiler's name, and Release is the IR that it reads.
 	Subject string `json:"subject"`
@@ -48,6 +53,10 @@ type Finding struct {
 	Test string `json:"test,omitempty"`
 	// FrontEnd is the command that made original.ll of a source file, or the IR that was optimized into it.
 	FrontEnd []string `json:"front_end,omitempty"`
+	// Whole is set if a run of a whole program showed the fault.
+	Whole bool `json:"whole,omitempty"`
+	// Program names the file of C, C++ or Rust in the finding's folder that shows the fault, if there is one.
+	Program fileName `json:"program,omitempty"`
 	// Seed is that of the campaign, and Generator made the program.
 	Seed      uint64 `json:"seed"`
 	Generator string `json:"generator,omitempty"`
@@ -66,8 +75,9 @@ type Finding struct {
 	Signature Signature `json:"signature,omitzero"`
 
 	// Dir is the folder that the finding was read from, or last written to.
-	Dir   string `json:"-"`
-	files files
+	Dir      string `json:"-"`
+	files    files
+	identity identity
 }
 
 // Triage is what reducing and bisecting a finding showed.
@@ -77,6 +87,8 @@ type Triage struct {
 	Function string `json:"function"`
 	// Pass is the one at fault, if that is known.
 	Pass string `json:"pass,omitempty"`
+	// Range has the passes of which one is at fault, if the steps between them cannot be judged.
+	Range []string `json:"range,omitempty"`
 	// Kinds are the kinds of instruction, of flag on them, and of unusual type in reduced.ll.
 	Kinds []string `json:"kinds,omitempty"`
 	// Before and After count the instructions of original.ll and reduced.ll.
@@ -88,6 +100,10 @@ type Triage struct {
 	// WrongIn and RightIn are the installed releases that have the fault, and that do not.
 	WrongIn []ir.Release `json:"wrong_in,omitempty"`
 	RightIn []ir.Release `json:"right_in,omitempty"`
+	// StockIsRight is set if the subject is not the installed build of its release, and that one lacks the fault.
+	StockIsRight bool `json:"stock_is_right,omitempty"`
+	// Tried says, of known reproducers that the case looks like, whether they fail in this experiment too.
+	Tried map[string]bool `json:"tried,omitempty"`
 }
 
 // fileName is the name of a file in a finding's folder.
@@ -111,29 +127,47 @@ type files map[fileName][]byte
 
 // NewFinding records a result that is wrong or a crash, as it was found.
 func NewFinding(subject check.Subject, e check.Experiment, r check.Result) *Finding {
-	name := subject.Name()
 	f := &Finding{
-		Format: findingFormat, Verdict: r.Verdict, Found: time.Now().UTC().Truncate(time.Second),
-		Subject: name, Origin: check.TraitsOf(subject).Origin, Release: subject.Release(), Baseline: r.Baseline, Experiment: e,
-		Function: r.Function, Stage: r.Stage, Batched: r.Batched,
+		Format: findingFormat, Verdict: r.Verdict, Found: time.Now().UTC().Truncate(time.Second), Baseline: r.Baseline, Experiment: e,
+		Function: r.Function, Stage: r.Stage, Batched: r.Batched, Whole: r.Counterexample != nil && r.Counterexample.Whole,
 		files: files{originalFile: asm.Print(r.Source)},
 	}
-	f.Version = cmp.Or(f.Version, name)
+	f.record(subject)
 	if r.Stage != "" {
 		// Where the backend of a chain went wrong, the source is what the optimizer made.
 		f.Experiment = e.Only(r.Stage)
 	} else if r.Output != nil {
 		f.files[afterFile] = asm.Print(r.Output)
 	}
-	identity := fmt.Sprintf("%q %q %q %s %s", name, f.Function, fmt.Sprintf("%#v", f.Experiment), f.files[originalFile], f.files[afterFile])
+	identity := fmt.Sprintf("%q %q %q %s %s", f.Subject, f.Function, fmt.Sprintf("%#v", f.Experiment), f.files[originalFile], f.files[afterFile])
 	f.ID = fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))[:12]
+	if r.Verdict == check.Crash && r.Source.Function(r.Function) != nil {
+		f.Signature = newSignature(place(f.Experiment, ""), r)
+	}
 	f.show(r)
 	return f
 }
 
+// record notes which compiler the finding is about.
+func (f *Finding) record(subject check.Subject) {
+	f.Subject, f.Origin, f.Release = subject.Name(), check.TraitsOf(subject).Origin, subject.Release()
+	f.Version = cmp.Or(f.Version, f.Subject)
+}
+
+// KeepProgram gives the finding a copy of the source file that shows the fault, if that can still be read.
+func (f *Finding) KeepProgram(path string) {
+	name := "program" + filepath.Ext(path)
+	if text, err := check.ReadText(path); err == nil && validProgram.MatchString(name) {
+		f.Program, f.files[fileName(name)] = fileName(name), text
+	}
+}
+
+var validProgram = regexp.MustCompile(`^(?:program\.[\w+]+)?$`)
+
 // conclude records the end of triage; place is what the signature blames.
 func (f *Finding) conclude(t *Triage, place string, r check.Result) {
-	t.Kinds = slices.Sorted(maps.Keys(featuresOf(r.Source, r.Function)))
+	source := r.Source.Function(r.Function)
+	t.Kinds = slices.Sorted(slices.Values(slices.AppendSeq(cause.Types(source), maps.Keys(cause.Kinds(source)))))
 	f.Triage, f.Signature = t, newSignature(place, r)
 	f.show(r)
 }
@@ -148,12 +182,15 @@ func (f *Finding) show(r check.Result) {
 	if r.Log != "" {
 		f.files[logFile] = []byte(r.Log)
 	}
+	f.identify(r.Source, nil)
 	if r.Output != nil && r.Verdict == check.Wrong && r.Stage != check.Backend {
+		f.identify(r.Source, r.Output)
 		f.files[outputFile] = asm.Print(r.Output)
 		if r.Counterexample == nil || !r.Counterexample.Whole {
 			f.files[pairFile] = asm.Print(pair(r))
 		}
 	}
+	f.Gravity = f.Severity()
 	f.addReproducer(r)
 }
 
@@ -168,7 +205,9 @@ func (f *Finding) Bytes() (n int) {
 // Outline returns what it takes to group the finding, which is little enough to keep thousands.
 func (f *Finding) Outline() *Finding {
 	c := *f
-	c.files, c.Counterexample = files{}, nil
+	if c.files = (files{}); c.Counterexample != nil {
+		c.Counterexample = &check.Counterexample{Check: f.Counterexample.Check, Undef: needsPoison(f.Counterexample)}
+	}
 	return &c
 }
 

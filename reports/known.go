@@ -1,18 +1,14 @@
 package reports
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"strconv"
-	"strings"
+	"slices"
+	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/ir/verify"
 )
-
-// knownFormat is the newest version of known-issues file that is read.
-const knownFormat = 1
 
 // Status is what has been done about a known issue.
 type Status string
@@ -23,63 +19,114 @@ const (
 	Accepted Status = "accepted"
 )
 
-// Issue is a line of a known-issues file.
+// Issue is one reproducer of a known fault. Those of one fault have the same Name.
 type Issue struct {
-	Name      string
-	Status    Status
-	Signature Signature
-	Note      string
+	Name   string
+	Status Status
+	Note   string
+
+	reproducer *Finding
+	// signature stands in for the reproducer in a line of format 1.
+	signature Signature
 }
 
-// Issues are the groups that need not fail a nightly run.
+// Issues are the faults that need not fail a nightly run.
 type Issues []Issue
 
-// ReadIssues reads a known-issues file; for an empty path there are none.
-func ReadIssues(path string) (Issues, error) {
-	if path == "" {
-		return nil, nil
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return parseIssues(path, text)
-}
-
-func parseIssues(path string, text []byte) (Issues, error) {
-	var issues Issues
-	for i, line := range strings.Split(string(bytes.TrimPrefix(text, []byte("\ufeff"))), "\n") {
-		words := strings.Fields(line)
-		var err error
-		switch {
-		case len(words) == 0 || words[0][0] == '#':
-		case len(words) >= 2 && words[0] == "format":
-			if n, bad := strconv.Atoi(words[1]); bad != nil || n > knownFormat {
-				err = fmt.Errorf("format %.20s is past %d: %w", words[1], knownFormat, ErrNewerFormat)
-			}
-		case len(words) >= 2 && (words[0] == string(Reported) || words[0] == string(Accepted)):
-			issue := Issue{Status: Status(words[0]), Note: strings.Join(words[2:], " ")}
-			err = issue.Signature.UnmarshalText([]byte(words[1]))
-			issues = append(issues, issue)
-		default:
-			err = fmt.Errorf("want %s or %s, then a signature, then any note", Reported, Accepted)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
-		}
-	}
-	return issues, nil
-}
-
-// Explain returns the known issue that a result is, or nil.
-func (t *Triager) Explain(ctx context.Context, e check.Experiment, r check.Result) *Issue { return nil }
-
-// Find returns the issue that a signature has the cause of, or nil.
-func (issues Issues) Find(s Signature) *Issue {
+// Explaining returns the issue that a finding is another case of, or nil. Of several it is the most particular.
+func (issues Issues) Explaining(f *Finding) (best *Issue) {
+	most := -1
 	for i := range issues {
-		if issues[i].Signature.SameCause(s) {
-			return &issues[i]
+		issue, particulars := &issues[i], 0
+		if !issue.explains(f) {
+			continue
+		} else if issue.reproducer != nil {
+			particulars = 1 + issue.reproducer.Particulars()
+		}
+		if particulars > most {
+			best, most = issue, particulars
 		}
 	}
-	return nil
+	return best
+}
+
+func (issue *Issue) explains(f *Finding) bool {
+	k := issue.reproducer
+	switch {
+	case k == nil:
+		return issue.signature.SameCause(f.Signature)
+	case k.ID == f.ID:
+		return true
+	case !k.looksLike(f):
+		return false
+	}
+	if f.Triage != nil {
+		if fails, tried := f.Triage.Tried[issue.key()]; tried {
+			return fails
+		}
+	}
+	// Without a trial, it must have been seen to fail in this very place.
+	e, _ := f.reduced()
+	own, _ := k.reduced()
+	samePlace := k.Signature.Place == f.Signature.Place || f.Triage == nil && e.Target == ""
+	return samePlace && hasArguments(e, own) && (own.Target == e.Target || f.Verdict == check.Crash) &&
+		(k.Subject == f.Subject || k.Triage != nil && slices.Contains(k.Triage.WrongIn, f.Release))
+}
+
+// key names a reproducer in a finding's record.
+func (issue *Issue) key() string { return issue.Name + "/" + issue.reproducer.digest() }
+
+// trialTime is the budget for seeing the fault of a reproducer.
+const trialTime = 2 * time.Second
+
+// tryKnown gives the finding's own command each reproducer that it looks like, until one fails. A fault
+// that several passes or targets share is then known in all of them, and one that has been fixed explains nothing.
+func (t *Triager) tryKnown(ctx context.Context, f *Finding) {
+	f.Triage.Tried = nil
+	var alike []*Issue
+	for i := range t.Known {
+		if k := t.Known[i].reproducer; k != nil && (k.Target == "") == (f.Target == "") && k.looksLike(f) {
+			alike = append(alike, &t.Known[i])
+		}
+	}
+	slices.SortStableFunc(alike, func(a, b *Issue) int {
+		x, y := a.reproducer, b.reproducer
+		return cmp.Or(before(x.Signature.Place == f.Signature.Place, y.Signature.Place == f.Signature.Place), y.Particulars()-x.Particulars())
+	})
+	const mostTrials = 6
+	for _, issue := range alike[:min(len(alike), mostTrials)] {
+		fails := issue.reproducer.failsUnder(ctx, t.Subject, f.Triage.Experiment)
+		if ctx.Err() != nil {
+			return
+		} else if f.Triage.Tried == nil {
+			f.Triage.Tried = map[string]bool{}
+		}
+		if f.Triage.Tried[issue.key()] = fails; fails {
+			return
+		}
+	}
+}
+
+// failsUnder reports whether the reduced case shows its fault in some experiment.
+func (f *Finding) failsUnder(ctx context.Context, subject check.Subject, e check.Experiment) bool {
+	m, err := verify.Read(string(reducedFile), f.file(reducedFile))
+	if err != nil {
+		return false
+	}
+	_, function := f.reduced()
+	o := oracle{subject: subject, options: check.Options{Timeout: trialTime, Undef: f.needsUndef()}}
+	results, _ := o.run(ctx, m, function, e) // An error is an argument that does not suit it.
+	return len(results) == 1 && results[0].Verdict == f.Verdict && (f.Verdict == check.Wrong || symptom(check.CrashSite(results[0])) == f.identity.symptom)
+}
+
+// Explain returns the known issue that a result is, or nil. That takes reducing it.
+func (t *Triager) Explain(ctx context.Context, e check.Experiment, r check.Result) *Issue {
+	if len(t.Known) == 0 || !r.Verdict.IsFinding() || r.Source == nil {
+		return nil
+	}
+	f := NewFinding(t.Subject, e, r)
+	if t.Triage(ctx, f) != nil {
+		return nil
+	}
+	return t.Known.Explaining(f)
 }

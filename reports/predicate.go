@@ -37,7 +37,7 @@ func (o *oracle) same(r check.Result) bool {
 	switch {
 	case r.Verdict != o.last.Verdict || r.Batched || r.Baseline != "":
 		return false
-	case o.lenient:
+	case o.lenient || r.Counterexample == nil && r.Verdict == check.Wrong:
 		return true
 	case r.Verdict == check.Crash:
 		return check.CrashSite(r) == check.CrashSite(o.last)
@@ -46,7 +46,7 @@ func (o *oracle) same(r check.Result) bool {
 }
 
 func isTangible(c *check.Counterexample) bool {
-	return c.Check != check.Check(interp.CheckPoison.String()) && c.Check != check.Check(interp.CheckUndefined.String())
+	return c != nil && !needsPoison(c) && c.Check != check.Check(interp.CheckUndefined.String())
 }
 
 // run returns the result for one function, or for each if that is empty.

@@ -9,8 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/ordered"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
 )
 
 // Contents is what some stores hold.
@@ -59,7 +65,7 @@ func IsFinding(dir string) bool {
 
 func (c *Contents) read(dir string) error {
 	if IsFinding(dir) {
-		c.addFinding(dir)
+		c.addFindings(dir)
 		return nil
 	}
 	findings, err := os.ReadDir(filepath.Join(dir, findingsDir))
@@ -69,11 +75,13 @@ func (c *Contents) read(dir string) error {
 	if err != nil {
 		return err
 	}
+	var folders []string
 	for _, entry := range findings {
 		if !entry.Type().IsRegular() {
-			c.addFinding(filepath.Join(dir, findingsDir, entry.Name()))
+			folders = append(folders, filepath.Join(dir, findingsDir, entry.Name()))
 		}
 	}
+	c.addFindings(folders...)
 	records, err := os.ReadDir(filepath.Join(dir, campaignsDir))
 	for _, entry := range records {
 		if filepath.Ext(entry.Name()) != ".json" {
@@ -84,6 +92,7 @@ func (c *Contents) read(dir string) error {
 			c.Skipped = append(c.Skipped, err)
 		} else {
 			run.ID = strings.TrimSuffix(entry.Name(), ".json")
+			run.running = run.Ending == "" && isLocked(dir, run.ID)
 			c.Campaigns = append(c.Campaigns, run)
 		}
 	}
@@ -93,11 +102,20 @@ func (c *Contents) read(dir string) error {
 	return err
 }
 
-func (c *Contents) addFinding(dir string) {
-	if f, err := readFinding(dir); err != nil {
-		c.Skipped = append(c.Skipped, err)
-	} else {
-		c.Findings = append(c.Findings, f)
+func (c *Contents) addFindings(dirs ...string) {
+	type read struct {
+		*Finding
+		err error
+	}
+	for r := range ordered.Map(dirs, runtime.GOMAXPROCS(0), func(dir string) read {
+		f, err := readFinding(dir)
+		return read{f, err}
+	}) {
+		if r.err != nil {
+			c.Skipped = append(c.Skipped, r.err)
+		} else {
+			c.Findings = append(c.Findings, r.Finding)
+		}
 	}
 }
 
@@ -110,18 +128,37 @@ func readFinding(dir string) (*Finding, error) {
 	if err := readRecord(path, findingFormat, f); err != nil {
 		return nil, err
 	}
-	if !f.Verdict.IsFinding() || f.Function == "" || !validID.MatchString(f.ID) {
+	if !f.Verdict.IsFinding() || f.Function == "" || !validID.MatchString(f.ID) || !validProgram.MatchString(string(f.Program)) {
 		return nil, fmt.Errorf("%s: it lacks a verdict, a function or a usable id", path)
 	}
 	if f.Build == "" && f.Builtin == nil && len(f.Command) > 0 {
 		f.Build = f.Command[0] // A record without a build names it there.
 	}
-	for _, name := range []fileName{originalFile, reducedFile} {
-		if _, err := os.Stat(filepath.Join(dir, string(name))); err != nil {
-			return nil, err
+	return f, f.readCases()
+}
+
+// readCases makes sure that the finding's IR is whole, and notes its evidence.
+func (f *Finding) readCases() error {
+	_, reduced := f.reduced()
+	modules := map[fileName]*ir.Module{}
+	for i, name := range []fileName{originalFile, reducedFile, outputFile} {
+		path, function := filepath.Join(f.Dir, string(name)), []string{f.Function, reduced, ""}[i]
+		text, err := check.ReadText(path)
+		if name == outputFile && errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err == nil {
+			modules[name], err = asm.Parse(path, text)
+		}
+		// A fault of irrefute's own may have no program.
+		if err == nil && function != "" && f.Test == "" && modules[name].Function(function) == nil {
+			err = fmt.Errorf("%s does not define @%s", path, function)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return f, nil
+	f.identify(modules[reducedFile], modules[outputFile])
+	return nil
 }
 
 // readRecord checks the version first, since a newer record may not decode as ours.
@@ -149,7 +186,7 @@ func readRecord[T *Finding | *Campaign](path string, format int, into T) error {
 // file returns one of the finding's files, reading it if need be; nil if there is none.
 func (f *Finding) file(name fileName) []byte {
 	content, ok := f.files[name]
-	if !ok && f.Dir != "" {
+	if !ok && f.Dir != "" && name != "" {
 		// A file that is required was seen to be there; one that is optional may not be.
 		content, _ = os.ReadFile(filepath.Join(f.Dir, string(name)))
 	}
@@ -158,7 +195,7 @@ func (f *Finding) file(name fileName) []byte {
 
 // load brings all the finding's files into memory, so that it can be saved anywhere.
 func (f *Finding) load() {
-	for _, name := range []fileName{originalFile, afterFile, reducedFile, outputFile, assemblyFile, pairFile, driverFile, scriptFile, logFile} {
+	for _, name := range []fileName{originalFile, afterFile, reducedFile, outputFile, assemblyFile, pairFile, driverFile, scriptFile, logFile, f.Program} {
 		if content := f.file(name); content != nil {
 			f.files[name] = content
 		}

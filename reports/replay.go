@@ -2,10 +2,12 @@ package reports
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir/verify"
@@ -22,19 +24,28 @@ const (
 	Undecided State = "undecided"
 )
 
-// OwnSubject returns the compiler that the finding was made with.
-func (f *Finding) OwnSubject(ctx context.Context) (check.Subject, error) {
-	if f.Builtin == nil && !strings.HasPrefix(f.Subject, "LLVM ") {
-		return nil, fmt.Errorf("%s was found with %s, which only its own tests can run; name a subject to try another", f.ID, f.Subject)
+// OwnSubjects returns what finds the compiler that a finding was made with. That opens each build once, and may be used by many goroutines.
+func OwnSubjects(ctx context.Context) func(*Finding) (check.Subject, error) {
+	var mu sync.Mutex
+	builds := map[[2]string]check.Subject{}
+	return func(f *Finding) (subject check.Subject, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		key := [2]string{f.Subject, f.Build}
+		switch {
+		case f.Builtin != nil:
+			return f.Open(ctx)
+		case !f.isOfLLVM():
+			return nil, fmt.Errorf("it was found with %s, which only its own tests can run; name a subject to try another", f.Subject)
+		case f.bringsBuild():
+			return nil, errors.New("it names a build among the files that it came with, which is not run unasked; name that with --llvm")
+		case builds[key] == nil:
+			if builds[key], err = f.Open(ctx); err != nil {
+				return nil, fmt.Errorf("%w; name a build with --llvm", err)
+			}
+		}
+		return builds[key], nil
 	}
-	if f.bringsBuild() {
-		return nil, fmt.Errorf("%s names a build among the files that it came with, which is not run unasked; name it with --llvm", f.ID)
-	}
-	subject, err := f.Open(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; name a build with --llvm", f.ID, err)
-	}
-	return subject, nil
 }
 
 // bringsBuild reports whether the build lies in the finding's own folder, or in the one that holds all findings.

@@ -14,6 +14,8 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/internal/text"
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/verify"
 )
 
 const scriptHead = `#!/bin/sh
@@ -53,24 +55,25 @@ instructions() { sed -n 's/ *;.*//; s/ #[0-9]*//; s/![0-9]*//g; /^  /p' "$1"; }
 
 // improveReproducer gives a backend's miscompile the best script that is seen to
 // work: one that runs the code, or else one that compares it with the wrong code.
-func (f *Finding) improveReproducer(ctx context.Context, e check.Experiment, r check.Result) {
-	g, err := e.Codegen()
-	if err != nil || r.Verdict != check.Wrong || f.Builtin != nil {
+func (f *Finding) improveReproducer(ctx context.Context) {
+	g, err := f.Triage.Codegen()
+	source, unread := verify.Read(string(reducedFile), f.files[reducedFile])
+	if err != nil || unread != nil || f.Verdict != check.Wrong || !f.isOfLLVM() {
 		return
 	}
-	compile := text.Command(r.Command)
-	standalone, runs := g.Target.Standalone(f.Release, g.Args, r.Counterexample.VScale)
-	if driver := newDriver(standalone.Entry, r); driver != nil && runs {
-		script := scriptHead + fmt.Sprintf(runningScript, compile, reducedFile, driverFile, f.Release, strings.TrimSpace(text.Command(standalone.Emulator)+` "$work/case"`))
-		running := files{scriptFile: []byte(script), driverFile: driver, reducedFile: f.files[reducedFile]}
-		if ran := running.try(ctx); ran != nil && ran.Exit == 1 && bytes.Contains(ran.Stdout, []byte("wrong result")) {
-			maps.Copy(f.files, running)
-			return
-		}
-	}
+	compile := text.Command(f.Command)
 	if ran := f.files.try(ctx); ran != nil && len(ran.Stdout) > 0 {
 		f.files[assemblyFile] = ran.Stdout
 		f.files[scriptFile] = []byte(scriptHead + fmt.Sprintf(comparingScript, compile, reducedFile, assemblyFile))
+	}
+	standalone, runs := g.Target.Standalone(f.Release, g.Args, f.Counterexample.VScale)
+	source.Release = f.Release
+	if driver := newDriver(standalone.Entry, check.Result{Source: source, Function: f.Triage.Function, Counterexample: f.Counterexample}); driver != nil && runs {
+		script := scriptHead + fmt.Sprintf(runningScript, compile, reducedFile, driverFile, min(f.Release, ir.Usual), strings.TrimSpace(text.Command(standalone.Emulator)+` "$work/case"`))
+		running := files{scriptFile: []byte(script), driverFile: driver, reducedFile: f.files[reducedFile]}
+		if ran := running.try(ctx); ran != nil && ran.Exit == 1 && bytes.Contains(ran.Stdout, []byte("wrong result")) {
+			maps.Copy(f.files, running)
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/irrefute/irrefute/internal/text"
@@ -71,7 +70,7 @@ func (r *Review) writeFinding(p *page, f *Finding) {
 		origin = "The function " + code("@"+f.Function) + " of "
 	}
 	p.para("#### ", plain(f.Title()))
-	p.para(origin, code(f.From), " reduces to this, for ", code(text.Command(slices.Concat(f.toolCommand(), []string{string(reducedFile)}))), ":")
+	p.para(origin, code(f.From), " reduces to this, for ", code(f.commandLine(string(reducedFile))), ":")
 	p.block("llvm", excerpt(f.file(reducedFile), mostBytes))
 	if output := f.file(outputFile); output != nil {
 		p.para("With the patch it becomes:")

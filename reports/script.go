@@ -30,7 +30,7 @@ func (t *Triager) ByScript(ctx context.Context, m *ir.Module, e check.Experiment
 	}
 	r := check.Result{Function: start.Function, Verdict: check.Wrong, Reason: "the test script accepts it", Source: m}
 	f := NewFinding(t.Subject, e, r)
-	best, err := reduce.Reduce(ctx, start, test)
+	best, err := reduce.Reduce(ctx, start, test, nil)
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}

@@ -10,10 +10,11 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/reports/internal/cause"
 )
 
-// Signature describes the cause of a finding in a way that its variants share.
-// It is written as one word, such as "wrong:instcombine:+ashr,sdiv".
+// Signature labels a finding in a way that its variants mostly share. Only a known-issues
+// file of format 1, and a finding that is not yet reduced, have nothing better. It is written as one word, such as "wrong:instcombine:+ashr,sdiv".
 type Signature struct {
 	Verdict check.Verdict
 	// Place is the pass at fault, else the pipeline or the family of targets.
@@ -68,29 +69,32 @@ func place(e check.Experiment, pass string) string {
 	if e.Target == "" {
 		return cmp.Or(pass, e.Passes)
 	}
-	backend := family(e)
-	// Each instruction selector is a compiler of its own.
-	for _, selector := range []string{"-global-isel", "-fast-isel"} {
-		if slices.Contains(e.LLCArgs, selector) {
-			backend += selector
+	return family(e) + selector(e)
+}
+
+// selector returns the switch that asks for an instruction selector, if there is one. Each is a compiler of its own.
+func selector(e check.Experiment) (switches string) {
+	for _, name := range []string{"-global-isel", "-fast-isel"} {
+		if slices.Contains(e.LLCArgs, name) {
+			switches += name
 		}
 	}
-	return backend
+	return switches
 }
 
 // newSignature describes a reduced result.
 func newSignature(place string, r check.Result) Signature {
-	s := Signature{Verdict: r.Verdict, Place: text.Word(place)}
+	s, source := Signature{Verdict: r.Verdict, Place: text.Word(place)}, r.Source.Function(r.Function)
 	switch {
 	case r.Verdict == check.Crash:
 		s.Traits = []string{check.CrashSite(r)}
 	case r.Output != nil && r.Stage != check.Backend:
-		s.Traits = rewrite(kindsOf(r.Source, r.Function), kindsOf(r.Output, r.Function))
+		s.Traits = rewrite(source, r.Output.Function(r.Function))
 	default:
-		s.Traits = slices.Sorted(maps.Keys(kindsOf(r.Source, r.Function)))
+		s.Traits = slices.Sorted(maps.Keys(cause.Kinds(source)))
 	}
 	if len(s.Traits) == 0 { // It only passes a value on.
-		s.Traits = slices.Sorted(maps.Keys(featuresOf(r.Source, r.Function)))
+		s.Traits = cause.Types(source)
 	}
 	return s
 }
@@ -99,8 +103,9 @@ func newSignature(place string, r check.Result) Signature {
 // What it left alone is only the scaffolding that makes the fault visible, and
 // varies from one variant to the next. So does the arithmetic that a pass moves
 // or copies when it changes the control flow.
-func rewrite(before, after map[string]int) []string {
+func rewrite(source, target *ir.Function) []string {
 	var changed, flow []string
+	before, after := cause.Kinds(source), cause.Kinds(target)
 	all := maps.Clone(before)
 	maps.Copy(all, after)
 	for _, kind := range slices.Sorted(maps.Keys(all)) {
@@ -121,108 +126,12 @@ func rewrite(before, after map[string]int) []string {
 		changed = flow
 	}
 	if changed == nil {
+		changed = cause.Of(source, target).Swaps
+	}
+	if changed == nil {
 		// It changed only operands or types.
 		changed = slices.Collect(maps.Keys(before))
 	}
 	slices.Sort(changed)
 	return changed
-}
-
-// kindsOf counts the kinds of instruction, and of flag on them, that a function reaches.
-func kindsOf(m *ir.Module, function string) map[string]int {
-	kinds := map[string]int{}
-	for _, s := range ir.Reach(m.Function(function)) {
-		f, ok := s.(*ir.Function)
-		if !ok {
-			continue
-		}
-		for in := range f.Instrs() {
-			kind := instrKind(in)
-			if kind == "" {
-				continue
-			}
-			kinds[kind]++
-			for flag := range in.Flags.All() {
-				kinds[kind+"."+text.Word(flag.String())]++
-			}
-			if in.Call != nil {
-				for _, attr := range in.Call.RetAttrs {
-					kinds[kind+"."+text.Word(string(attr.Kind))]++
-				}
-			}
-		}
-	}
-	return kinds
-}
-
-// typePrefix begins a feature that is a kind of type.
-const typePrefix = "type."
-
-// featuresOf is kindsOf, with the unusual kinds of type.
-func featuresOf(m *ir.Module, function string) map[string]int {
-	features := kindsOf(m, function)
-	note := func(t *ir.Type) bool {
-		if kind := typeKind(t); kind != "" {
-			features[typePrefix+kind]++
-		}
-		return false
-	}
-	for _, s := range ir.Reach(m.Function(function)) {
-		if f, ok := s.(*ir.Function); ok {
-			f.Sig.Contains(note)
-			for in := range f.Instrs() {
-				in.Type().Contains(note)
-			}
-		}
-	}
-	return features
-}
-
-func typeKind(t *ir.Type) string {
-	switch {
-	case t.IsVector():
-		return "vector"
-	case t.IsFloat() && t.Bits == 16:
-		return "float16"
-	case t.Kind == ir.IntKind && t.Bits > 64:
-		return "wide"
-	case t.Kind == ir.IntKind && !slices.Contains([]int{1, 8, 16, 32, 64}, t.Bits):
-		return "odd"
-	}
-	return ""
-}
-
-// instrKind gives one name to the operations that a fold or a lowering usually treats alike.
-func instrKind(in *ir.Instr) string {
-	switch id := in.Intrinsic(); {
-	case id >= ir.SMin && id <= ir.UMax:
-		return "minmax"
-	case id >= ir.MinNum && id <= ir.MaximumNum:
-		return "fminmax"
-	case id == ir.FShl || id == ir.FShr:
-		return "funnel"
-	case id >= ir.Floor && id <= ir.RoundEven:
-		return "round"
-	case id >= ir.ReduceAdd && id <= ir.ReduceUMax:
-		return "reduce"
-	case id != ir.NoIntrinsic:
-		return strings.ReplaceAll(strings.TrimPrefix(id.String(), "llvm."), ".", "_")
-	}
-	switch in.Op {
-	case ir.Ret:
-		return ""
-	case ir.Br:
-		if len(in.Args()) == 0 {
-			return ""
-		}
-	case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem:
-		return "fbinop"
-	case ir.And, ir.Or, ir.Xor:
-		return "logic"
-	case ir.SIToFP, ir.UIToFP:
-		return "itofp"
-	case ir.FPToSI, ir.FPToUI:
-		return "fptoi"
-	}
-	return in.Op.String()
 }

@@ -45,6 +45,7 @@ func Create(dir string) (*Store, error) {
 // been through triage and f has not.
 func (s *Store) Save(f *Finding) (err error) {
 	final := filepath.Join(s.dir, findingsDir, f.ID)
+	f.Gravity = f.Severity()
 	if f.files[recordFile], err = marshal(f); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -107,11 +108,11 @@ func TestKnownIssuesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 	const clean = "format 1\n# nightly\nreported wrong:gvn:add,add.nsw see the tracker\n\naccepted crash:bpf:stack\n"
 	for _, text := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.TrimSpace(strings.ReplaceAll(clean, " ", "\t"))} {
 		issues, err := parseIssues("known", []byte(text))
-		if err != nil || len(issues) != 2 || issues[0].Note != "see the tracker" || issues[1].Signature.String() != "crash:bpf:stack" {
+		if err != nil || len(issues) != 2 || issues[0].Note != "see the tracker" || issues[1].signature.String() != "crash:bpf:stack" {
 			t.Errorf("%q: got %+v, %v", text, issues, err)
 		}
 	}
-	for _, text := range []string{"\nfixed wrong:a:b", "\nreported wrong", "\nreported", "\nformat 2"} {
+	for _, text := range []string{"\nfixed wrong:a:b", "\nreported wrong", "\nreported", "\nformat 3", "\naccepted name-alone"} {
 		if _, err := parseIssues("known", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), "known:2: ") {
 			t.Errorf("%q: got %v", text, err)
 		}
@@ -120,11 +121,12 @@ func TestKnownIssuesReadTheSameHoweverTheyAreSaved(t *testing.T) {
 
 func FuzzParseIssues(f *testing.F) {
 	f.Add([]byte("format 1\nreported wrong:gvn:add,add.nsw note\n"))
+	f.Add([]byte(oneIssue))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		issues, _ := parseIssues("known", text)
 		for _, issue := range issues {
-			if issues.Find(issue.Signature) == nil {
-				t.Fatalf("%v does not match itself", issue.Signature)
+			if issues.Explaining(cmp.Or(issue.reproducer, &Finding{Signature: issue.signature})) == nil {
+				t.Fatalf("%v does not match itself", issue.Name)
 			}
 		}
 	})

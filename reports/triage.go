@@ -11,6 +11,7 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/verify"
+	"github.com/irrefute/irrefute/reports/internal/cause"
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
 
@@ -44,6 +45,14 @@ type session struct {
 	first    check.Experiment
 	// changed names the functions of a whole program that the guilty run of a pass changed, if those are known.
 	changed []string
+	// shrunk is nil until the case has been reduced.
+	shrunk *shrinking
+}
+
+// shrinking is a case before and after the reduction of one experiment.
+type shrinking struct {
+	from, to   reduce.Case
+	experiment check.Experiment
 }
 
 func (t *Triager) log(message string) {
@@ -80,6 +89,18 @@ func (t *Triager) triage(ctx context.Context, f *Finding) error {
 	if err != nil {
 		return err
 	}
+	// Another subject may have been named than the one that the finding came from.
+	f.record(t.Subject)
+	if err := s.finish(ctx, f); err != nil {
+		return err
+	}
+	s.lookAgain(ctx, f)
+	f.improveReproducer(ctx)
+	return nil
+}
+
+// finish does the work on a case that has been confirmed, and records the result in f.
+func (s *session) finish(ctx context.Context, f *Finding) (err error) {
 	if !s.last.Batched {
 		err = s.work(ctx)
 	}
@@ -91,7 +112,7 @@ func (t *Triager) triage(ctx context.Context, f *Finding) error {
 	}
 	s.record.Experiment, s.record.Function, s.record.After = s.experiment, s.last.Function, s.best.Size()
 	f.conclude(s.record, place(s.experiment, s.record.Pass), s.last)
-	f.improveReproducer(ctx, s.experiment, s.last)
+	s.tryKnown(ctx, f)
 	return nil
 }
 
@@ -232,21 +253,24 @@ func (s *session) work(ctx context.Context) error {
 }
 
 func (s *session) reduce(ctx context.Context) (err error) {
-	before := s.best.Size()
-	s.best, err = reduce.Reduce(ctx, s.best, s.oracle)
-	s.log(fmt.Sprintf("reduced from %d to %d instructions", before, s.best.Size()))
+	s.shrunk = &shrinking{from: s.best, experiment: s.experiment}
+	s.best, err = reduce.Reduce(ctx, s.best, s.oracle, asPlainAs(s.best, s.experiment))
+	s.shrunk.to = s.best
+	s.log(fmt.Sprintf("reduced from %d to %d instructions", s.shrunk.from.Size(), s.best.Size()))
 	return err
 }
 
-// polish names the function plainly, and looks afresh for the simplest counterexample.
+// polish names everything plainly, and looks afresh for the simplest counterexample.
 func (s *session) polish(ctx context.Context) error {
-	c := reduce.Tidy(s.best)
 	fresh := &oracle{subject: s.subject, experiment: s.experiment, options: s.Options, tries: s.tries, last: s.last}
 	fresh.options.Timeout = s.shortTimeout()
 	if example := s.last.Counterexample; example != nil {
-		fresh.last.Counterexample = &check.Counterexample{Check: example.Check}
+		fresh.last.Counterexample = &check.Counterexample{Check: example.Check, Detail: example.Detail, Inputs: example.Inputs}
 	}
-	for _, o := range []*oracle{fresh, s.oracle} {
+	// The input that is known may need the old names.
+	renamed, named := reduce.Rename(s.best, cause.IsLibrary), reduce.Tidy(s.best)
+	for i, c := range []reduce.Case{renamed, renamed, named} {
+		o := []*oracle{fresh, s.oracle, s.oracle}[i]
 		if ok, err := o.Confirm(ctx, c); ok || err != nil {
 			if ok {
 				s.best, s.last = c, o.last
@@ -265,7 +289,8 @@ func (s *session) tryReleases(ctx context.Context) error {
 	}
 	s.record.WrongIn = []ir.Release{s.subject.Release()}
 	for _, subject := range s.Releases {
-		if subject.Release() == s.subject.Release() {
+		own := subject.Release() == s.subject.Release()
+		if own && subject != s.stock() {
 			continue
 		}
 		o := *s.oracle
@@ -275,6 +300,8 @@ func (s *session) tryReleases(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil || len(results) != 1: // it lacks the pass or an option
+		case own:
+			s.record.StockIsRight = results[0].Checked() && !results[0].Verdict.IsFinding()
 		case results[0].Verdict == s.last.Verdict:
 			s.record.WrongIn = append(s.record.WrongIn, subject.Release())
 		case results[0].Checked() && !results[0].Verdict.IsFinding():

@@ -41,12 +41,12 @@ type checkCmd struct {
 	Files []string `arg:"" name:"file" help:"Files or folders of IR (.ll or .bc), files of C, C++ or Rust, or a compile_commands.json; - is standard input."`
 	compilerFlags
 	Lit      bool   `help:"Take the files for LLVM's tests, and follow their RUN lines."`
-	Known    string `placeholder:"FILE" help:"Known issues: a file or a folder of them, or shipped. What they explain does not set the exit status."`
 	Function string `placeholder:"NAME" help:"Check only this function."`
 	Require  string `enum:",proved" default:"" placeholder:"proved" help:"Exit with 1 on any weaker verdict."`
 	Bisect   bool   `help:"Exit as git bisect run expects: 1 wrong or crash, 0 checked, else 125."`
 	JSON     bool   `name:"json" help:"Print one JSON object a line."`
 	Seed     uint64 `placeholder:"N" help:"Seed for the choice of inputs."`
+	knownFlag
 	subjectFlags
 	baselineFlag
 	oracleFlags
@@ -112,8 +112,9 @@ func (cmd *checkCmd) check(ctx context.Context) error {
 	}
 
 	out := newResultPrinter(subject.Name(), cmd.JSON)
-	out.explain = func(file started, r check.Result) *reports.Issue {
-		return (&reports.Triager{Subject: subject, Options: cmd.oracle(), Known: known}).Explain(ctx, file.experiment, r)
+	if known != nil {
+		triager := reports.Triager{Subject: subject, Options: cmd.oracle(), Known: known, Releases: check.Installed(ctx)}
+		out.explain = func(file started, r check.Result) *reports.Issue { return triager.Explain(ctx, file.experiment, r) }
 	}
 	for parts := range ordered.Map(inputs, 2*int(cmd.Jobs)-1, func(in input) []started {
 		if cmd.Lit {

@@ -31,7 +31,7 @@ type fuzzCmd struct {
 	TriageShare share            `default:"${triageShare}" placeholder:"F" help:"The most of the time to spend on triage. Default: ${default}."`
 	SolverShare share            `default:"${solverShare}" placeholder:"F" help:"The most of the time to spend in the solver. Default: ${default}."`
 	JSON        bool             `name:"json" help:"Print a JSON object for each finding, and a summary last."`
-	knownFlag
+	newsFlags
 	subjectFlags
 	baselineFlag
 	oracleFlags
@@ -48,9 +48,23 @@ func (s share) Validate() error {
 	return errors.New("must be from 0 to 1")
 }
 
-// knownFlag names the known-issues file.
+// knownFlag names issues that do not set the exit status.
 type knownFlag struct {
-	Known string `placeholder:"FILE" help:"A known-issues file; only groups that it lacks make the exit status 1."`
+	Known string `placeholder:"PATH" help:"Known issues, which do not set the exit status: a file of them, a folder of findings, or shipped."`
+}
+
+// newsFlags say what fails a campaign.
+type newsFlags struct {
+	knownFlag
+	NoShippedKnown bool             `help:"Count the bugs of LLVM that irrefute ships as known issues as new."`
+	FailOn         reports.Severity `placeholder:"LEVEL" help:"Exit with 1 only for a new group at least so grave: c, value, poison or crash. Default: crash."`
+}
+
+func (f newsFlags) issues() (reports.Issues, error) {
+	if f.NoShippedKnown {
+		return reports.ReadIssues(f.Known)
+	}
+	return reports.WithShipped(f.Known)
 }
 
 func (cmd *fuzzCmd) Run(ctx context.Context) error {
@@ -60,7 +74,7 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	known, err := reports.ReadIssues(cmd.Known)
+	known, err := cmd.issues()
 	if err != nil {
 		return err
 	}
@@ -68,13 +82,13 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 	if oracle.Baseline, err = cmd.baseline(ctx); err != nil {
 		return err
 	}
-	view := &campaignView{json: cmd.JSON, total: time.Duration(cmd.Time), animate: term.IsTerminal(int(os.Stderr.Fd()))}
+	view := &campaignView{json: cmd.JSON, known: known, total: time.Duration(cmd.Time), animate: term.IsTerminal(int(os.Stderr.Fd()))}
 	summary, err := fuzz.Campaign{
 		Subject: subject, Passes: cmd.Passes, Targets: cmd.Target, OptArgs: cmd.OptArg, LLCArgs: cmd.LLCArg,
 		Corpus: cmd.Corpus, Generators: cmd.Generator,
 		Time: time.Duration(cmd.Time), Batches: int(cmd.Batches), Jobs: int(cmd.Jobs), Seed: cmd.Seed, Shard: cmd.Shard, Out: cmd.Out,
 		Oracle: oracle, TriageShare: float64(cmd.TriageShare), SolverShare: float64(cmd.SolverShare),
-		Known: known, Observer: view,
+		Known: known, FailOn: cmd.FailOn, Observer: view,
 	}.Run(ctx)
 	if summary != nil {
 		err = errors.Join(err, prove.RecordFired(cmd.Out, fired.Counts()), view.summarize(summary, cmd.Out))
@@ -83,7 +97,7 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 		complain(err)
 		return statusUsage
 	}
-	if err == nil && summary.New > 0 {
+	if err == nil && summary.Failing > 0 {
 		return statusFinding
 	}
 	return err
@@ -92,6 +106,7 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 // campaignView shows a campaign as it goes.
 type campaignView struct {
 	json, animate bool
+	known         reports.Issues
 	total         time.Duration
 	lastLine      float64 // when progress was last printed, if it is not animated
 }
@@ -110,7 +125,7 @@ func (v *campaignView) Note(message string) {
 func (v *campaignView) Finding(f *reports.Finding) {
 	v.clear()
 	// A reader that has gone away must not stop the campaign; the summary reports it.
-	_ = printFinding(f, v.json)
+	_ = printFinding(f, v.known, v.json)
 }
 
 func (v *campaignView) Progress(t reports.Totals) {

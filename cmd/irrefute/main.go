@@ -54,10 +54,18 @@ const (
 func (s status) Error() string { return "exit status " + strconv.Itoa(int(s)) }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endings()...)
 	// After the first signal, a second one kills us.
 	context.AfterFunc(ctx, stop)
 	os.Exit(int(execute(ctx, os.Args[1:])))
+}
+
+// endings are the signals after which a command saves its work and stops. Under nohup, a hangup is none of them.
+func endings() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 func execute(ctx context.Context, args []string) status {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/ordered"
@@ -27,23 +26,24 @@ func readStores(dirs ...string) (*reports.Contents, error) {
 	return contents, nil
 }
 
-// refusal is the status for contents that held something of a newer format: the answer is then not whole.
+// refusal is the status for contents that held something damaged, or of a newer format: the answer is then not whole.
 func refusal(contents *reports.Contents) status {
-	if slices.ContainsFunc(contents.Skipped, func(err error) bool { return errors.Is(err, reports.ErrNewerFormat) }) {
+	if contents.Skipped != nil {
 		return statusUsage
 	}
 	return statusOK
 }
 
 type reportCmd struct {
-	Dirs []string `arg:"" name:"dir" help:"Folders that fuzz or triage wrote to."`
-	Out  string   `placeholder:"DIR" help:"Where to write report.md and report.html. Default: the first folder."`
-	JSON bool     `name:"json" help:"Print a JSON object for each group."`
-	knownFlag
+	Dirs   []string `arg:"" name:"dir" help:"Folders that fuzz or triage wrote to."`
+	Out    string   `placeholder:"DIR" help:"Where to write report.md and report.html. Default: the first folder."`
+	JSON   bool     `name:"json" help:"Print a JSON object for each group."`
+	Accept string   `placeholder:"FILE" help:"Add the reduced findings of the new groups to this known-issues file."`
+	newsFlags
 }
 
 func (cmd *reportCmd) Run() error {
-	known, err := reports.ReadIssues(cmd.Known)
+	known, err := cmd.issues()
 	if err != nil {
 		return err
 	}
@@ -66,16 +66,30 @@ func (cmd *reportCmd) Run() error {
 		}
 	}
 	fmt.Fprintf(os.Stderr, "%s\nwrote %s and %s\n", report.Headline(), markdownPath, pagePath)
-	if report.New() > 0 {
+	for _, warning := range report.Warnings()[:len(report.Warnings())-len(report.Damaged)] {
+		note(warning)
+	}
+	if cmd.Accept != "" {
+		accepted, err := report.Accept(cmd.Accept)
+		if err != nil {
+			return err
+		}
+		note(fmt.Sprintf("added %s to %s", text.Count(accepted, "group"), cmd.Accept))
+	}
+	if report.New(cmd.FailOn) > 0 {
 		return max(statusFinding, refusal(contents))
 	}
 	return refusal(contents)
 }
 
 func (cmd *reportCmd) print(g *reports.Group) error {
-	lead := g.Lead()
+	lead, issue := g.Lead(), cmp.Or(g.Known, &reports.Issue{})
 	if !cmd.JSON {
-		_, err := fmt.Println(text.Printable(fmt.Sprintf("%5d× %-8s %s\n       %s  %v", g.Count(), g.Status(), lead.Title(), lead.Dir, lead.GroupedBy())))
+		title := lead.Title()
+		if !lead.IsReduced() {
+			title += "; not yet reduced"
+		}
+		_, err := fmt.Println(text.Printable(fmt.Sprintf("%5d× %-8s %-6s %s\n       %s  %v", g.Count(), g.Status(), lead.Severity(), title, lead.Dir, cmp.Or(issue.Name, lead.GroupedBy().String()))))
 		return err
 	}
 	var ids []string
@@ -86,11 +100,14 @@ func (cmd *reportCmd) print(g *reports.Group) error {
 		Title     string            `json:"title"`
 		Verdict   check.Verdict     `json:"verdict"`
 		Status    string            `json:"status"`
+		Known     string            `json:"known,omitempty"`
+		Severity  reports.Severity  `json:"severity"`
+		Reduced   bool              `json:"reduced"`
 		Count     int               `json:"count"`
 		Signature reports.Signature `json:"signature"`
 		Dir       string            `json:"dir"`
 		Findings  []string          `json:"findings"`
-	}{lead.Title(), lead.Verdict, g.Status(), g.Count(), lead.GroupedBy(), lead.Dir, ids})
+	}{lead.Title(), lead.Verdict, g.Status(), issue.Name, lead.Severity(), lead.IsReduced(), g.Count(), lead.GroupedBy(), lead.Dir, ids})
 }
 
 type replayCmd struct {
@@ -123,19 +140,18 @@ func (cmd *replayCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	subjects := map[string]check.Subject{}
-	for _, f := range contents.Findings {
-		if subjects[f.Subject] == nil {
-			if subjects[f.Subject], err = cmd.subjectFor(ctx, f); err != nil {
-				return err
-			}
-		}
+	subjectFor, err := cmd.subjects(ctx)
+	if err != nil {
+		return err
 	}
 	exit, states := refusal(contents), map[reports.State]int{}
 	for r := range ordered.Map(contents.Findings, int(cmd.Jobs), func(f *reports.Finding) replayed {
-		subject := subjects[f.Subject]
-		r := replayed{ID: f.ID, Dir: f.Dir, Title: f.Title(), Known: known.Find(f.Signature) != nil, Subject: subject.Name()}
-		r.State, r.Result, r.err = f.Replay(ctx, subject, cmd.plainOracle())
+		r := replayed{ID: f.ID, Dir: f.Dir, Title: f.Title(), Known: known.Explaining(f) != nil, Subject: f.Subject}
+		subject, err := subjectFor(f)
+		if r.err = err; err == nil {
+			r.Subject = subject.Name()
+			r.State, r.Result, r.err = f.Replay(ctx, subject, cmd.plainOracle())
+		}
 		return r
 	}) {
 		if ctx.Err() != nil {
@@ -144,6 +160,9 @@ func (cmd *replayCmd) Run(ctx context.Context) error {
 		if r.err != nil {
 			complain(fmt.Errorf("skipping %s: %w", r.Dir, r.err))
 			r.State, r.Verdict, r.Reason = reports.Undecided, check.Unknown, r.err.Error()
+			if !cmd.chosen() { // Another build may lack the finding's pass or option.
+				exit = statusUsage
+			}
 		}
 		if states[r.State]++; r.State == reports.Failing && !r.Known {
 			exit = max(exit, statusFinding)
@@ -156,11 +175,13 @@ func (cmd *replayCmd) Run(ctx context.Context) error {
 	return exit
 }
 
-func (cmd *replayCmd) subjectFor(ctx context.Context, f *reports.Finding) (check.Subject, error) {
-	if cmd.chosen() {
-		return cmd.subject(ctx)
+// subjects returns what gives each finding its subject: the one that is named, or else its own.
+func (f subjectFlags) subjects(ctx context.Context) (func(*reports.Finding) (check.Subject, error), error) {
+	if !f.chosen() {
+		return reports.OwnSubjects(context.WithoutCancel(ctx)), nil
 	}
-	return f.OwnSubject(ctx)
+	subject, err := f.subject(ctx)
+	return func(*reports.Finding) (check.Subject, error) { return subject, nil }, err
 }
 
 func (cmd *replayCmd) print(r replayed) error {

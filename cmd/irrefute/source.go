@@ -111,6 +111,7 @@ type started struct {
 	// experiment and source are what a finding records.
 	experiment check.Experiment
 	source     *check.Source
+	file       string
 	err        error
 	// fatal is set if the error is not the file's own.
 	fatal bool
@@ -138,6 +139,9 @@ func (f compilerFlags) start(ctx context.Context, c *check.Checker, judge judge,
 	default:
 		if s.source, s.err = translate(ctx, c, *in.source); s.err != nil {
 			return s
+		}
+		if s.file = in.source.Path; !filepath.IsAbs(s.file) {
+			s.file = filepath.Join(in.source.Dir, s.file)
 		}
 		if s.experiment = s.source.Experiment(s.experiment); whole && f.Target == "" && check.IsProgram(s.source.Module.Function("main")) {
 			var r check.Result

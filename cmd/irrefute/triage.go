@@ -24,19 +24,25 @@ type triageCmd struct {
 	Test     string `placeholder:"SCRIPT" help:"Reduce while SCRIPT FILE exits with 0, in place of the oracle."`
 	Out      string `placeholder:"DIR" help:"The folder for findings. Default: out, or the one that the input is in."`
 	JSON     bool   `name:"json" help:"Print one JSON object a line."`
+	Known    string `placeholder:"PATH" help:"Known issues to compare the findings with, beside the shipped ones."`
 	subjectFlags
 	baselineFlag
 	oracleFlags
 	jobsFlag
 
-	// unreadable is set if a file of a compilation database could not be compiled.
+	// unreadable is set if a finding is damaged, or a file of a compilation database could not be compiled.
 	unreadable bool
 	options    check.Options
+	// known only labels the findings.
+	known reports.Issues
 }
 
 func (cmd *triageCmd) Run(ctx context.Context) error {
 	subject, err := cmd.subject(ctx)
 	if err != nil {
+		return err
+	}
+	if cmd.known, err = reports.WithShipped(cmd.Known); err != nil {
 		return err
 	}
 	cmd.options = cmd.oracle()
@@ -52,14 +58,16 @@ func (cmd *triageCmd) Run(ctx context.Context) error {
 	} else {
 		findings, err = cmd.confirm(ctx, subject)
 	}
-	if err != nil || len(findings) == 0 {
+	if err == nil && len(findings) == 0 && cmd.unreadable {
+		return statusUsage
+	} else if err != nil || len(findings) == 0 {
 		return err
 	}
 	store, err := reports.Create(cmp.Or(cmd.Out, home))
 	if err != nil {
 		return err
 	}
-	releases := check.Installed(ctx)
+	releases, own := check.Installed(ctx), reports.OwnSubjects(context.WithoutCancel(ctx))
 	type outcome struct {
 		*reports.Finding
 		err error
@@ -69,7 +77,14 @@ func (cmd *triageCmd) Run(ctx context.Context) error {
 		exit = statusUsage
 	}
 	for done := range ordered.Map(findings, int(cmd.Jobs), func(f *reports.Finding) outcome {
-		return outcome{f, cmd.triage(ctx, f, subject, releases, store)}
+		subject, err := subject, error(nil)
+		if f.Dir != "" && !cmd.chosen() {
+			subject, err = own(f)
+		}
+		if err == nil {
+			err = cmd.triage(ctx, f, subject, releases, store)
+		}
+		return outcome{f, err}
 	}) {
 		switch {
 		case errors.Is(done.err, reports.ErrGone):
@@ -84,7 +99,7 @@ func (cmd *triageCmd) Run(ctx context.Context) error {
 			if exit != statusUsage && (done.Baseline == "" || cmd.Baseline == nil) {
 				exit = statusFinding
 			}
-			if err := printFinding(done.Finding, cmd.JSON); err != nil {
+			if err := printFinding(done.Finding, cmd.known, cmd.JSON); err != nil {
 				return err
 			}
 		}
@@ -94,14 +109,8 @@ func (cmd *triageCmd) Run(ctx context.Context) error {
 
 // triage saves what it has even if it is interrupted.
 func (cmd *triageCmd) triage(ctx context.Context, f *reports.Finding, subject check.Subject, releases []check.Subject, store *reports.Store) error {
-	if f.Dir != "" && !cmd.chosen() {
-		var err error
-		if subject, err = f.OwnSubject(context.WithoutCancel(ctx)); err != nil {
-			return err
-		}
-	}
 	if f.Test == "" {
-		triager := reports.Triager{Subject: subject, Options: cmd.options, Releases: releases, Log: func(message string) {
+		triager := reports.Triager{Subject: subject, Options: cmd.options, Releases: releases, Known: cmd.known, Log: func(message string) {
 			fmt.Fprintln(os.Stderr, text.Printable(symbol(f.Function)+": "+message))
 		}}
 		if err := triager.Triage(ctx, f); err != nil && ctx.Err() == nil {
@@ -120,11 +129,8 @@ func (cmd *triageCmd) stored() ([]*reports.Finding, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	if !reports.IsFinding(cmd.Input) {
+	if cmd.unreadable = contents.Skipped != nil; !reports.IsFinding(cmd.Input) {
 		return slices.DeleteFunc(contents.Findings, (*reports.Finding).IsReduced), cmd.Input, nil
-	}
-	if len(contents.Findings) == 0 {
-		return nil, "", statusUsage
 	}
 	home := "out"
 	if parent, err := filepath.Abs(filepath.Join(cmd.Input, "..")); err == nil && filepath.Base(parent) == "findings" {
@@ -204,6 +210,7 @@ func (s started) finding(subject check.Subject, r check.Result) *reports.Finding
 	f := reports.NewFinding(subject, s.experiment, r)
 	if s.source != nil {
 		f.FrontEnd = s.source.Command
+		f.KeepProgram(s.file)
 	}
 	return f
 }
@@ -241,13 +248,15 @@ func (cmd *triageCmd) acquit(subject check.Subject, results []fileResult) error 
 	return nil
 }
 
-func printFinding(f *reports.Finding, asJSON bool) error {
+func printFinding(f *reports.Finding, known reports.Issues, asJSON bool) error {
+	issue := cmp.Or(known.Explaining(f), &reports.Issue{})
 	if asJSON {
 		return jsonLines().Encode(struct {
 			*reports.Finding
 			Dir   string `json:"dir"`
 			Title string `json:"title"`
-		}{f, f.Dir, f.Title()})
+			Known string `json:"known,omitempty"`
+		}{f, f.Dir, f.Title(), issue.Name})
 	}
 	line := fmt.Sprintf("%s: %s: %s", f.Dir, f.Verdict, f.Title())
 	if t := f.Triage; t != nil {
@@ -255,6 +264,9 @@ func printFinding(f *reports.Finding, asJSON bool) error {
 	}
 	if f.Baseline != "" {
 		line += "; also with the baseline, " + f.Baseline
+	}
+	if issue.Name != "" {
+		line += "; known as " + issue.Name
 	}
 	_, err := fmt.Println(text.Printable(line))
 	return err

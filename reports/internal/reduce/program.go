@@ -38,9 +38,10 @@ type step func(*program)
 // synthetic begins the names that label gives.
 const synthetic = "v"
 
-// label gives each instruction a Line, and each value and symbol a name, of its own.
+// label gives each value and symbol a name of its own, and a Line below zero to each instruction that reduction has made.
 func label(m *ir.Module) {
 	var line int32
+	lines := map[int32]bool{}
 	for s := range m.Symbols() {
 		for n := 0; s.Info().Name == ""; n++ {
 			if name := "g" + strconv.Itoa(n); m.Lookup(name) == nil {
@@ -61,8 +62,11 @@ func label(m *ir.Module) {
 			claim(&p.Name)
 		}
 		for in := range f.Instrs() {
-			line++
-			in.Line = line
+			if in.Line <= 0 || lines[in.Line] {
+				line--
+				in.Line = line
+			}
+			lines[in.Line] = true
 			if !in.Type().IsVoid() {
 				claim(&in.Name)
 			}

@@ -11,6 +11,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/edit"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/interp"
@@ -41,14 +42,45 @@ const (
 // for every value. Reduce needs a case in this form.
 func Label(c Case) Case {
 	m := c.Module.Extract(meaning.Roots(c.Module.Function(c.Function))...)
+	var line int32
+	for _, f := range m.Functions {
+		for in := range f.Instrs() {
+			line++
+			in.Line = line
+		}
+	}
 	label(m)
 	return Case{m, c.Function}
 }
 
-// Reduce returns the smallest case that it can find. With an error, such as
-// the end of ctx, it returns the best so far.
-func Reduce(ctx context.Context, c Case, fails Predicate) (Case, error) {
-	r := &reducer{fails: fails, best: c, cost: costOf(c.Module), passed: map[[sha256.Size]byte]bool{}}
+// Without returns a case in which the instructions that are left in its reduced form are gone, and their values are parameters.
+func Without(c, reduced Case) (rest Case, cut bool) {
+	left := map[int32]bool{}
+	for _, f := range reduced.Module.Functions {
+		for in := range f.Instrs() {
+			left[in.Line] = true
+		}
+	}
+	steps := eachInstr(view{Case: c}, func(in *ir.Instr) []step {
+		return when(left[in.Line] && !in.Op.IsTerminator() && !in.Op.IsPad(), in, func(p *program, in *ir.Instr) {
+			switch {
+			case len(in.Uses()) == 0:
+				in.Erase()
+			case in.Parent().Parent() == p.root():
+				edit.Replace(in, edit.AddParam(p.root(), in.Name, in.Type()))
+			default:
+				edit.Replace(in, ir.Zero(in.Type()))
+			}
+		})
+	})
+	rest, valid := apply(c, steps)
+	return rest, valid && steps != nil
+}
+
+// Reduce returns the smallest case that it can find among those that are allowed, which are
+// all if that is nil. With an error, such as the end of ctx, it returns the best so far.
+func Reduce(ctx context.Context, c Case, fails Predicate, allowed func(Case) bool) (Case, error) {
+	r := &reducer{fails: fails, allowed: allowed, best: c, cost: costOf(c.Module), passed: map[[sha256.Size]byte]bool{}}
 	for level := 0; level < len(levels); {
 		before := r.cost
 		for _, s := range strategies() {
@@ -72,9 +104,10 @@ func Reduce(ctx context.Context, c Case, fails Predicate) (Case, error) {
 var levels = [...]int{8, 48, 400, 1 << 30}
 
 type reducer struct {
-	fails Predicate
-	best  Case
-	cost  cost
+	fails   Predicate
+	allowed func(Case) bool
+	best    Case
+	cost    cost
 	// passed has the cases in which the fault did not show.
 	passed map[[sha256.Size]byte]bool
 }
@@ -124,7 +157,7 @@ func (r *reducer) candidate(steps []step) (candidate, bool) {
 		return candidate{}, false
 	}
 	c := candidate{Case: edited, steps: steps, cost: costOf(edited.Module)}
-	if c.cost.compare(r.cost) >= 0 {
+	if c.cost.compare(r.cost) >= 0 || r.allowed != nil && !r.allowed(edited) {
 		return c, false
 	}
 	c.hash = sha256.Sum256(append(asm.Print(edited.Module), edited.Function...))

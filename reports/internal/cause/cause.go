@@ -1,0 +1,110 @@
+// Package cause says what a reduced case shows about the fault behind it, and
+// whether another case shows the same.
+//
+// Reduction has taken away all that the fault can do without. So what is left, down
+// to a flag or an odd width, is something that it needs, or the scaffolding that makes it visible.
+package cause
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/meaning"
+)
+
+// Evidence is what a case shows. Each list is sorted.
+type Evidence struct {
+	// Operations are those of the source, with one name for those that a compiler usually treats alike.
+	Operations []string
+	// Conditions are its unusual types, constants, flags and attributes.
+	Conditions []string
+	// Rewrite is nil unless an optimizer is at fault.
+	*Rewrite
+}
+
+// Of returns the evidence of a source, and of what an optimizer made of it unless that is nil.
+func Of(source, target *ir.Function) *Evidence {
+	e, operations := &Evidence{Conditions: Conditions(source)}, set{}
+	for in := range instrs(source) {
+		if name := family(in); name != "" {
+			operations.add(name)
+		}
+	}
+	if e.Operations = operations.sorted(); target != nil {
+		e.Rewrite = between(source, target)
+	}
+	return e
+}
+
+// operation is an instruction's own name, or that of the intrinsic or library function that it calls.
+func operation(in *ir.Instr) string {
+	switch callee := in.CalledFunction(); {
+	case instrKind(in) == "":
+		return ""
+	case in.Intrinsic() != ir.NoIntrinsic:
+		return strings.TrimPrefix(in.Intrinsic().String(), "llvm.")
+	case callee != nil && (callee.IsIntrinsic() || IsLibrary(callee)):
+		return strings.TrimPrefix(callee.Name, "llvm.")
+	}
+	return in.Op.String()
+}
+
+// IsLibrary reports whether a compiler knows a function by its name.
+func IsLibrary(f *ir.Function) bool {
+	_, known := meaning.LibraryOf(f)
+	return known
+}
+
+var siblings = map[string]string{
+	"memmove": "memcpy", "cttz": "ctlz", "llrint": "lround", "llround": "lround", "lrint": "lround", "fptoui_sat": "fptosi_sat",
+	"sext": "zext", "invoke": "call", "fmuladd": "fma",
+}
+
+// family is one name for the operations that a fault seldom tells apart.
+func family(in *ir.Instr) string {
+	kind := instrKind(in)
+	if kind == "call" {
+		return operation(in)
+	}
+	return cmp.Or(siblings[kind], kind)
+}
+
+// scaffolding only carries values to where a fault strikes, or from there to where it is seen.
+var scaffolding = strings.Fields(`alloca bitcast br call extractelement extractvalue freeze getelementptr insertelement insertvalue
+	landingpad lifetime_end lifetime_start load phi resume shufflevector store trunc unreachable zext`)
+
+// Core returns the operations that are not scaffolding, or all if there are none.
+func (e *Evidence) Core() []string {
+	if core := without(e.Operations, scaffolding); len(core) > 0 {
+		return core
+	}
+	return e.Operations
+}
+
+func without(words, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(others, word) })
+}
+
+func within(words, others []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(others, word) })
+}
+
+// MayHold reports whether a case, reduced or not, has all that the fault of e needs.
+func (e *Evidence) MayHold(other *Evidence) bool {
+	return within(e.Core(), other.Operations) && within(e.Conditions, other.Conditions)
+}
+
+// Explains reports whether another reduced case needs what e does and little else, and was rewritten in the same way.
+func (e *Evidence) Explains(other *Evidence) bool {
+	switch {
+	case (e.Rewrite == nil) != (other.Rewrite == nil):
+		return false
+	case e.Rewrite != nil:
+		return within(e.Conditions, other.Conditions) && e.isLike(other.Rewrite)
+	}
+	// A case that needs no unusual thing gives nothing but its operations to go by.
+	mostExtra := min(len(e.Conditions), 1)
+	return e.MayHold(other) && len(without(without(other.Operations, scaffolding), e.Operations)) <= mostExtra
+}

@@ -1,0 +1,3 @@
+package reports
+
+const oneIssue = ""

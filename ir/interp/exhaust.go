@@ -36,7 +36,7 @@ func (p *Program) argumentLanes() ([]laneShape, bool) {
 			lanes = append(lanes, l)
 		}
 	}
-	return lanes, !p.needs.Scalable
+	return lanes, !p.Needs().Scalable
 }
 
 // Space returns how many inputs Exhaust would try and a rough cost of that in
@@ -44,7 +44,7 @@ func (p *Program) argumentLanes() ([]laneShape, bool) {
 func (p *Pair) Space() (inputs, nanoseconds uint64, ok bool) {
 	source, target := p.source.program, p.target.program
 	lanes, ok := source.argumentLanes()
-	if !ok || target.needs.Scalable {
+	if !ok || target.Needs().Scalable {
 		return 0, 0, false
 	}
 	inputs = 1

@@ -2,17 +2,23 @@ package interp
 
 import "slices"
 
+// Observer compares a program with runs of its machine code. It belongs to one goroutine at a time.
+type Observer struct{ pair *Pair }
+
+// NewObserver prepares that comparison.
+func NewObserver(p *Program) Observer {
+	pair := newPair(p, p)
+	pair.observed, pair.source.anyNaN, pair.Insistent = true, true, true
+	return Observer{pair}
+}
+
 // Admits decides whether the program could have done what machine code was
 // seen to do. Of seen it reads Ending (Undefined for a fault), Reason, Result,
 // Memory, and the Callee, Args and Memory of the Calls of kind EventCall.
 // Objects that are left out are not compared. Pointers may be bare addresses.
 // A NaN result may have any payload. The verdict is Unmatched where the program has too many choices to try.
-func (p *Program) Admits(in *Input, seen *Outcome) Result {
-	if p.observer == nil {
-		p.observer = newPair(p, p)
-		p.observer.observed, p.observer.source.anyNaN, p.observer.Insistent = true, true, true
-	}
-	pair := p.observer
+func (o Observer) Admits(in *Input, seen *Outcome) Result {
+	pair := o.pair
 	pair.journal.reset()
 	pair.relied = 0
 	pair.runSource(in, policy{few: pair.Budget * sourceFactor})

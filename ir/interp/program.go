@@ -85,7 +85,6 @@ type Program struct {
 	steps      int
 
 	alone    *machine
-	observer *Pair
 	coverage *Coverage
 }
 

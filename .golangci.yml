@@ -48,7 +48,7 @@ linters:
         ir:
           files: ["${base-path}/ir/**", "!$test"]
           list-mode: lax
-          allow: [github.com/irrefute/irrefute/ir]
+          allow: [github.com/irrefute/irrefute/internal/analysis, github.com/irrefute/irrefute/internal/spec, github.com/irrefute/irrefute/ir]
           deny: *ours
         smt:
           files: ["${base-path}/smt/**", "!$test"]
@@ -73,14 +73,6 @@ linters:
             - github.com/irrefute/irrefute/backends
             - github.com/irrefute/irrefute/internal
             - github.com/irrefute/irrefute/ir
-          deny: *ours
-        llvm:
-          files: ["${base-path}/llvm/**", "!$test"]
-          list-mode: lax
-          allow:
-            - github.com/irrefute/irrefute/internal
-            - github.com/irrefute/irrefute/ir
-            - github.com/irrefute/irrefute/llvm
           deny: *ours
         corpus:
           files: ["${base-path}/corpus/**", "!$test"]

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/irrefute/irrefute/backends/bpf"
+	"github.com/irrefute/irrefute/backends/internal/codegen/bpf"
+	"github.com/irrefute/irrefute/backends/internal/codegen/mips"
+	"github.com/irrefute/irrefute/backends/internal/codegen/x86"
 	"github.com/irrefute/irrefute/backends/internal/lower"
 	"github.com/irrefute/irrefute/backends/internal/mir"
 	"github.com/irrefute/irrefute/backends/internal/object"
 	"github.com/irrefute/irrefute/backends/internal/regalloc"
-	"github.com/irrefute/irrefute/backends/mips"
-	"github.com/irrefute/irrefute/backends/x86"
 	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/ir"
 )

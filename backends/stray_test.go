@@ -18,11 +18,11 @@ import (
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // victim has a function to plant code in, between two that share its process.

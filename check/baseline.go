@@ -8,9 +8,9 @@ import (
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check/internal/identical"
 	"github.com/irrefute/irrefute/check/internal/standin"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // askBaseline sets Baseline in each finding and suspect of an experiment that Options.Baseline has too.
@@ -102,7 +102,7 @@ func (w *worker) differsOn(source, target *ir.Function, example *Counterexample)
 		return false
 	}
 	verdict := in.pair.Compare(example.Difference.Input).Verdict
-	return verdict == interp.Differs || verdict == interp.Suspect || verdict == interp.Unmatched
+	return verdict == compare.Differs || verdict == compare.Suspect || verdict == compare.Unmatched
 }
 
 // Differing returns the units of m for which the subject and Options.Baseline write other code.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // batch is a module that a subject is given, and the functions in it that are checked.

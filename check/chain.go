@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // A unit is judged with all that it reaches, so a long chain of calls between units would cost

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/irrefute/irrefute/check/internal/standin"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 

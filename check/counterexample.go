@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // Check names the part of refinement that failed.
@@ -29,7 +31,7 @@ type Counterexample struct {
 	Source Run  `json:"source"`
 	Target Run  `json:"target"`
 	// Difference is the same in the interpreter's terms. It is not stored.
-	Difference *interp.Difference `json:"-"`
+	Difference *compare.Difference `json:"-"`
 }
 
 // StartsWithPoison reports whether the caller or a callee has put poison in memory. LLVM knowingly
@@ -39,10 +41,10 @@ func (c *Counterexample) StartsWithPoison() bool {
 		return false
 	}
 	in := c.Difference.Input
-	return slices.ContainsFunc(in.Objects, func(o interp.Object) bool { return slices.Contains(o.Poison, true) }) ||
-		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return slices.Contains(g.Poison, true) }) ||
-		slices.ContainsFunc(in.World.Replies, func(r interp.Reply) bool {
-			return slices.ContainsFunc(r.Writes, func(w interp.Write) bool { return slices.Contains(w.Poison, true) })
+	return slices.ContainsFunc(in.Objects, func(o runs.Object) bool { return slices.Contains(o.Poison, true) }) ||
+		slices.ContainsFunc(in.Globals, func(g runs.GlobalInput) bool { return slices.Contains(g.Poison, true) }) ||
+		slices.ContainsFunc(in.World.Replies, func(r runs.Reply) bool {
+			return slices.ContainsFunc(r.Writes, func(w runs.Write) bool { return slices.Contains(w.Poison, true) })
 		})
 }
 
@@ -65,7 +67,7 @@ const traceEnds = 40
 
 // explain writes a difference down. Where the target was machine code, source
 // is passed for it too.
-func explain(source, target *interp.Program, d *interp.Difference) *Counterexample {
+func explain(source, target *interp.Program, d *compare.Difference) *Counterexample {
 	return &Counterexample{
 		Check:  Check(d.Check.String()),
 		Detail: d.Detail,
@@ -79,7 +81,7 @@ func explain(source, target *interp.Program, d *interp.Difference) *Counterexamp
 }
 
 // NewRun writes down an outcome of the program.
-func NewRun(p *interp.Program, o *interp.Outcome) Run {
+func NewRun(p *interp.Program, o *runs.Outcome) Run {
 	run := Run{Outcome: p.Summarize(o)}
 	names := map[*ir.Function]*asm.Scope{}
 	for i, step := range o.Trace {
@@ -139,8 +141,8 @@ func (r Run) String() string {
 }
 
 // undefinedAt says why and where a run was undefined; otherwise, if it took other choices, just why.
-func undefinedAt(o *interp.Outcome, why string) string {
-	if o.Ending != interp.Undefined || o.At == nil {
+func undefinedAt(o *runs.Outcome, why string) string {
+	if o.Ending != runs.Undefined || o.At == nil {
 		return why
 	}
 	f := o.At.Parent().Parent()

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -25,12 +27,12 @@ func (p *probes) evaluators(ctx context.Context, vscale int) func(*ir.Instr) int
 		if own == nil {
 			return nil
 		}
-		e := &evaluation{probe: own, target: p.codegen.Target, call: call, vscale: max(vscale, 1), known: map[string][]interp.Lane{}}
+		e := &evaluation{probe: own, target: p.codegen.Target, call: call, vscale: max(vscale, 1), known: map[string][]runs.Lane{}}
 		e.usual = p.executable.Function(own.function, nil, backends.Setting{VScale: vscale})
 		if e.contrary = e.usual; e.target.HasContrary() {
 			e.contrary = p.executable.Function(own.function, nil, backends.Setting{VScale: vscale, Contrary: true})
 		}
-		return func(args []interp.Lane) ([]interp.Lane, error) { return e.value(ctx, args) }
+		return func(args []runs.Lane) ([]runs.Lane, error) { return e.value(ctx, args) }
 	}
 }
 
@@ -42,7 +44,7 @@ type evaluation struct {
 	vscale          int
 	usual, contrary *backends.Function
 	// known has the results so far, since a comparison runs a function several times on one input.
-	known map[string][]interp.Lane
+	known map[string][]runs.Lane
 }
 
 // fillings is how many different values are tried for operands that are poison or undef.
@@ -50,41 +52,41 @@ const fillings = 8
 
 // value runs the intrinsic more than once. A lane that changes with what is put in
 // place of poison is poison. One that changes with anything else is undef.
-func (e *evaluation) value(ctx context.Context, args []interp.Lane) ([]interp.Lane, error) {
+func (e *evaluation) value(ctx context.Context, args []runs.Lane) ([]runs.Lane, error) {
 	key := fmt.Sprint(args)
 	if result, ok := e.known[key]; ok {
 		return result, nil
 	}
 	operands := e.operands(args)
-	variants, states := []*backends.Trial{e.trial(operands, interp.Defined, 0)}, []interp.State{interp.Defined}
-	for _, state := range []interp.State{interp.Undef, interp.Poison} {
-		for n := 1; n < fillings && slices.ContainsFunc(args, func(l interp.Lane) bool { return l.State == state }); n++ {
+	variants, states := []*backends.Trial{e.trial(operands, runs.Defined, 0)}, []runs.State{runs.Defined}
+	for _, state := range []runs.State{runs.Undef, runs.Poison} {
+		for n := 1; n < fillings && slices.ContainsFunc(args, func(l runs.Lane) bool { return l.State == state }); n++ {
 			variants, states = append(variants, e.trial(operands, state, n)), append(states, state)
 		}
 	}
-	again := e.trial(operands, interp.Defined, 0)
+	again := e.trial(operands, runs.Defined, 0)
 	again.Input.World.Seed++ // which gives the registers other junk
 	if err := errors.Join(e.usual.Run(ctx, variants), e.contrary.Run(ctx, []*backends.Trial{again})); err != nil {
 		return nil, err
 	}
-	variants, states = append(variants, again), append(states, interp.Undef)
-	var result []interp.Lane
+	variants, states = append(variants, again), append(states, runs.Undef)
+	var result []runs.Lane
 	for i, t := range variants {
-		if t.Seen == nil || t.Seen.Ending != interp.Returned {
+		if t.Seen == nil || t.Seen.Ending != runs.Returned {
 			return nil, e.failure(t)
 		}
 		if i == 0 {
 			result = t.Seen.Result
 		}
 		for lane := range result {
-			if !result[lane].Bits.Eq(t.Seen.Result[lane].Bits) && result[lane].State != interp.Poison {
+			if !result[lane].Bits.Eq(t.Seen.Result[lane].Bits) && result[lane].State != runs.Poison {
 				result[lane].State = states[i]
 			}
 		}
 	}
 	for lane := range result {
-		if len(operands) > 0 && len(operands[0]) == len(result) && e.target.LeavesOpen(e.name, operands[0][lane].State == interp.Defined && !operands[0][lane].Bits.IsZero()) {
-			result[lane].State = interp.Undef
+		if len(operands) > 0 && len(operands[0]) == len(result) && e.target.LeavesOpen(e.name, operands[0][lane].State == runs.Defined && !operands[0][lane].Bits.IsZero()) {
+			result[lane].State = runs.Undef
 		}
 	}
 	const mostKnown = 256
@@ -106,7 +108,7 @@ func (e *evaluation) failure(t *backends.Trial) error {
 }
 
 // operands returns the lanes of each that the probe is passed.
-func (e *evaluation) operands(args []interp.Lane) (passed [][]interp.Lane) {
+func (e *evaluation) operands(args []runs.Lane) (passed [][]runs.Lane) {
 	for i, arg := range e.call.CallArgs() {
 		n := meaning.LaneCount(arg.Type(), e.vscale)
 		if e.passed[i] {
@@ -118,8 +120,8 @@ func (e *evaluation) operands(args []interp.Lane) (passed [][]interp.Lane) {
 }
 
 // trial has zeros for poison and undef, except that lanes of the given state get the nth filling.
-func (e *evaluation) trial(operands [][]interp.Lane, state interp.State, n int) *backends.Trial {
-	in, rng := &interp.Input{}, rand.New(rand.NewPCG(uint64(n), 0))
+func (e *evaluation) trial(operands [][]runs.Lane, state runs.State, n int) *backends.Trial {
+	in, rng := &runs.Input{}, rand.New(rand.NewPCG(uint64(n), 0))
 	for i, lanes := range operands {
 		// Even fillings look at the next operand, and odd ones at the one before.
 		other := operands[(i+1)%len(operands)]
@@ -129,12 +131,12 @@ func (e *evaluation) trial(operands [][]interp.Lane, state interp.State, n int) 
 		for j, l := range lanes {
 			width := l.Bits.Width()
 			switch {
-			case l.State == interp.Defined:
+			case l.State == runs.Defined:
 			case l.State != state:
 				l.Bits = num.Zero(width)
 			case n == 1:
 				l.Bits = num.Ones(width)
-			case n <= 3 && len(other) == len(lanes) && other[j].Bits.Width() == width && other[j].State == interp.Defined:
+			case n <= 3 && len(other) == len(lanes) && other[j].Bits.Width() == width && other[j].State == runs.Defined:
 				l.Bits = other[j].Bits // which is what a comparison looks for
 			case n == 4:
 				l.Bits = num.MinSigned(width)
@@ -143,10 +145,10 @@ func (e *evaluation) trial(operands [][]interp.Lane, state interp.State, n int) 
 			default:
 				l.Bits = num.FromInt(width, rng.Int64())
 			}
-			in.Args = append(in.Args, interp.Lane{Bits: l.Bits})
+			in.Args = append(in.Args, runs.Lane{Bits: l.Bits})
 		}
 	}
-	return &backends.Trial{Input: in, Expected: &interp.Outcome{}}
+	return &backends.Trial{Input: in, Expected: &runs.Outcome{}}
 }
 
 // refinesByExecution judges a pair whose verdict hangs on intrinsics that have no model. That is never a proof.
@@ -197,6 +199,6 @@ func (w *worker) refinesByExecution(ctx context.Context, source, target *ir.Func
 // isConcrete reports whether the target of a counterexample gives other bits, and not poison or undef.
 func isConcrete(c *Counterexample) bool {
 	d := c.Difference
-	return d.Check != interp.CheckPoison && d.Check != interp.CheckUndefined &&
-		!slices.ContainsFunc(d.Target.Result, func(l interp.Lane) bool { return l.State == interp.Undef })
+	return d.Check != compare.CheckPoison && d.Check != compare.CheckUndefined &&
+		!slices.ContainsFunc(d.Target.Result, func(l runs.Lane) bool { return l.State == runs.Undef })
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // probes are the target intrinsics that some functions call, each compiled in a function

@@ -9,9 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // Fault is undefined behaviour in a user's program.
@@ -67,7 +68,7 @@ func isSystemFile(path string) bool {
 
 // findFault returns the undefined behaviour that a run of a source has shown, if any.
 func (w *worker) findFault(ctx context.Context, s *Source, run *interp.Execution) (*Fault, error) {
-	if run.Ending != interp.Undefined && run.Doubt == "" {
+	if run.Ending != runs.Undefined && run.Doubt == "" {
 		return nil, nil
 	}
 	located, err := translate(ctx, s.tools, s.File, true)

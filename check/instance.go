@@ -5,16 +5,17 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // instance is a pair of functions compiled at one vscale.
 type instance struct {
 	vscale         int // 0 if the meaning does not depend on it
 	source, target *interp.Program
-	pair           *interp.Pair
+	pair           *compare.Pair
 	inputs         *inputs.Chooser
 	// search is nil until it is needed.
 	search *inputs.Search
@@ -79,7 +80,7 @@ func (t *trial) instantiateWith(vscale int, evaluate func(*ir.Instr) interp.Eval
 	if in.target, err = interp.Compile(t.target, options); err != nil {
 		return nil, err
 	}
-	if in.pair, err = interp.NewPair(in.source, in.target); err != nil {
+	if in.pair, err = compare.NewPair(in.source, in.target); err != nil {
 		return nil, err
 	}
 	// LLVM knowingly spreads a poison byte when it turns a memcpy into a load and a

@@ -14,11 +14,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/verify"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/backends"
-	"github.com/irrefute/irrefute/llvm/lit"
+	"github.com/irrefute/irrefute/internal/llvm/lit"
 )
 
 // Test is one of LLVM's tests.

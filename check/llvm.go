@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/verify"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // LLVM returns the subject that runs a build's opt and llc, or its library.

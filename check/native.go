@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // Native says how a whole program is built to be run on the host. An experiment that
@@ -158,10 +159,10 @@ func compareEnds(want, got backends.ProgramEnd) Result {
 	end := func(e backends.ProgramEnd) Run {
 		return Run{Outcome: fmt.Sprintf("printed %d bytes, and %s", len(e.Stdout)+len(e.Stderr), e.How)}
 	}
-	example := &Counterexample{Check: Check(interp.CheckCalls.String()), Inputs: []string{}, Source: end(want), Target: end(got), Whole: true}
+	example := &Counterexample{Check: Check(compare.CheckCalls.String()), Inputs: []string{}, Source: end(want), Target: end(got), Whole: true}
 	switch {
 	case want.How != got.How:
-		example.Check, example.Detail = Check(interp.CheckValue.String()), fmt.Sprintf("the source %s, and the target %s", want.How, got.How)
+		example.Check, example.Detail = Check(compare.CheckValue.String()), fmt.Sprintf("the source %s, and the target %s", want.How, got.How)
 	case want.Stdout != got.Stdout:
 		_, example.Detail = parting(0, []byte(want.Stdout), []byte(got.Stdout))
 	case want.Stderr != got.Stderr:
@@ -187,9 +188,9 @@ func (w *worker) confirmByInterpreter(ctx context.Context, m *ir.Module, plain, 
 	}
 	library, _ := libraryFor(ctx, m.Function("main"))
 	switch {
-	case (run.Ending != interp.Returned || run.Doubt != "") && r.Verdict == Wrong:
+	case (run.Ending != runs.Returned || run.Doubt != "") && r.Verdict == Wrong:
 		return Result{Verdict: Unknown, Reason: cmp.Or(run.Doubt, run.Reason), Counterexample: r.Counterexample}
-	case run.Ending != interp.Returned || run.Doubt != "":
+	case run.Ending != runs.Returned || run.Doubt != "":
 	case r.Verdict == Wrong && agrees(plain) && (!agrees(tested) || plain.Stderr == string(run.Streams[1].Text)):
 	case agrees(tested):
 		return compareEnds(tested, tested)

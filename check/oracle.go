@@ -10,9 +10,10 @@ import (
 
 	"github.com/irrefute/irrefute/check/internal/identical"
 	"github.com/irrefute/irrefute/check/internal/standin"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt"
 )
 
@@ -303,12 +304,12 @@ func (t *trial) sweep(ctx context.Context) Result {
 		defined += swept.Defined
 		t.agreed, t.informative = max(t.agreed, defined), t.informative || swept.Informative
 		switch swept.Verdict {
-		case interp.Differs:
-			return in.report(swept.Difference, interp.Differs, Exhaustive)
-		case interp.Suspect:
+		case compare.Differs:
+			return in.report(swept.Difference, compare.Differs, Exhaustive)
+		case compare.Suspect:
 			t.noteSuspect(in, swept.Result, Exhaustive)
 			return Result{}
-		case interp.Inconclusive, interp.AgreesOnTried:
+		case compare.Inconclusive, compare.AgreesOnTried:
 			return Result{}
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check/internal/identical"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/convert"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // Passes runs the subject's optimizer on m, and judges each function.

@@ -7,8 +7,10 @@ import (
 	"fmt"
 
 	"github.com/irrefute/irrefute/check/internal/standin"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // IsProgram reports whether f is the main function of a whole program.
@@ -31,17 +33,17 @@ func (w *worker) interpret(ctx context.Context, main *ir.Function, steps int) (*
 	located := hasFlag(main.Module(), "Debug Info Version")
 	p, lack, err := compileProgram(ctx, main, interp.Options{Release: w.release, Whole: true, Cover: steps != 0, Blamable: located})
 	if err != nil {
-		return nil, &interp.Execution{Ending: interp.Unmodelled, Reason: unsupportedReason(err) + " is not modelled"}
+		return nil, &interp.Execution{Ending: runs.Unmodelled, Reason: unsupportedReason(err) + " is not modelled"}
 	}
 	limited, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
 	e := p.Execute(limited, steps)
 	switch {
-	case e.Ending == interp.Undefined && steps == 0:
+	case e.Ending == runs.Undefined && steps == 0:
 		w.settle(ctx, e)
-	case e.Ending == interp.Unmodelled:
+	case e.Ending == runs.Unmodelled:
 		e.Reason += lack
-	case e.Ending == interp.OutOfFuel && limited.Err() != nil:
+	case e.Ending == runs.OutOfFuel && limited.Err() != nil:
 		e.Reason = fmt.Sprintf("the run takes longer than %v", w.Timeout)
 	}
 	return p, e
@@ -63,33 +65,33 @@ const (
 
 // isBrief reports whether the tiers for any other function may tell more of a program that ran in this way.
 func isBrief(e *interp.Execution) bool {
-	return e.Steps <= briefProgram || e.Ending == interp.Unmodelled && len(e.Streams[0].Text) == 0
+	return e.Steps <= briefProgram || e.Ending == runs.Unmodelled && len(e.Streams[0].Text) == 0
 }
 
 // compareProgram judges a whole program by the run that its source made.
 func (w *worker) compareProgram(ctx context.Context, s *interp.Execution, target *ir.Function) Result {
-	if s.Ending == interp.Undefined {
-		where := undefinedAt(&interp.Outcome{Ending: s.Ending, Reason: s.Reason, At: s.At}, s.Reason)
+	if s.Ending == runs.Undefined {
+		where := undefinedAt(&runs.Outcome{Ending: s.Ending, Reason: s.Reason, At: s.At}, s.Reason)
 		return Result{Verdict: Unknown, Reason: "the program is undefined: " + where, Undefined: where}
 	}
-	if s.Ending != interp.Returned && len(s.Streams[0].Text)+len(s.Streams[1].Text) == 0 {
+	if s.Ending != runs.Returned && len(s.Streams[0].Text)+len(s.Streams[1].Text) == 0 {
 		return Result{Verdict: Unknown, Reason: s.Reason + " in the source"}
 	}
 	p, t := w.interpret(ctx, target, slowestTarget*s.Steps+spareSteps)
 	check, detail, doubt := compareExecutions(s, t)
-	if check != interp.NoCheck && doubt == "" {
+	if check != compare.NoCheck && doubt == "" {
 		w.settle(ctx, s)
 		check, detail, doubt = compareExecutions(s, t)
 	}
 	switch {
-	case check == interp.NoCheck && s.Ending == interp.Returned && t.Ending == interp.Returned:
+	case check == compare.NoCheck && s.Ending == runs.Returned && t.Ending == runs.Returned:
 		r := Result{Verdict: Tested, Method: Sampled, Inputs: 1, Informative: true, Reason: "the whole program was run"}
 		p.Coverage().Settle(true)
 		r.BlocksRun, r.Blocks = p.Coverage().Count()
 		return r
-	case check == interp.NoCheck && s.Ending != interp.Returned:
+	case check == compare.NoCheck && s.Ending != runs.Returned:
 		return Result{Verdict: Unknown, Reason: s.Reason + " in the source"}
-	case check == interp.NoCheck:
+	case check == compare.NoCheck:
 		return Result{Verdict: Unknown, Reason: t.Reason + " in the target"}
 	}
 	example := &Counterexample{Check: Check(check.String()), Detail: detail, Inputs: []string{}, Source: programEnd(s), Target: programEnd(t), Whole: true}
@@ -111,33 +113,33 @@ func parting(stream int, a, b []byte) (at int, detail string) {
 }
 
 // compareExecutions returns the first difference that two runs show, if any, and what may have caused it.
-func compareExecutions(s, t *interp.Execution) (check interp.Check, detail, doubt string) {
+func compareExecutions(s, t *interp.Execution) (check compare.Check, detail, doubt string) {
 	for i := range streamNames {
 		a, b := s.Streams[i], t.Streams[i]
 		at, detail := parting(i, a.Text, b.Text)
 		// What a run that was cut short has not printed yet is no difference.
-		if at == len(a.Text) && (at == len(b.Text) || s.Ending != interp.Returned) || at == len(b.Text) && t.Ending != interp.Returned {
+		if at == len(a.Text) && (at == len(b.Text) || s.Ending != runs.Returned) || at == len(b.Text) && t.Ending != runs.Returned {
 			continue
 		}
-		if s.Ending != interp.Returned {
+		if s.Ending != runs.Returned {
 			doubt = "the source was not run to its end, and may be undefined later"
 		} else if at >= a.Sure {
 			doubt = s.Doubt
 		}
-		return interp.CheckCalls, detail, cmp.Or(doubt, t.Inexact)
+		return compare.CheckCalls, detail, cmp.Or(doubt, t.Inexact)
 	}
 	switch doubt = cmp.Or(s.Doubt, t.Inexact); {
-	case s.Ending != interp.Returned:
-	case t.Ending == interp.Undefined:
-		return interp.CheckUndefined, "the target is undefined: " + t.Reason, doubt
-	case t.Ending == interp.Returned && s.Status != t.Status:
-		return interp.CheckValue, fmt.Sprintf("the exit status: the source has %d, and the target has %d", s.Status, t.Status), doubt
-	case t.Ending == interp.DidNotReturn:
-		return interp.CheckCalls, "the source ends, and the target loops for ever", doubt
-	case t.Ending == interp.OutOfFuel && t.Steps > slowestTarget*s.Steps+spareSteps:
-		return interp.CheckCalls, "the source ends, and the target does not", fmt.Sprintf("the target was stopped after %d times as many steps", slowestTarget)
+	case s.Ending != runs.Returned:
+	case t.Ending == runs.Undefined:
+		return compare.CheckUndefined, "the target is undefined: " + t.Reason, doubt
+	case t.Ending == runs.Returned && s.Status != t.Status:
+		return compare.CheckValue, fmt.Sprintf("the exit status: the source has %d, and the target has %d", s.Status, t.Status), doubt
+	case t.Ending == runs.DidNotReturn:
+		return compare.CheckCalls, "the source ends, and the target loops for ever", doubt
+	case t.Ending == runs.OutOfFuel && t.Steps > slowestTarget*s.Steps+spareSteps:
+		return compare.CheckCalls, "the source ends, and the target does not", fmt.Sprintf("the target was stopped after %d times as many steps", slowestTarget)
 	}
-	return interp.NoCheck, "", ""
+	return compare.NoCheck, "", ""
 }
 
 // lineAt quotes the line of text that has an offset, or the part of a long one around it.
@@ -152,8 +154,8 @@ func lineAt(text []byte, at int) string {
 }
 
 func programEnd(e *interp.Execution) Run {
-	if e.Ending == interp.Returned {
+	if e.Ending == runs.Returned {
 		return Run{Outcome: fmt.Sprintf("printed %d bytes, and exited with %d", len(e.Streams[0].Text)+len(e.Streams[1].Text), e.Status)}
 	}
-	return Run{Outcome: e.Ending.String() + ": " + undefinedAt(&interp.Outcome{Ending: e.Ending, Reason: e.Reason, At: e.At}, e.Reason)}
+	return Run{Outcome: e.Ending.String() + ": " + undefinedAt(&runs.Outcome{Ending: e.Ending, Reason: e.Reason, At: e.At}, e.Reason)}
 }

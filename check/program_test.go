@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/testenv"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 func sourceChecker(tb testing.TB, timeout time.Duration) *Checker {
@@ -59,7 +59,7 @@ func TestTheInterpreterDoesWhatANativeBuildDoes(t *testing.T) {
 		w := c.acquire()
 		defer c.release(w)
 		_, run := w.interpret(t.Context(), s.Module.Function("main"), 0)
-		if run.Ending != interp.Returned || run.Doubt != "" {
+		if run.Ending != runs.Returned || run.Doubt != "" {
 			t.Fatalf("%v; doubt: %s; after %q", programEnd(run), run.Doubt, run.Streams[0].Text)
 		}
 		err := withHost(s.tools, s.Module, s.Linking, func(h host) error {

@@ -15,11 +15,12 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 
@@ -129,7 +130,7 @@ func interpretText(b *testing.B, c *Checker, text []byte) (run *interp.Execution
 	}
 	w := c.acquire()
 	defer c.release(w)
-	if _, run = w.interpret(b.Context(), m.Function("main"), 0); run.Ending != interp.Returned {
+	if _, run = w.interpret(b.Context(), m.Function("main"), 0); run.Ending != runs.Returned {
 		b.Fatal(errors.New(run.Reason))
 	}
 	runtime.ReadMemStats(&after)

@@ -7,15 +7,16 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
-	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 )
 
 // sample is the second tier: it compares the functions on n more chosen
 // inputs, and decides only by finding a counterexample. It keeps the first suspect.
 func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 	for _, in := range t.instances {
-		var worst *interp.Difference
-		var steered []*interp.Input
+		var worst *compare.Difference
+		var steered []*runs.Input
 		agreed := t.agreed
 		for i := range in.inputs.Worthwhile(n / len(t.instances)) {
 			if (i > 0 || t.sampled) && (ctx.Err() != nil || t.spent(in.pair.Steps()*len(t.instances))) {
@@ -24,9 +25,9 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 			input := in.inputs.Next()
 			t.sampled = t.sampled || in == t.instances[len(t.instances)-1]
 			switch compared := t.compare(ctx, in, input); {
-			case compared.Verdict == interp.Differs && (worst == nil || gravity(compared.Difference) > gravity(worst)):
+			case compared.Verdict == compare.Differs && (worst == nil || gravity(compared.Difference) > gravity(worst)):
 				worst = keep(compared.Difference)
-			case compared.Verdict == interp.Inconclusive && compared.Steered:
+			case compared.Verdict == compare.Inconclusive && compared.Steered:
 				steered = append(steered, inputs.Clone(input))
 			}
 			if worst != nil && (gravity(worst) == gravest || i >= in.patience) {
@@ -34,12 +35,12 @@ func (t *trial) sample(ctx context.Context, n int) (Result, bool) {
 			}
 		}
 		if worst != nil {
-			return in.report(worst, interp.Differs, Sampled), true
+			return in.report(worst, compare.Differs, Sampled), true
 		}
 		// Another rounding takes another path on a few inputs, but not on most.
 		if len(steered) > int(t.agreed-agreed) {
 			in.pair.Wary = true
-			if compared := in.pair.Compare(steered[0]); compared.Verdict == interp.Suspect {
+			if compared := in.pair.Compare(steered[0]); compared.Verdict == compare.Suspect {
 				t.noteSuspect(in, compared, Sampled)
 			}
 		}
@@ -73,7 +74,7 @@ func (t *trial) sampleAtLength(ctx context.Context, budget time.Duration) (Resul
 }
 
 // compare runs both functions on one input, and adds what that shows, short of a counterexample, to the evidence.
-func (t *trial) compare(ctx context.Context, in *instance, input *interp.Input) interp.Result {
+func (t *trial) compare(ctx context.Context, in *instance, input *runs.Input) compare.Result {
 	// A difference that has been found is simplified and replayed with no deadline.
 	in.pair.Deadline, _ = ctx.Deadline()
 	defer func() { in.pair.Deadline = time.Time{} }()
@@ -83,18 +84,18 @@ func (t *trial) compare(ctx context.Context, in *instance, input *interp.Input) 
 	}
 	compared := in.pair.Compare(input)
 	switch compared.Verdict {
-	case interp.Agrees, interp.AgreesOnTried:
+	case compare.Agrees, compare.AgreesOnTried:
 		t.agreed++
 		t.informative = t.informative || compared.Informative
 		if blocks != nil {
 			blocks.Settle(true)
 		}
-	case interp.Suspect:
+	case compare.Suspect:
 		t.noteSuspect(in, compared, Sampled)
-	case interp.Inconclusive:
+	case compare.Inconclusive:
 		t.doubt = compared.Reason
 		t.starved = t.starved || strings.HasPrefix(compared.Reason, "the limit of ")
-	case interp.SourceUndefined:
+	case compare.SourceUndefined:
 		if t.undefined == "" {
 			t.undefined = compared.Reason
 			if !t.Quick {
@@ -113,7 +114,7 @@ func (o Options) spent(steps int) bool {
 }
 
 // keep returns a difference that does not share the chooser's input.
-func keep(d *interp.Difference) *interp.Difference {
+func keep(d *compare.Difference) *compare.Difference {
 	kept := *d
 	kept.Input = inputs.Clone(d.Input)
 	return &kept
@@ -123,38 +124,38 @@ const gravest = 3
 
 // gravity ranks counterexamples by how well they persuade: a wrong value from
 // defined arguments does best, poison from poison worst.
-func gravity(d *interp.Difference) int {
+func gravity(d *compare.Difference) int {
 	rank := gravest
-	if d.Check == interp.CheckPoison || d.Check == interp.CheckUndefined {
+	if d.Check == compare.CheckPoison || d.Check == compare.CheckUndefined {
 		rank--
 	}
-	if slices.ContainsFunc(d.Input.Args, func(l interp.Lane) bool { return l.State != interp.Defined }) || inputs.HasUndef(d.Input) {
+	if slices.ContainsFunc(d.Input.Args, func(l runs.Lane) bool { return l.State != runs.Defined }) || inputs.HasUndef(d.Input) {
 		return rank - 2
 	}
 	return rank
 }
 
 // noteSuspect keeps a difference that a caveat could have caused, unless there is one already.
-func (t *trial) noteSuspect(in *instance, compared interp.Result, method Method) {
+func (t *trial) noteSuspect(in *instance, compared compare.Result, method Method) {
 	switch {
 	case compared.Caveat.Opaque:
 		t.opaque = compared.Caveat.What
 	case t.suspect == nil:
 		d := keep(compared.Difference)
-		t.suspect = func() Result { return in.report(d, interp.Suspect, method) }
+		t.suspect = func() Result { return in.report(d, compare.Suspect, method) }
 	}
 }
 
 // report returns the result for a difference on which the interpreter gives
 // the verdict, with the simplest input that shows one as grave.
-func (in *instance) report(d *interp.Difference, verdict interp.Verdict, method Method) Result {
+func (in *instance) report(d *compare.Difference, verdict compare.Verdict, method Method) Result {
 	choices, tries := d.Target.Choices, in.patience
-	if verdict == interp.Unmatched {
+	if verdict == compare.Unmatched {
 		tries = 0 // The solver vouches for this input alone.
 	}
 	const mostSteps = 5_000_000
 	start := in.pair.Steps()
-	input := inputs.Simplify(d.Input, tries, func(candidate *interp.Input) bool {
+	input := inputs.Simplify(d.Input, tries, func(candidate *runs.Input) bool {
 		if in.pair.Steps()-start > mostSteps {
 			return false
 		}
@@ -162,11 +163,11 @@ func (in *instance) report(d *interp.Difference, verdict interp.Verdict, method 
 		return again.Verdict == verdict && !again.Caveat.Opaque && gravity(again.Difference) >= gravity(d)
 	})
 	replayed := in.pair.Compare(input, choices...)
-	if replayed.Difference == nil || replayed.Verdict != verdict && replayed.Verdict != interp.Differs {
+	if replayed.Difference == nil || replayed.Verdict != verdict && replayed.Verdict != compare.Differs {
 		return Result{Verdict: Unknown, Reason: InternalError + "a counterexample did not replay: " + d.Detail}
 	}
 	example := explain(in.source, in.target, replayed.Difference)
-	if example.VScale = in.vscale; replayed.Verdict == interp.Suspect {
+	if example.VScale = in.vscale; replayed.Verdict == compare.Suspect {
 		return Result{Verdict: Suspect, Method: method, Reason: replayed.Reason, Counterexample: example}
 	}
 	return Result{Verdict: Wrong, Method: method, Reason: example.Detail, Counterexample: example}

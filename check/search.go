@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/smt"
 )
 
@@ -35,8 +36,8 @@ func (t *trial) search(ctx context.Context, patience int, budget time.Duration) 
 				break
 			}
 			if input := in.search.Next(); input != nil {
-				if compared := t.compare(ctx, in, input); compared.Verdict == interp.Differs {
-					return in.report(compared.Difference, interp.Differs, Sampled), true
+				if compared := t.compare(ctx, in, input); compared.Verdict == compare.Differs {
+					return in.report(compared.Difference, compare.Differs, Sampled), true
 				}
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check/internal/standin"
-	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
 	"github.com/irrefute/irrefute/smt"
 )
 
@@ -90,22 +90,22 @@ func (t *trial) replay(c *smt.Counterexample) Result {
 		}
 	}
 	got := in.pair.Compare(c.Input, c.Choices...)
-	if got.Verdict == interp.Inconclusive || got.Verdict == interp.AgreesOnTried {
+	if got.Verdict == compare.Inconclusive || got.Verdict == compare.AgreesOnTried {
 		defer func(usual int) { in.pair.Budget, in.pair.Insistent = usual, false }(in.pair.Budget)
 		in.pair.Budget, in.pair.Insistent = replayBudget, true
 		got = in.pair.Compare(c.Input, c.Choices...)
 	}
 	found := fmt.Sprintf("the solver found an input that fails the check of %v", c.Check)
 	switch {
-	case got.Verdict == interp.Differs || got.Verdict == interp.Unmatched && c.Certain:
+	case got.Verdict == compare.Differs || got.Verdict == compare.Unmatched && c.Certain:
 		return in.report(got.Difference, got.Verdict, SMT)
-	case got.Verdict == interp.Suspect:
+	case got.Verdict == compare.Suspect:
 		t.noteSuspect(in, got, SMT)
-	case got.Verdict == interp.Unmatched && t.suspect == nil:
+	case got.Verdict == compare.Unmatched && t.suspect == nil:
 		r := in.report(got.Difference, got.Verdict, SMT)
 		r.Verdict, r.Reason = Suspect, "the source has too many choices to try, and only the solver says that none matches"
 		t.suspect = func() Result { return r }
-	case c.Exact && (got.Verdict == interp.Agrees || got.Verdict == interp.SourceUndefined):
+	case c.Exact && (got.Verdict == compare.Agrees || got.Verdict == compare.SourceUndefined):
 		return Result{Verdict: Unknown, Reason: fmt.Sprintf("%s%s, but the interpreter says %q on %q",
 			InternalError, found, got.Verdict, in.source.Describe(c.Input))}
 	}

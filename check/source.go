@@ -10,12 +10,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/llvm"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // Source is what a front end made of a file.
@@ -195,8 +196,8 @@ func (w *worker) vet(ctx context.Context, c *Checker, s *Source, run *interp.Exe
 	}
 	doubt := ""
 	switch e := r.Experiment; {
-	case run.Ending == interp.Undefined:
-		doubt = "the program may be undefined: " + undefinedAt(&interp.Outcome{Ending: run.Ending, Reason: run.Reason, At: run.At}, run.Reason)
+	case run.Ending == runs.Undefined:
+		doubt = "the program may be undefined: " + undefinedAt(&runs.Outcome{Ending: run.Ending, Reason: run.Reason, At: run.At}, run.Reason)
 	case exactFloatArgs(s.Module) != nil:
 		doubt = "a compiler may round the program's floats in another way"
 	case e.Passes != "":

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // Subject is a compiler under test. It may be used by many goroutines, and

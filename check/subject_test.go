@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/internal/testenv/cases"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // faultyOpt returns LLVM 22 behind a script that does something else when its input matches a pattern.

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/verify"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 func installedLLC(tb testing.TB, release string) Subject {

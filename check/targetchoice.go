@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/smt"
 )
 
@@ -19,9 +19,9 @@ func (e *execution) noChoiceGives(ctx context.Context, t *backends.Trial) bool {
 	needs := e.program.Needs()
 	f := needs.Functions[0]
 	isPlain := func(t *ir.Type) bool { return t.IsInt() || t.IsFloat() }
-	if e.questions >= mostQuestions || !e.alone && e.Quick || needs.Scalable || t.Seen.Ending != interp.Returned || !f.Result().IsInt() ||
+	if e.questions >= mostQuestions || !e.alone && e.Quick || needs.Scalable || t.Seen.Ending != runs.Returned || !f.Result().IsInt() ||
 		len(needs.Globals)+len(needs.Externals) > 0 || slices.ContainsFunc(f.Sig.Fields, func(t *ir.Type) bool { return !isPlain(t) }) ||
-		slices.ContainsFunc(t.Expected.Choices, func(c interp.Choice) bool { return c.At.Op != ir.Freeze }) {
+		slices.ContainsFunc(t.Expected.Choices, func(c runs.Choice) bool { return c.At.Op != ir.Freeze }) {
 		return false
 	}
 	e.questions++

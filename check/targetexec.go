@@ -10,8 +10,10 @@ import (
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check/internal/inputs"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 const (
@@ -35,9 +37,10 @@ const (
 // execution is the evidence so far about one function's machine code.
 type execution struct {
 	*worker
-	program *interp.Program
-	code    *backends.Function
-	alone   bool // in its object, so a counterexample is final
+	program  *interp.Program
+	observer compare.Observer
+	code     *backends.Function
+	alone    bool // in its object, so a counterexample is final
 	// parts is into how many the function's budget is divided, one for each vscale.
 	parts int
 
@@ -118,10 +121,10 @@ func depth(needs interp.Needs) int {
 }
 
 // effort estimates what it costs to execute and compare a run, from how much there is to compare.
-func effort(o *interp.Outcome) int {
+func effort(o *runs.Outcome) int {
 	const bytesPerRun, callsPerRun = 256, 2
 	bytes, calls := 0, 0
-	count := func(states []interp.ObjectState) {
+	count := func(states []runs.ObjectState) {
 		for _, s := range states {
 			bytes += len(s.Bytes)
 		}
@@ -138,7 +141,7 @@ func effort(o *interp.Outcome) int {
 
 // trial interprets an input. It returns nil unless the machine code is bound
 // to behave on it, whatever choices the compiler made.
-func (e *execution) trial(in *interp.Input) *backends.Trial {
+func (e *execution) trial(in *runs.Input) *backends.Trial {
 	in = e.code.Place(in)
 	expected := e.program.Run(in)
 	e.steps += expected.Steps
@@ -157,18 +160,18 @@ func (e *execution) trial(in *interp.Input) *backends.Trial {
 	return nil
 }
 
-func isOfUnknownCode(c interp.Call) bool {
-	return c.Callee == "" && (c.Kind == interp.EventCall || c.Kind == interp.PureCall)
+func isOfUnknownCode(c runs.Call) bool {
+	return c.Callee == "" && (c.Kind == runs.EventCall || c.Kind == runs.PureCall)
 }
 
 // endsVisibly reports whether a run returned or unwound, or ended in an external call that never came back.
-func endsVisibly(o *interp.Outcome) bool {
+func endsVisibly(o *runs.Outcome) bool {
 	last := len(o.Calls) - 1
-	return o.Ending <= interp.Unwound || o.Ending == interp.DidNotReturn && last >= 0 && o.Calls[last].Ending == interp.DidNotReturn
+	return o.Ending <= runs.Unwound || o.Ending == runs.DidNotReturn && last >= 0 && o.Calls[last].Ending == runs.DidNotReturn
 }
 
 // execute runs trials, and returns the first difference.
-func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*interp.Difference, error) {
+func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*compare.Difference, error) {
 	if err := e.code.Run(ctx, trials); err != nil {
 		return nil, err
 	}
@@ -178,19 +181,19 @@ func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*int
 			continue
 		}
 		if t.Syscall {
-			return &interp.Difference{Check: interp.CheckUndefined, Detail: t.Seen.Reason, Input: t.Input, Source: t.Expected, Target: t.Seen}, nil
+			return &compare.Difference{Check: compare.CheckUndefined, Detail: t.Seen.Reason, Input: t.Input, Source: t.Expected, Target: t.Seen}, nil
 		}
 		if t.Same && e.informative {
 			e.agreed++
 			continue
 		}
-		switch compared := e.program.Admits(t.Input, t.Seen); {
-		case compared.Verdict == interp.Agrees || compared.Verdict == interp.AgreesOnTried:
+		switch compared := e.observer.Admits(t.Input, t.Seen); {
+		case compared.Verdict == compare.Agrees || compared.Verdict == compare.AgreesOnTried:
 			e.agreed++
 			e.informative = e.informative || compared.Informative
-		case compared.Verdict == interp.Differs && t.Doubt == "":
+		case compared.Verdict == compare.Differs && t.Doubt == "":
 			return compared.Difference, nil
-		case compared.Verdict == interp.Unmatched:
+		case compared.Verdict == compare.Unmatched:
 			if e.doubt = compared.Reason; t.Doubt == "" && e.noChoiceGives(ctx, t) {
 				e.questions = 0 // It has to show again.
 				return compared.Difference, nil
@@ -206,8 +209,8 @@ func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*int
 }
 
 // wrong returns the verdict for a difference, which must show a second time.
-func (e *execution) wrong(ctx context.Context, d *interp.Difference) Result {
-	replay := func(in *interp.Input) *interp.Difference {
+func (e *execution) wrong(ctx context.Context, d *compare.Difference) Result {
+	replay := func(in *runs.Input) *compare.Difference {
 		t := e.trial(in)
 		if t == nil {
 			return nil
@@ -217,7 +220,7 @@ func (e *execution) wrong(ctx context.Context, d *interp.Difference) Result {
 	}
 	input := d.Input
 	if deadline := time.Now().Add(simplifying); e.alone {
-		input = inputs.Simplify(input, simplifyingTries, func(in *interp.Input) bool { return time.Now().Before(deadline) && replay(in) != nil })
+		input = inputs.Simplify(input, simplifyingTries, func(in *runs.Input) bool { return time.Now().Before(deadline) && replay(in) != nil })
 	}
 	again := replay(input)
 	if again == nil {
@@ -236,12 +239,12 @@ func (e *execution) wrong(ctx context.Context, d *interp.Difference) Result {
 
 // withoutAddresses returns the input of d without the symbols that it only
 // places, unless an address may have played a part.
-func withoutAddresses(d *interp.Difference) *interp.Input {
-	isPointer := func(l interp.Lane) bool { return l.Object.Kind == interp.GlobalObject }
-	if d.Source.Relied&interp.OnAddress != 0 || slices.ContainsFunc(d.Source.Result, isPointer) {
+func withoutAddresses(d *compare.Difference) *runs.Input {
+	isPointer := func(l runs.Lane) bool { return l.Object.Kind == runs.GlobalObject }
+	if d.Source.Relied&runs.OnAddress != 0 || slices.ContainsFunc(d.Source.Result, isPointer) {
 		return d.Input
 	}
 	in := *d.Input
-	in.Globals = slices.DeleteFunc(slices.Clone(in.Globals), func(g interp.GlobalInput) bool { return len(g.Bytes)+len(g.Pointers) == 0 })
+	in.Globals = slices.DeleteFunc(slices.Clone(in.Globals), func(g runs.GlobalInput) bool { return len(g.Bytes)+len(g.Pointers) == 0 })
 	return &in
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check/internal/standin"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // reference is what the machine code of one function is held to.
@@ -79,7 +80,7 @@ func (r *reference) judge(ctx context.Context, w *worker, executable *backends.E
 			}
 		}
 		code := executable.Function(r.function, program.Needs().Externals, backends.Setting{VScale: scale})
-		e := execution{worker: w, program: program, code: code, alone: alone, parts: len(scales)}
+		e := execution{worker: w, program: program, observer: compare.NewObserver(program), code: code, alone: alone, parts: len(scales)}
 		part, err := e.judge(ctx)
 		if part.Counterexample != nil {
 			part.Counterexample.VScale = scale

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // Execute compiles f, and runs the machine code on arguments as people write
@@ -48,10 +48,10 @@ func (c *Checker) Execute(ctx context.Context, f *ir.Function, args string, g Co
 	if t.Seen == nil {
 		return Run{}, "", fmt.Errorf("unsupported: %s", t.Unable)
 	}
-	if t.Expected.Ending != interp.Returned {
+	if t.Expected.Ending != runs.Returned {
 		caution = "the interpreter says: " + program.Summarize(t.Expected)
 	}
-	if t.Seen.Ending == interp.Undefined {
+	if t.Seen.Ending == runs.Undefined {
 		return Run{Outcome: t.Seen.Reason}, caution, nil
 	}
 	return NewRun(program, t.Seen), caution, nil

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // Tool is an outside program or library that irrefute can use.

@@ -11,8 +11,8 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine"
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 	"github.com/irrefute/irrefute/ir/asm"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
-	"github.com/irrefute/irrefute/ir/meaning"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/reports"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/mutate"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/reports"
 )
 

@@ -11,10 +11,11 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/convert"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/verify"
 	"github.com/irrefute/irrefute/smt"
 )
@@ -137,11 +138,11 @@ func disagreement(source, target *ir.Function, sampled check.Result, solved smt.
 	if err != nil {
 		return ""
 	}
-	pair, err := interp.NewPair(before, after)
+	pair, err := compare.NewPair(before, after)
 	if err != nil {
 		return ""
 	}
-	if got := pair.Compare(c.Input, c.Choices...).Verdict; got == interp.Agrees || got == interp.SourceUndefined {
+	if got := pair.Compare(c.Input, c.Choices...).Verdict; got == compare.Agrees || got == compare.SourceUndefined {
 		return fmt.Sprintf("the solver refutes, by the check of %v, where the interpreter says %q\n%q", c.Check, got, before.Describe(c.Input))
 	}
 	return ""

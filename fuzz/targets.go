@@ -11,7 +11,7 @@ import (
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine"
-	"github.com/irrefute/irrefute/llvm"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/reports"
 )
 

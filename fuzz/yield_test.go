@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/testenv"
-	"github.com/irrefute/irrefute/llvm"
 	"github.com/irrefute/irrefute/reports"
 )
 

@@ -12,10 +12,11 @@ import (
 	"github.com/irrefute/irrefute/combine"
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/internal/edit"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/internal/testenv/cases"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -100,11 +101,11 @@ func alwaysDefined(f *ir.Function, rng *rand.Rand) bool {
 		return false
 	}
 	for range 100 {
-		var input interp.Input
+		var input runs.Input
 		for _, t := range slices.Concat(p.Needs().Params...) {
-			input.Args = append(input.Args, interp.Lane{Bits: num.FromInt(max(t.Bits, 1), int64(rng.Uint64())>>rng.IntN(64))})
+			input.Args = append(input.Args, runs.Lane{Bits: num.FromInt(max(t.Bits, 1), int64(rng.Uint64())>>rng.IntN(64))})
 		}
-		if o := p.Run(&input); o.Ending != interp.Returned || o.MayBeUndefined || len(o.Choices) > 0 {
+		if o := p.Run(&input); o.Ending != runs.Returned || o.MayBeUndefined || len(o.Choices) > 0 {
 			return false
 		}
 	}

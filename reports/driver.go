@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // driver builds a program that calls a case on its counterexample.
@@ -22,8 +22,8 @@ type driver struct {
 // returns nil if the counterexample takes more than that to show.
 func newDriver(entry []string, r check.Result) []byte {
 	d := r.Counterexample.Difference
-	if d == nil || r.Source.Function(r.Function).Sig.Contains(func(t *ir.Type) bool { return t.Scalable }) || len(d.Input.Globals) > 0 || d.Source.Ending != interp.Returned ||
-		slices.ContainsFunc(d.Source.Calls, func(c interp.Call) bool { return c.Kind == interp.EventCall || c.Kind == interp.PureCall }) {
+	if d == nil || r.Source.Function(r.Function).Sig.Contains(func(t *ir.Type) bool { return t.Scalable }) || len(d.Input.Globals) > 0 || d.Source.Ending != runs.Returned ||
+		slices.ContainsFunc(d.Source.Calls, func(c runs.Call) bool { return c.Kind == runs.EventCall || c.Kind == runs.PureCall }) {
 		return nil
 	}
 	tested := r.Source.Function(r.Function)
@@ -49,7 +49,7 @@ func newDriver(entry []string, r check.Result) []byte {
 	return nil
 }
 
-func (b *driver) arguments(f *ir.Function, input *interp.Input) (args []ir.Value, params []*ir.Param, ok bool) {
+func (b *driver) arguments(f *ir.Function, input *runs.Input) (args []ir.Value, params []*ir.Param, ok bool) {
 	for _, object := range input.Objects {
 		if len(object.Pointers) > 0 {
 			return nil, nil, false
@@ -74,7 +74,7 @@ func (b *driver) arguments(f *ir.Function, input *interp.Input) (args []ir.Value
 }
 
 // constant takes a value's lanes from the front of the list.
-func (b *driver) constant(t *ir.Type, lanes *[]interp.Lane) ir.Value {
+func (b *driver) constant(t *ir.Type, lanes *[]runs.Lane) ir.Value {
 	if t.IsVector() || t.IsAggregate() {
 		members := make([]ir.Value, t.Members())
 		for i := range members {
@@ -89,16 +89,16 @@ func (b *driver) constant(t *ir.Type, lanes *[]interp.Lane) ir.Value {
 	switch {
 	case !t.IsPointer():
 		return ir.ConstBits(t, lane.Bits)
-	case lane.Object.Kind == interp.CallerObject:
+	case lane.Object.Kind == runs.CallerObject:
 		return b.GEP(ir.I8, b.objects[lane.Object.Index], ir.ConstBits(ir.Int(lane.Bits.Width()), lane.Bits))
-	case lane.Object.Kind == interp.NoObject && lane.Bits.IsZero():
+	case lane.Object.Kind == runs.NoObject && lane.Bits.IsZero():
 		return ir.Zero(ir.Pointer(t.AddrSpace))
 	}
 	return nil
 }
 
 // expect compares a value with its lanes, and returns the lanes that are left.
-func (b *driver) expect(v ir.Value, lanes []interp.Lane) []interp.Lane {
+func (b *driver) expect(v ir.Value, lanes []runs.Lane) []runs.Lane {
 	switch t := v.Type(); {
 	case t.IsVoid():
 	case t.IsVector():
@@ -110,7 +110,7 @@ func (b *driver) expect(v ir.Value, lanes []interp.Lane) []interp.Lane {
 			lanes = b.expect(b.ExtractValue(v, i), lanes)
 		}
 	default:
-		if lane := lanes[0]; lane.State == interp.Defined && !lane.Loose {
+		if lane := lanes[0]; lane.State == runs.Defined && !lane.Loose {
 			if t.IsFloat() {
 				v = b.Cast(ir.BitCast, v, ir.Int(t.Bits))
 			}
@@ -121,10 +121,10 @@ func (b *driver) expect(v ir.Value, lanes []interp.Lane) []interp.Lane {
 	return lanes
 }
 
-func (b *driver) expectMemory(memory []interp.ObjectState) {
+func (b *driver) expectMemory(memory []runs.ObjectState) {
 	const mostBytes = 256
 	for _, object := range memory {
-		if object.Object.Kind != interp.CallerObject || !object.Written || len(object.Pointers) > 0 {
+		if object.Object.Kind != runs.CallerObject || !object.Written || len(object.Pointers) > 0 {
 			continue
 		}
 		for i, want := range object.Bytes[:min(len(object.Bytes), mostBytes)] {

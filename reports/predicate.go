@@ -7,9 +7,10 @@ import (
 	"strconv"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
 
@@ -46,7 +47,7 @@ func (o *oracle) same(r check.Result) bool {
 }
 
 func isTangible(c *check.Counterexample) bool {
-	return c != nil && !needsPoison(c) && c.Check != check.Check(interp.CheckUndefined.String())
+	return c != nil && !needsPoison(c) && c.Check != check.Check(compare.CheckUndefined.String())
 }
 
 // run returns the result for one function, or for each if that is empty.
@@ -186,8 +187,8 @@ func (o *oracle) hint() *check.Hint {
 	return &check.Hint{Input: c.Difference.Input, Values: o.Values()}
 }
 
-func (o *oracle) Values() map[string][]interp.Lane {
-	values := map[string][]interp.Lane{}
+func (o *oracle) Values() map[string][]runs.Lane {
+	values := map[string][]runs.Lane{}
 	c := o.last.Counterexample
 	if c == nil || c.Difference == nil {
 		return values

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
 

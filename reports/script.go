@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
 
@@ -93,7 +93,7 @@ type script struct {
 	limit   time.Duration
 }
 
-func (s script) Values() map[string][]interp.Lane { return nil }
+func (s script) Values() map[string][]runs.Lane { return nil }
 
 func (s script) Screen(ctx context.Context, cases []reduce.Case) ([]bool, error) {
 	return screenEach(cases, func(c reduce.Case) (bool, error) { return s.Confirm(ctx, c) })

@@ -20,7 +20,7 @@ func (f *Finding) Title() string {
 		if e.Rewrite != nil {
 			title += ": " + rewriteInWords(e.Rewrite)
 		} else if len(e.Operations) > 0 {
-			title += " of " + list(e.Core())
+			title += " of " + list(e.Names)
 		} else {
 			title += " of an argument or a result"
 		}
@@ -42,6 +42,9 @@ func (f *Finding) culprit() string {
 	e, _ := f.reduced()
 	switch t := f.Triage; {
 	case e.Target != "":
+		if g, err := e.Codegen(); err == nil {
+			e.Target = g.Target.Name
+		}
 		return e.String() + strings.Replace(selector(e), "-", " ", 1)
 	case t != nil && t.Range != nil:
 		return t.Range[0] + " to " + t.Range[len(t.Range)-1]

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
 	"github.com/irrefute/irrefute/smt/internal/encode"
 	"github.com/irrefute/irrefute/smt/internal/forall"
 	"github.com/irrefute/irrefute/smt/internal/solver"
@@ -49,7 +49,7 @@ func groups(ctx context.Context, q *encode.Query) []group {
 	for _, g := range all {
 		last := len(merged) - 1
 		if last >= 0 && len(all) > 2*together && g[0].Check == merged[last][0].Check && len(merged[last])+len(g) <= 2*together &&
-			(g[0].Check == interp.CheckMemory || g[0].Check == interp.CheckCalls) {
+			(g[0].Check == compare.CheckMemory || g[0].Check == compare.CheckCalls) {
 			merged[last] = append(merged[last], g...)
 		} else {
 			merged = append(merged, g)

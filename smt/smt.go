@@ -17,10 +17,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/internal/proc"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/encode"
 	"github.com/irrefute/irrefute/smt/internal/solver"
 )
@@ -68,9 +70,9 @@ type Result struct {
 
 // Counterexample is an input on which the encoder found refinement to fail.
 type Counterexample struct {
-	Check   interp.Check
-	Input   *interp.Input
-	Choices []interp.Choice // the target's
+	Check   compare.Check
+	Input   *runs.Input
+	Choices []runs.Choice // the target's
 	VScale  int
 	// Exact is set if the encoder allowed no more than the interpreter does, so
 	// that one of the two is at fault if the interpreter sees no failure.

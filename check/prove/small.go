@@ -7,7 +7,8 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine/rules"
-	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
 )
 
 // mostSmallInputs leaves out an instance at small formats that is not so small.
@@ -45,16 +46,16 @@ func exhaust(ctx context.Context, in rules.Instance) check.Result {
 			return check.Result{Verdict: check.Unsupported}
 		}
 	}
-	pair, err := interp.NewPair(programs[0], programs[1])
+	pair, err := compare.NewPair(programs[0], programs[1])
 	if err != nil {
 		return check.Result{Verdict: check.Unsupported}
 	}
 	result := check.Result{Verdict: check.Unknown}
 	if inputs, _, ok := pair.Space(); ok && inputs <= mostSmallInputs {
 		switch swept := pair.Exhaust(ctx); swept.Verdict {
-		case interp.Agrees:
+		case compare.Agrees:
 			result.Verdict = check.Proved
-		case interp.Differs:
+		case compare.Differs:
 			result.Verdict, result.Reason = check.Wrong, swept.Difference.Detail
 		}
 	}

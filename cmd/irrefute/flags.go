@@ -11,8 +11,8 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/combine/rules"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/proc"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // subjectFlags choose the compiler under test.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/interp"
 	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 type runCmd struct {

@@ -14,10 +14,10 @@ import (
 	"sync"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/llvm"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // input is a file of IR, or one for a front end.

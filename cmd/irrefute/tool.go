@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
-	"github.com/irrefute/irrefute/llvm"
+	"github.com/irrefute/irrefute/internal/llvm"
 )
 
 type toolCmd struct {

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/ordered"
 	"github.com/irrefute/irrefute/internal/text"
-	"github.com/irrefute/irrefute/llvm"
 	"github.com/irrefute/irrefute/reports"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/irrefute/irrefute/combine/internal/facts"
 	"github.com/irrefute/irrefute/combine/internal/fold"
 	"github.com/irrefute/irrefute/combine/internal/instr"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Set is a list of rules, indexed for rewriting. Of the rules that match an

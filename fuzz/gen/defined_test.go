@@ -5,23 +5,24 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
 // ordinaryInput returns small, boundary and random arguments, chosen without a
 // look at the program.
-func ordinaryInput(r *rand.Rand, p *interp.Program) *interp.Input {
-	in := &interp.Input{World: interp.World{Seed: r.Uint64()}}
+func ordinaryInput(r *rand.Rand, p *interp.Program) *runs.Input {
+	in := &runs.Input{World: runs.World{Seed: r.Uint64()}}
 	for _, t := range slices.Concat(p.Needs().Params...) {
-		var l interp.Lane
+		var l runs.Lane
 		switch choice := r.IntN(4); {
 		case t.IsPointer():
 			const size = 256
-			l = interp.Lane{Bits: num.Zero(64), Object: interp.ObjectID{Kind: interp.CallerObject, Index: len(in.Objects)}}
-			in.Objects = append(in.Objects, interp.Object{Size: size, Align: 64, Contents: interp.Contents{Bytes: randomBytes(r, size)}})
+			l = runs.Lane{Bits: num.Zero(64), Object: runs.ObjectID{Kind: runs.CallerObject, Index: len(in.Objects)}}
+			in.Objects = append(in.Objects, runs.Object{Size: size, Align: 64, Contents: runs.Contents{Bytes: randomBytes(r, size)}})
 		case choice < 2 && t.IsFloat():
 			l.Bits = floatEncoding(t, float64(r.IntN(12)-3)/2)
 		case choice < 2:
@@ -37,13 +38,13 @@ func ordinaryInput(r *rand.Rand, p *interp.Program) *interp.Input {
 }
 
 // shows reports whether a run had an outcome that a compiler could get wrong.
-func shows(o *interp.Outcome) bool {
-	if o.Ending >= interp.Undefined || o.MayBeUndefined {
+func shows(o *runs.Outcome) bool {
+	if o.Ending >= runs.Undefined || o.MayBeUndefined {
 		return false
 	}
 	return len(o.Calls) > 0 ||
-		slices.ContainsFunc(o.Result, func(l interp.Lane) bool { return l.State == interp.Defined && !l.Loose }) ||
-		slices.ContainsFunc(o.Memory, func(m interp.ObjectState) bool { return m.Written })
+		slices.ContainsFunc(o.Result, func(l runs.Lane) bool { return l.State == runs.Defined && !l.Loose }) ||
+		slices.ContainsFunc(o.Memory, func(m runs.ObjectState) bool { return m.Written })
 }
 
 func TestProgramsEndAndAreMostlyDefined(t *testing.T) {
@@ -63,7 +64,7 @@ func TestProgramsEndAndAreMostlyDefined(t *testing.T) {
 				shown := 0
 				for range inputs {
 					o := p.Run(ordinaryInput(r, p))
-					if o.Ending == interp.OutOfFuel {
+					if o.Ending == runs.OutOfFuel {
 						t.Fatalf("%s\n%s", o.Reason, asm.Print(m.Extract(f)))
 					}
 					if shows(o) {

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/convert"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 func installed(t *testing.T) []*llvm.Toolchain {

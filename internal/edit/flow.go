@@ -3,8 +3,8 @@ package edit
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Unlink removes, from the phis of to, the entry for one edge from a block.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 	"github.com/irrefute/irrefute/ir/num"
 )
 

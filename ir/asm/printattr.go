@@ -3,8 +3,8 @@ package asm
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 	"github.com/irrefute/irrefute/ir/num"
 )
 

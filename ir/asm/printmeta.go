@@ -3,8 +3,8 @@ package asm
 import (
 	"fmt"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 )
 
 func (p *printer) metadata(m ir.Metadata) {

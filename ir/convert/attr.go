@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 )
 
 // attrs returns the list as the release has it; t is the type of the value

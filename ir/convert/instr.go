@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 )
 
 func (c *converter) instr(in *ir.Instr) {

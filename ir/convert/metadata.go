@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 )
 
 // eachMetadata visits every node of the module once, and every value in metadata.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 )
 
 // respell converts all of a symbol but its pointer types and its intrinsics.

@@ -3,8 +3,8 @@ package verify
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 )
 
 // exclusive lists sets of attributes of which one place can have at most one.

@@ -3,8 +3,8 @@ package verify
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // A body is the verifier inside one function.

@@ -1,8 +1,8 @@
 package verify
 
 import (
+	"github.com/irrefute/irrefute/internal/spec"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/internal/spec"
 	"github.com/irrefute/irrefute/ir/num"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 

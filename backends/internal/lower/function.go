@@ -4,8 +4,8 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/legal"
 	"github.com/irrefute/irrefute/backends/internal/mir"
 	"github.com/irrefute/irrefute/backends/internal/object"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // function is the state of lowering one function.

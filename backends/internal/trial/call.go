@@ -9,8 +9,8 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -25,10 +25,10 @@ type run struct {
 	arena, canary machine.Span
 	bufferAt      int
 
-	seen     interp.Outcome
+	seen     runs.Outcome
 	stopped  bool   // by us, in an import
 	replayed []bool // by index in Expected.Calls
-	locals   map[interp.ObjectID]uint64
+	locals   map[runs.ObjectID]uint64
 	// through is the code by which the import that is being served returns, if it needs any.
 	through uint64
 	// popped is how many bytes of its arguments that import takes off the stack, and throws is set if it unwinds.
@@ -52,8 +52,8 @@ func (r *run) giveUp(why string) {
 
 // blame records the first thing that the code did which no defined run may do.
 func (r *run) blame(format string, args ...any) {
-	if r.seen.Ending != interp.Undefined {
-		r.seen.Ending, r.seen.Reason = interp.Undefined, fmt.Sprintf(format, args...)
+	if r.seen.Ending != runs.Undefined {
+		r.seen.Ending, r.seen.Reason = runs.Undefined, fmt.Sprintf(format, args...)
 	}
 }
 
@@ -92,9 +92,9 @@ func blank(s machine.Span) machine.Span {
 }
 
 // global returns the variable that id names, if its final contents can be read.
-func (r *run) global(id interp.ObjectID) (symbol, bool) {
+func (r *run) global(id runs.ObjectID) (symbol, bool) {
 	s := r.symbols[id.Name]
-	return s, id.Kind == interp.GlobalObject && s.writable
+	return s, id.Kind == runs.GlobalObject && s.writable
 }
 
 func (r *run) layOutArena() {
@@ -165,7 +165,7 @@ func (r *run) enter() {
 }
 
 // pass puts the lanes of one value in its slot.
-func (r *run) pass(frame machine.Frame, slot *machine.Slot, lanes []interp.Lane) {
+func (r *run) pass(frame machine.Frame, slot *machine.Slot, lanes []runs.Lane) {
 	if slot.Class == machine.ByValue {
 		offset := r.bits(lanes[0], r.exe.pointerBits).Uint64() - r.arena.Addr
 		if size := uint64(len(r.arena.Data)); offset > size || uint64(slot.Bits/8) > size-offset {
@@ -185,19 +185,19 @@ func (r *run) pass(frame machine.Frame, slot *machine.Slot, lanes []interp.Lane)
 
 // receive is the inverse of pass. It blames the code for a value that is not
 // extended as promised, if want says that the value is certain.
-func (r *run) receive(frame machine.Frame, slot *machine.Slot, want []interp.Lane, what string) []interp.Lane {
+func (r *run) receive(frame machine.Frame, slot *machine.Slot, want []runs.Lane, what string) []runs.Lane {
 	v, extended := frame.Get(slot)
 	if !extended && certain(want[0]) {
 		r.blame("%s is not extended as its attribute promises: its register or slot holds %#x", what, frame.Word(slot.Locs[0]))
 	}
-	lanes, width := make([]interp.Lane, len(want)), slot.Bits/len(want)
+	lanes, width := make([]runs.Lane, len(want)), slot.Bits/len(want)
 	for i := range lanes {
 		lanes[i].Bits = v.Extract(i*width, width)
 	}
 	return lanes
 }
 
-func certain(l interp.Lane) bool { return l.State == interp.Defined && !l.Loose }
+func certain(l runs.Lane) bool { return l.State == runs.Defined && !l.Loose }
 
 func (r *run) laneBits(t *ir.Type) int {
 	if t.IsPointer() {
@@ -206,7 +206,7 @@ func (r *run) laneBits(t *ir.Type) int {
 	return t.Bits
 }
 
-func (r *run) storeCells(buffer []byte, cells []harness.Cell, lanes []interp.Lane, types []*ir.Type) {
+func (r *run) storeCells(buffer []byte, cells []harness.Cell, lanes []runs.Lane, types []*ir.Type) {
 	for i, c := range cells {
 		v := r.bits(lanes[i], r.laneBits(types[i]))
 		if open := 8*c.Bytes - v.Width(); open > 0 {
@@ -216,8 +216,8 @@ func (r *run) storeCells(buffer []byte, cells []harness.Cell, lanes []interp.Lan
 	}
 }
 
-func (r *run) loadCells(buffer []byte, cells []harness.Cell, types []*ir.Type) []interp.Lane {
-	lanes := make([]interp.Lane, len(cells))
+func (r *run) loadCells(buffer []byte, cells []harness.Cell, types []*ir.Type) []runs.Lane {
+	lanes := make([]runs.Lane, len(cells))
 	for i, c := range cells {
 		lanes[i].Bits = machine.Decode(r.exe.Image.Order, buffer[c.Offset:][:c.Bytes]).Extract(0, r.laneBits(types[i]))
 	}
@@ -255,7 +255,7 @@ func (r *run) observeReturn() {
 	c := r.exe.Convention
 	before, after := machine.Frame{Regs: &r.start}, machine.Frame{Regs: &r.call.Regs}
 	popped, when := r.placement.Popped, "on return"
-	if r.seen.Ending == interp.Unwound {
+	if r.seen.Ending == runs.Unwound {
 		popped, when = 0, "after unwinding"
 	}
 	if got, want := after.Regs.GPR[c.SP()], before.Regs.GPR[c.SP()]+uint64(c.Pushed()+popped); got != want {
@@ -267,7 +267,7 @@ func (r *run) observeReturn() {
 		}
 	}
 	switch result := &r.placement.Result; {
-	case r.seen.Ending == interp.Unwound:
+	case r.seen.Ending == runs.Unwound:
 	case r.buffer != nil:
 		r.seen.Result = r.loadCells(r.call.Reads[arenaRead].Data[r.bufferAt:], r.buffer.Result, r.result)
 	case r.shape.Returned >= 0:
@@ -277,7 +277,7 @@ func (r *run) observeReturn() {
 	case result.Bits > 0:
 		want := r.Expected.Result
 		if len(want) == 0 {
-			want = slices.Repeat([]interp.Lane{{State: interp.Poison}}, len(r.result))
+			want = slices.Repeat([]runs.Lane{{State: runs.Poison}}, len(r.result))
 		}
 		r.seen.Result = r.receive(after, result, want, "the result")
 	}
@@ -286,10 +286,10 @@ func (r *run) observeReturn() {
 func (r *run) observeMemory() {
 	arena, globals := r.call.Reads[arenaRead].Data, r.call.Reads[globalReads:]
 	for _, o := range r.Expected.Memory {
-		state := interp.ObjectState{Object: o.Object}
+		state := runs.ObjectState{Object: o.Object}
 		if _, ok := r.global(o.Object); ok {
 			state.Bytes, globals = globals[0].Data, globals[1:]
-		} else if o.Object.Kind == interp.CallerObject {
+		} else if o.Object.Kind == runs.CallerObject {
 			state.Bytes = r.object(arena, o.Object.Index)
 		} else {
 			continue

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
-	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -15,7 +15,7 @@ const guard = 16
 // Place returns a copy of in that says where each object and symbol lies for
 // the machine code, and what each external global holds. Its world does only
 // what can be replayed.
-func (f *Function) Place(in *interp.Input) *interp.Input {
+func (f *Function) Place(in *runs.Input) *runs.Input {
 	placed := *in
 	placed.World.Tame, placed.World.Throws = true, f.exe.unwinder != nil
 	placed.Objects = slices.Clone(in.Objects)
@@ -27,12 +27,12 @@ func (f *Function) Place(in *interp.Input) *interp.Input {
 		o.Address = machine.AlignUp(next+guard, 2*align) + align
 		next = o.Address + uint64(o.Size)
 	}
-	placed.Globals = make([]interp.GlobalInput, len(f.order))
+	placed.Globals = make([]runs.GlobalInput, len(f.order))
 	noise := machine.Noise(in.World.Seed)
 	for i, name := range f.order {
 		s, g := f.symbols[name], &placed.Globals[i]
 		g.Name, g.Address = name, s.Addr
-		if given := slices.IndexFunc(in.Globals, func(g interp.GlobalInput) bool { return g.Name == name }); given >= 0 && s.writable {
+		if given := slices.IndexFunc(in.Globals, func(g runs.GlobalInput) bool { return g.Name == name }); given >= 0 && s.writable {
 			g.Contents = in.Globals[given].Contents
 		}
 		if missing := int(s.Size) - len(g.Bytes); s.declared && missing > 0 {
@@ -43,13 +43,13 @@ func (f *Function) Place(in *interp.Input) *interp.Input {
 }
 
 // base returns the address of an object.
-func (r *run) base(id interp.ObjectID) (addr uint64, known bool) {
+func (r *run) base(id runs.ObjectID) (addr uint64, known bool) {
 	switch id.Kind {
-	case interp.NoObject:
+	case runs.NoObject:
 		return 0, true
-	case interp.CallerObject:
+	case runs.CallerObject:
 		return r.Input.Objects[id.Index].Address, true
-	case interp.GlobalObject:
+	case runs.GlobalObject:
 		s, ok := r.symbols[id.Name]
 		return s.Addr, ok
 	}
@@ -59,11 +59,11 @@ func (r *run) base(id interp.ObjectID) (addr uint64, known bool) {
 
 // bits returns what the machine is given for a lane: junk for poison and
 // undef, and an address for a pointer.
-func (r *run) bits(l interp.Lane, width int) num.Int {
-	if l.State != interp.Defined {
+func (r *run) bits(l runs.Lane, width int) num.Int {
+	if l.State != runs.Defined {
 		return num.FromInt(width, int64(r.noise.Next()))
 	}
-	if l.Object.Kind == interp.NoObject {
+	if l.Object.Kind == runs.NoObject {
 		return resize(l.Bits, width)
 	}
 	addr, known := r.base(l.Object)
@@ -81,7 +81,7 @@ func resize(v num.Int, width int) num.Int {
 }
 
 // fill stores contents at the start of b.
-func (r *run) fill(b []byte, c interp.Contents) {
+func (r *run) fill(b []byte, c runs.Contents) {
 	copy(b, c.Bytes)
 	for _, p := range c.Pointers {
 		if p.At+p.Size <= len(b) {
@@ -91,7 +91,7 @@ func (r *run) fill(b []byte, c interp.Contents) {
 }
 
 // extent returns how many bytes contents cover.
-func extent(c interp.Contents) int {
+func extent(c runs.Contents) int {
 	n := len(c.Bytes)
 	for _, p := range c.Pointers {
 		n = max(n, p.At+p.Size)

@@ -5,8 +5,8 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -50,15 +50,15 @@ func (f *Function) laneTypes(lanes []*ir.Type, t *ir.Type) []*ir.Type {
 // external is a call of an external function, taken for one that the interpreter made.
 type external struct {
 	*callSite
-	expected *interp.Call
+	expected *runs.Call
 	frame    machine.Frame
 	cells    *harness.Buffer // nil unless the call comes from a thunk
 	buffer   []byte
-	args     []interp.Lane
-	returned num.Int       // the sret pointer
-	repeated []interp.Lane // the argument with the attribute returned
+	args     []runs.Lane
+	returned num.Int     // the sret pointer
+	repeated []runs.Lane // the argument with the attribute returned
 	// copies has the arguments that are passed by value in registers or on the stack.
-	copies map[interp.ObjectID][]byte
+	copies map[runs.ObjectID][]byte
 }
 
 // replay answers a call of an external function as the interpreter's world did.
@@ -66,8 +66,8 @@ func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 	index := r.match(callee, regs, cells)
 	if index < 0 {
 		// What is recorded so far differs from every run of the source.
-		r.seen.Calls = append(r.seen.Calls, interp.Call{Kind: interp.EventCall, Callee: callee})
-		r.seen.Ending, r.stopped = interp.DidNotReturn, true
+		r.seen.Calls = append(r.seen.Calls, runs.Call{Kind: runs.EventCall, Callee: callee})
+		r.seen.Ending, r.stopped = runs.DidNotReturn, true
 		return
 	}
 	r.replayed[index] = true
@@ -77,10 +77,10 @@ func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 		return
 	}
 	r.learnLocals(call)
-	if expected.Kind == interp.EventCall {
-		r.seen.Calls = append(r.seen.Calls, interp.Call{Kind: interp.EventCall, At: expected.At, Callee: callee, Args: call.args, Memory: r.readable(call)})
+	if expected.Kind == runs.EventCall {
+		r.seen.Calls = append(r.seen.Calls, runs.Call{Kind: runs.EventCall, At: expected.At, Callee: callee, Args: call.args, Memory: r.readable(call)})
 	}
-	if expected.Ending == interp.DidNotReturn {
+	if expected.Ending == runs.DidNotReturn {
 		r.seen.Ending, r.stopped = expected.Ending, true
 		return
 	}
@@ -89,7 +89,7 @@ func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 			r.write(w)
 		}
 	}
-	if r.throws = expected.Ending == interp.Unwound; !r.throws {
+	if r.throws = expected.Ending == runs.Unwound; !r.throws {
 		r.answer(call)
 	}
 }
@@ -100,11 +100,11 @@ func (r *run) match(callee string, regs *machine.Regs, cells *harness.Buffer) in
 	var pure []int
 	for i, c := range r.Expected.Calls {
 		switch {
-		case c.Kind == interp.EventCall && !r.replayed[i] && !eventsSeen:
+		case c.Kind == runs.EventCall && !r.replayed[i] && !eventsSeen:
 			if eventsSeen = true; c.Callee == callee {
 				event = i
 			}
-		case c.Kind == interp.PureCall && c.Callee == callee:
+		case c.Kind == runs.PureCall && c.Callee == callee:
 			pure = append(pure, i)
 		}
 	}
@@ -114,7 +114,7 @@ func (r *run) match(callee string, regs *machine.Regs, cells *harness.Buffer) in
 
 	// A pure call may be dropped, merged or moved, so it is known by its arguments.
 	hasArguments := func(i int) bool {
-		defer func(seen interp.Outcome) { r.seen = seen }(r.seen) // a wrong guess blames no one
+		defer func(seen runs.Outcome) { r.seen = seen }(r.seen) // a wrong guess blames no one
 		call := r.decode(&r.Expected.Calls[i], regs, cells)
 		return call != nil && slices.EqualFunc(call.expected.Args, call.args, r.mayBe)
 	}
@@ -140,12 +140,12 @@ func (r *run) match(callee string, regs *machine.Regs, cells *harness.Buffer) in
 	return same[len(same)-1]
 }
 
-func sameLane(a, b interp.Lane) bool {
-	return a.State == b.State && (a.State != interp.Defined || a.Object == b.Object && a.Bits.Eq(b.Bits))
+func sameLane(a, b runs.Lane) bool {
+	return a.State == b.State && (a.State != runs.Defined || a.Object == b.Object && a.Bits.Eq(b.Bits))
 }
 
 // mayBe reports whether the machine may hold got where the interpreter had want.
-func (r *run) mayBe(want, got interp.Lane) bool {
+func (r *run) mayBe(want, got runs.Lane) bool {
 	if _, known := r.base(want.Object); !known || !certain(want) {
 		return true
 	}
@@ -153,8 +153,8 @@ func (r *run) mayBe(want, got interp.Lane) bool {
 }
 
 // decode reads a call's arguments. It returns nil if the run cannot go on.
-func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.Buffer) *external {
-	call := &external{callSite: r.site(expected.At), expected: expected, cells: cells, copies: map[interp.ObjectID][]byte{}}
+func (r *run) decode(expected *runs.Call, regs *machine.Regs, cells *harness.Buffer) *external {
+	call := &external{callSite: r.site(expected.At), expected: expected, cells: cells, copies: map[runs.ObjectID][]byte{}}
 	placement := call.placement
 	if cells != nil {
 		placement, _ = r.exe.Convention.Place(r.exe.harness.BufferSignature())
@@ -181,7 +181,7 @@ func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.B
 		case cells != nil:
 		case call.Params[i].Class == machine.ByValue:
 			// The copy has no address that we could report.
-			call.args = append(call.args, interp.Lane{Bits: num.Zero(r.exe.pointerBits)})
+			call.args = append(call.args, runs.Lane{Bits: num.Zero(r.exe.pointerBits)})
 			call.copies[want[0].Object] = call.frame.GetBytes(&placement.Params[i])
 		default:
 			call.args = append(call.args, r.receive(call.frame, &placement.Params[i], want, "an argument of @"+expected.Callee)...)
@@ -204,9 +204,9 @@ func (r *run) decode(expected *interp.Call, regs *machine.Regs, cells *harness.B
 func (r *run) learnLocals(call *external) {
 	for i, want := range call.expected.Args {
 		_, copied := call.copies[want.Object]
-		if got := call.args[i]; want.Object.Kind == interp.LocalObject && want.Object.Index >= 0 && certain(want) && !copied {
+		if got := call.args[i]; want.Object.Kind == runs.LocalObject && want.Object.Index >= 0 && certain(want) && !copied {
 			if r.locals == nil {
-				r.locals = map[interp.ObjectID]uint64{}
+				r.locals = map[runs.ObjectID]uint64{}
 			}
 			r.locals[want.Object] = got.Bits.Sub(resize(want.Bits, got.Bits.Width())).Uint64()
 		}
@@ -214,21 +214,21 @@ func (r *run) learnLocals(call *external) {
 }
 
 // readable returns what the callee finds in the objects that the interpreter's could read.
-func (r *run) readable(call *external) []interp.ObjectState {
-	var states []interp.ObjectState
+func (r *run) readable(call *external) []runs.ObjectState {
+	var states []runs.ObjectState
 	for _, want := range call.expected.Memory {
 		contents, found := call.copies[want.Object]
 		if addr, known := r.base(want.Object); known && !found {
 			contents, found = r.processor.Memory().Bytes(addr, uint64(len(want.Bytes)), false)
 		}
 		if found {
-			states = append(states, interp.ObjectState{Object: want.Object, Contents: interp.Contents{Bytes: slices.Clone(contents)}})
+			states = append(states, runs.ObjectState{Object: want.Object, Contents: runs.Contents{Bytes: slices.Clone(contents)}})
 		}
 	}
 	return states
 }
 
-func (r *run) write(w interp.Write) {
+func (r *run) write(w runs.Write) {
 	addr, known := r.base(w.Object)
 	if !known {
 		r.giveUp("an external call writes to memory whose address the executor does not know")
@@ -243,7 +243,7 @@ func (r *run) write(w interp.Write) {
 }
 
 // reply returns the lanes of a call's result.
-func (call *external) reply() []interp.Lane {
+func (call *external) reply() []runs.Lane {
 	if len(call.repeated) == len(call.result) {
 		return call.repeated
 	}
@@ -251,7 +251,7 @@ func (call *external) reply() []interp.Lane {
 		return call.expected.Result
 	}
 	// The world gives no answer to a pure call of poison.
-	return slices.Repeat([]interp.Lane{{State: interp.Poison}}, len(call.result))
+	return slices.Repeat([]runs.Lane{{State: runs.Poison}}, len(call.result))
 }
 
 func (r *run) answer(call *external) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/unwind"
-	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 )
 
 // resumes reports whether compiled code calls an import to pass on the exception that it has cleaned up after.
@@ -27,7 +27,7 @@ func (r *run) throw(regs *machine.Regs) {
 	case err != nil:
 		r.blame("an exception cannot be unwound: %v", err)
 	case !landed:
-		r.seen.Ending = interp.Unwound
+		r.seen.Ending = runs.Unwound
 	case r.landings < len(r.Expected.Landings):
 		value := r.Expected.Landings[r.landings]
 		if r.landings++; len(value) != 2 {

@@ -16,19 +16,19 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/harness"
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/unwind"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // Trial is one run of one function.
 type Trial struct {
 	// Input has been through Function.Place. Expected is the interpreter's run of it.
-	Input    *interp.Input
-	Expected *interp.Outcome
+	Input    *runs.Input
+	Expected *runs.Outcome
 
-	// Seen is what the machine code did. It ends as interp.Undefined after a
+	// Seen is what the machine code did. It ends as runs.Undefined after a
 	// trap, a hang, a system call, or a breach of the calling convention.
-	Seen *interp.Outcome
+	Seen *runs.Outcome
 	// Syscall is set if the code tried to make a system call, which nothing excuses.
 	Syscall bool
 	// Same is set if Seen is bit for bit what was expected.

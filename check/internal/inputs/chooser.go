@@ -11,8 +11,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -34,9 +35,9 @@ type Options struct {
 // Hint is an input that showed something in a related program.
 type Hint struct {
 	// Input gives the memory and the world. Its arguments are not used.
-	Input *interp.Input
+	Input *runs.Input
 	// Values gives the lanes of parameters, by name.
-	Values map[string][]interp.Lane
+	Values map[string][]runs.Lane
 }
 
 // Chooser makes one input after another.
@@ -50,7 +51,7 @@ type Chooser struct {
 	survey   *survey
 	slots    []slot
 	count    int
-	input    interp.Input
+	input    runs.Input
 	bytes    []byte // backs the input's memory
 }
 
@@ -64,7 +65,7 @@ type slot struct {
 	pool   []num.Int
 	// nearby is a survey of only the code close to the parameter, in a large program.
 	nearby *survey
-	hint   *interp.Lane
+	hint   *runs.Lane
 }
 
 // New returns a chooser for the program that source describes. The constants
@@ -137,10 +138,10 @@ func (c *Chooser) Worthwhile(n int) int {
 var uniform = [...]int64{0, 1, -1}
 
 // Next returns an input that is valid until the next call; see Clone.
-func (c *Chooser) Next() *interp.Input {
+func (c *Chooser) Next() *runs.Input {
 	in := &c.input
-	*in = interp.Input{Args: in.Args[:0], Objects: in.Objects[:0], Globals: in.Globals[:0]}
-	in.World = interp.World{Seed: c.rng.Uint64(), Passive: !c.options.Active || c.count%2 == 0}
+	*in = runs.Input{Args: in.Args[:0], Objects: in.Objects[:0], Globals: in.Globals[:0]}
+	in.World = runs.World{Seed: c.rng.Uint64(), Passive: !c.options.Active || c.count%2 == 0}
 	in.World.Undef = c.options.Undef && c.count%3 == 2
 	c.bytes = c.bytes[:0]
 	splat := c.chance(8)
@@ -152,13 +153,13 @@ func (c *Chooser) Next() *interp.Input {
 		case splat && !s.first && c.slots[i-1].typ == s.typ:
 			in.Args = append(in.Args, in.Args[i-1])
 		default:
-			in.Args = append(in.Args, interp.Lane{Bits: c.allowed(s)})
+			in.Args = append(in.Args, runs.Lane{Bits: c.allowed(s)})
 		}
 	}
 	c.fillMemory()
 	if c.options.Null && len(c.needs.Nullable) > 0 && c.count%4 == 1 {
 		name := c.needs.Nullable[c.rng.IntN(len(c.needs.Nullable))]
-		in.Globals = append(slices.DeleteFunc(in.Globals, func(g interp.GlobalInput) bool { return g.Name == name }), interp.GlobalInput{Name: name, Null: true})
+		in.Globals = append(slices.DeleteFunc(in.Globals, func(g runs.GlobalInput) bool { return g.Name == name }), runs.GlobalInput{Name: name, Null: true})
 	}
 	if c.count >= len(uniform) && len(c.slots) > 0 && (c.chance(8) || c.options.Undef && c.chance(8)) {
 		c.spoil()
@@ -179,12 +180,12 @@ func (c *Chooser) takeHint(all bool) {
 		in.Objects = append(in.Objects, hinted.Objects[min(len(in.Objects), len(hinted.Objects)):]...)
 	}
 	for i, s := range c.slots {
-		if s.hint == nil || !all && (s.typ.IsPointer() || c.chance(4)) || s.hint.State != interp.Defined && !c.options.Poison {
+		if s.hint == nil || !all && (s.typ.IsPointer() || c.chance(4)) || s.hint.State != runs.Defined && !c.options.Poison {
 			continue
 		}
 		object := s.hint.Object
-		if object.Kind == interp.NoObject || s.typ.IsPointer() && object.Kind == interp.CallerObject && object.Index < len(in.Objects) {
-			in.Args[i] = interp.Lane{State: s.hint.State, Bits: s.hint.Bits.SExt(in.Args[i].Bits.Width()), Object: object}
+		if object.Kind == runs.NoObject || s.typ.IsPointer() && object.Kind == runs.CallerObject && object.Index < len(in.Objects) {
+			in.Args[i] = runs.Lane{State: s.hint.State, Bits: s.hint.Bits.SExt(in.Args[i].Bits.Width()), Object: object}
 		}
 	}
 }
@@ -196,9 +197,9 @@ func (c *Chooser) spoil() {
 		switch lane := &c.input.Args[i]; {
 		case c.slots[i].attrs.Has(ir.AttrNoUndef):
 		case c.options.Undef && c.chance(2):
-			*lane = interp.Lane{State: interp.Undef, Bits: num.Zero(lane.Bits.Width())}
+			*lane = runs.Lane{State: runs.Undef, Bits: num.Zero(lane.Bits.Width())}
 		case c.options.Poison:
-			*lane = interp.Lane{State: interp.Poison, Bits: num.Zero(lane.Bits.Width())}
+			*lane = runs.Lane{State: runs.Poison, Bits: num.Zero(lane.Bits.Width())}
 		}
 	}
 }

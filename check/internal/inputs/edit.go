@@ -3,8 +3,9 @@ package inputs
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -19,7 +20,7 @@ const (
 // editor changes an input, in the light of the flow that it had before.
 type editor struct {
 	*Chooser
-	in   *interp.Input
+	in   *runs.Input
 	flow *interp.Flow
 	// effort is how many more terms it may visit; they are shared, so there are far more paths than terms.
 	effort int
@@ -27,21 +28,21 @@ type editor struct {
 	pinned int
 }
 
-func (c *Chooser) edit(in *interp.Input, flow *interp.Flow) *editor {
+func (c *Chooser) edit(in *runs.Input, flow *interp.Flow) *editor {
 	return &editor{Chooser: c, in: Clone(in), flow: flow, effort: 400}
 }
 
 // goal is a value that is wanted: a number, or an offset into an object.
 type goal struct {
 	bits   uint64
-	object interp.ObjectID
+	object runs.ObjectID
 }
 
 func number(bits uint64) goal { return goal{bits: bits} }
 
 func (g goal) plus(n uint64) goal { return goal{g.bits + n, g.object} }
 
-func (g goal) isPointer() bool { return g.object.Kind != interp.NoObject }
+func (g goal) isPointer() bool { return g.object.Kind != runs.NoObject }
 
 // now returns the value that v had.
 func (e *editor) now(v interp.Traced) goal {
@@ -54,18 +55,18 @@ func (e *editor) fresh() goal {
 	if len(e.in.Objects) >= mostObjects {
 		return goal{}
 	}
-	e.in.Objects = append(e.in.Objects, interp.Object{Size: firstSize, Align: objectAlign})
-	return goal{object: interp.ObjectID{Kind: interp.CallerObject, Index: len(e.in.Objects) - 1}}
+	e.in.Objects = append(e.in.Objects, runs.Object{Size: firstSize, Align: objectAlign})
+	return goal{object: runs.ObjectID{Kind: runs.CallerObject, Index: len(e.in.Objects) - 1}}
 }
 
 // canName reports whether the caller can have a pointer to an object.
-func (e *editor) canName(id interp.ObjectID) bool {
-	return id.Kind == interp.CallerObject || id.Kind == interp.GlobalObject && e.survey.public[id.Name] != nil
+func (e *editor) canName(id runs.ObjectID) bool {
+	return id.Kind == runs.CallerObject || id.Kind == runs.GlobalObject && e.survey.public[id.Name] != nil
 }
 
 // grow makes room for size bytes in one of the caller's objects, and reports whether that changed it.
-func (e *editor) grow(id interp.ObjectID, size uint64) bool {
-	if id.Kind != interp.CallerObject || size > largestSize || int(size) <= e.in.Objects[id.Index].Size {
+func (e *editor) grow(id runs.ObjectID, size uint64) bool {
+	if id.Kind != runs.CallerObject || size > largestSize || int(size) <= e.in.Objects[id.Index].Size {
 		return false
 	}
 	e.in.Objects[id.Index].Size = int(min(2*size, largestSize))
@@ -79,10 +80,10 @@ func (e *editor) set(r *interp.Read, g goal) bool {
 		return false
 	}
 	e.grow(g.object, g.bits)
-	return e.setLane(r, interp.Lane{Bits: num.FromInt(width, int64(g.bits)), Object: g.object})
+	return e.setLane(r, runs.Lane{Bits: num.FromInt(width, int64(g.bits)), Object: g.object})
 }
 
-func (e *editor) setLane(r *interp.Read, lane interp.Lane) bool {
+func (e *editor) setLane(r *interp.Read, lane runs.Lane) bool {
 	size := int(e.layout.StoreSize(r.Type))
 	switch {
 	case r.Part == interp.InArgs:
@@ -99,9 +100,9 @@ func (e *editor) setLane(r *interp.Read, lane interp.Lane) bool {
 		}
 		reply.Result[r.At] = lane
 	case r.Part == interp.InWrites && e.pin(r.Event):
-		reply, w := &e.in.World.Replies[r.Event], interp.Write{Object: r.Object, At: r.At}
+		reply, w := &e.in.World.Replies[r.Event], runs.Write{Object: r.Object, At: r.At}
 		e.store(&w.Contents, 0, size, lane)
-		reply.Writes = append(slices.DeleteFunc(slices.Clone(reply.Writes), func(old interp.Write) bool {
+		reply.Writes = append(slices.DeleteFunc(slices.Clone(reply.Writes), func(old runs.Write) bool {
 			return old.Object == w.Object && old.At == w.At && len(old.Bytes) <= size
 		}), w)
 	default:
@@ -110,27 +111,27 @@ func (e *editor) setLane(r *interp.Read, lane interp.Lane) bool {
 	return true
 }
 
-func (e *editor) contentsOf(id interp.ObjectID) *interp.Contents {
-	if id.Kind == interp.CallerObject {
+func (e *editor) contentsOf(id runs.ObjectID) *runs.Contents {
+	if id.Kind == runs.CallerObject {
 		return &e.in.Objects[id.Index].Contents
 	}
-	i := slices.IndexFunc(e.in.Globals, func(g interp.GlobalInput) bool { return g.Name == id.Name })
+	i := slices.IndexFunc(e.in.Globals, func(g runs.GlobalInput) bool { return g.Name == id.Name })
 	if i < 0 {
-		i, e.in.Globals = len(e.in.Globals), append(e.in.Globals, interp.GlobalInput{Name: id.Name})
+		i, e.in.Globals = len(e.in.Globals), append(e.in.Globals, runs.GlobalInput{Name: id.Name})
 	}
 	return &e.in.Globals[i].Contents
 }
 
-func (e *editor) store(m *interp.Contents, at, size int, lane interp.Lane) {
+func (e *editor) store(m *runs.Contents, at, size int, lane runs.Lane) {
 	m.Bytes = append(m.Bytes, make([]byte, max(at+size-len(m.Bytes), 0))...)
 	m.Poison, m.Undef = nil, nil
-	m.Pointers = slices.DeleteFunc(slices.Clone(m.Pointers), func(p interp.StoredPointer) bool { return p.At < at+size && at < p.At+p.Size })
-	if lane.Object.Kind == interp.NoObject {
+	m.Pointers = slices.DeleteFunc(slices.Clone(m.Pointers), func(p runs.StoredPointer) bool { return p.At < at+size && at < p.At+p.Size })
+	if lane.Object.Kind == runs.NoObject {
 		e.encode(m.Bytes[at:at+size], lane.Bits)
 		return
 	}
 	clear(m.Bytes[at : at+size])
-	m.Pointers = append(m.Pointers, interp.StoredPointer{At: at, Size: size, Pointer: lane})
+	m.Pointers = append(m.Pointers, runs.StoredPointer{At: at, Size: size, Pointer: lane})
 }
 
 // pin writes into the input what the events up to the given one did, so that each has a reply of its own number.
@@ -139,11 +140,11 @@ func (e *editor) pin(event int) bool {
 		return false
 	}
 	replies := slices.Clone(e.in.World.Replies)
-	replies = append(replies, make([]interp.Reply, max(event+1-len(replies), 0))...)
+	replies = append(replies, make([]runs.Reply, max(event+1-len(replies), 0))...)
 	for ; e.pinned <= event; e.pinned++ {
 		r := e.flow.Events[e.pinned].Reply
-		r.Writes = slices.DeleteFunc(slices.Clone(r.Writes), func(w interp.Write) bool { return !canRepeat(w.Object) })
-		if slices.ContainsFunc(r.Result, func(l interp.Lane) bool { return !canRepeat(l.Object) }) {
+		r.Writes = slices.DeleteFunc(slices.Clone(r.Writes), func(w runs.Write) bool { return !canRepeat(w.Object) })
+		if slices.ContainsFunc(r.Result, func(l runs.Lane) bool { return !canRepeat(l.Object) }) {
 			r.Result = nil
 		}
 		replies[e.pinned] = r
@@ -153,8 +154,8 @@ func (e *editor) pin(event int) bool {
 }
 
 // canRepeat reports whether an object has the same name in other runs.
-func canRepeat(id interp.ObjectID) bool {
-	return id.Kind != interp.LocalObject && id.Kind != interp.WorldObject
+func canRepeat(id runs.ObjectID) bool {
+	return id.Kind != runs.LocalObject && id.Kind != runs.WorldObject
 }
 
 // unwind makes an event throw.
@@ -163,7 +164,7 @@ func (e *editor) unwind(event int) bool {
 		return false
 	}
 	e.in.World.Replies = e.in.World.Replies[:event+1]
-	e.in.World.Replies[event].Ending = interp.Unwound
+	e.in.World.Replies[event].Ending = runs.Unwound
 	return true
 }
 

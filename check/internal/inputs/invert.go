@@ -3,8 +3,8 @@ package inputs
 import (
 	"math/bits"
 
+	"github.com/irrefute/irrefute/internal/interp"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // The ways of an ordered comparison.

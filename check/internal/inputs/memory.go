@@ -3,8 +3,8 @@ package inputs
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -17,7 +17,7 @@ const (
 )
 
 // pointer returns an argument lane, and usually adds an object for it.
-func (c *Chooser) pointer(s *slot) interp.Lane {
+func (c *Chooser) pointer(s *slot) runs.Lane {
 	width := c.layout.PointerBits(s.typ.AddrSpace)
 	size := max(s.attrs.Int(ir.AttrDereferenceable), s.attrs.Int(ir.AttrDereferenceableOrNull))
 	for _, kind := range []ir.AttrKind{ir.AttrByVal, ir.AttrSRet, ir.AttrByRef} {
@@ -32,7 +32,7 @@ func (c *Chooser) pointer(s *slot) interp.Lane {
 		switch c.rng.IntN(16) {
 		case 0:
 			if !s.attrs.Has(ir.AttrNonNull) && size == 0 {
-				return interp.Lane{Bits: num.Zero(width)}
+				return runs.Lane{Bits: num.Zero(width)}
 			}
 		case 1, 2, 3:
 			if lane, ok := c.alias(s, width, align); ok {
@@ -49,33 +49,33 @@ func (c *Chooser) pointer(s *slot) interp.Lane {
 	return c.newObject(width, offset, min(offset+room, largestExtent), align)
 }
 
-func (c *Chooser) newObject(width int, offset, size, align uint64) interp.Lane {
+func (c *Chooser) newObject(width int, offset, size, align uint64) runs.Lane {
 	in := &c.input
-	in.Objects = append(in.Objects, interp.Object{Size: int(size), Align: int(max(align, objectAlign))})
-	return interp.Lane{Bits: num.FromUint(width, offset), Object: interp.ObjectID{Kind: interp.CallerObject, Index: len(in.Objects) - 1}}
+	in.Objects = append(in.Objects, runs.Object{Size: int(size), Align: int(max(align, objectAlign))})
+	return runs.Lane{Bits: num.FromUint(width, offset), Object: runs.ObjectID{Kind: runs.CallerObject, Index: len(in.Objects) - 1}}
 }
 
 // alias points into an earlier argument's object, or at a global that the caller can name.
-func (c *Chooser) alias(s *slot, width int, align uint64) (interp.Lane, bool) {
+func (c *Chooser) alias(s *slot, width int, align uint64) (runs.Lane, bool) {
 	if s.attrs.Has(ir.AttrNoAlias) {
-		return interp.Lane{}, false
+		return runs.Lane{}, false
 	}
-	var objects []interp.ObjectID
+	var objects []runs.ObjectID
 	for i, lane := range c.input.Args {
-		if c.slots[i].typ == s.typ && lane.Object.Kind != interp.NoObject && !c.slots[i].attrs.Has(ir.AttrNoAlias) {
+		if c.slots[i].typ == s.typ && lane.Object.Kind != runs.NoObject && !c.slots[i].attrs.Has(ir.AttrNoAlias) {
 			objects = append(objects, lane.Object)
 		}
 	}
 	for _, g := range c.needs.Inputs {
 		if g.Type().AddrSpace == s.typ.AddrSpace && g.Name != "" {
-			objects = append(objects, interp.ObjectID{Kind: interp.GlobalObject, Name: g.Name})
+			objects = append(objects, runs.ObjectID{Kind: runs.GlobalObject, Name: g.Name})
 		}
 	}
 	if objects == nil {
-		return interp.Lane{}, false
+		return runs.Lane{}, false
 	}
-	lane := interp.Lane{Object: objects[c.rng.IntN(len(objects))], Bits: num.Zero(width)}
-	if lane.Object.Kind == interp.CallerObject && c.chance(2) {
+	lane := runs.Lane{Object: objects[c.rng.IntN(len(objects))], Bits: num.Zero(width)}
+	if lane.Object.Kind == runs.CallerObject && c.chance(2) {
 		lane.Bits = num.FromUint(width, max(align, 1<<c.rng.IntN(5)))
 	}
 	return lane, true
@@ -85,7 +85,7 @@ func (c *Chooser) alias(s *slot, width int, align uint64) (interp.Lane, bool) {
 func (c *Chooser) fillMemory() {
 	in := &c.input
 	arguments := len(in.Objects)
-	var pointee *interp.Lane
+	var pointee *runs.Lane
 	if c.needs.LoadsPointers && c.count%4 != 3 {
 		pointee = new(c.newObject(c.layout.PointerBits(0), 0, c.survey.extent, objectAlign))
 	}
@@ -104,17 +104,17 @@ func (c *Chooser) fillMemory() {
 			points = nil
 		}
 		size := int(min(c.layout.StoreSize(g.ValueType), filledBytes))
-		in.Globals = append(in.Globals, interp.GlobalInput{Name: g.Name, Contents: c.contents(size, points)})
+		in.Globals = append(in.Globals, runs.GlobalInput{Name: g.Name, Contents: c.contents(size, points)})
 	}
 }
 
 // contents returns random bytes that start with chosen values of a type that
 // the programs load. With a pointee, most of the first words point to it.
-func (c *Chooser) contents(size int, pointee *interp.Lane) interp.Contents {
+func (c *Chooser) contents(size int, pointee *runs.Lane) runs.Contents {
 	size = min(size, filledBytes)
 	start := len(c.bytes)
 	c.bytes = slices.Grow(c.bytes, size)[:start+size]
-	m := interp.Contents{Bytes: c.bytes[start : start+size : start+size]}
+	m := runs.Contents{Bytes: c.bytes[start : start+size : start+size]}
 	for at := 0; at < size; at += 8 {
 		for i, word := at, c.rng.Uint64(); i < min(at+8, size); i, word = i+1, word>>8 {
 			m.Bytes[i] = byte(word)
@@ -131,7 +131,7 @@ func (c *Chooser) contents(size int, pointee *interp.Lane) interp.Contents {
 		word := (c.layout.PointerBits(0) + 7) / 8
 		for at, all := 0, c.chance(2); at+word <= min(size, 8*word); at += word {
 			if all || c.chance(2) {
-				m.Pointers = append(m.Pointers, interp.StoredPointer{At: at, Size: word, Pointer: *pointee})
+				m.Pointers = append(m.Pointers, runs.StoredPointer{At: at, Size: word, Pointer: *pointee})
 			}
 		}
 	}

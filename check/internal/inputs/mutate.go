@@ -1,8 +1,9 @@
 package inputs
 
 import (
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // mutate makes one change at random, to something that the run used.
@@ -36,7 +37,7 @@ func (e *editor) redraw(r *interp.Read) bool {
 	case r.Type.IsInt() && e.chance(3):
 		return e.set(r, number(e.distance()-uint64(e.rng.IntN(2))))
 	}
-	return e.setLane(r, interp.Lane{Bits: e.draw(r.Type, e.survey.pool(r.Type))})
+	return e.setLane(r, runs.Lane{Bits: e.draw(r.Type, e.survey.pool(r.Type))})
 }
 
 // somePointer returns null, a new object, a function, or a pointer that the run
@@ -49,7 +50,7 @@ func (e *editor) somePointer() goal {
 		return e.fresh()
 	case 3:
 		if names := e.survey.callable; len(names) > 0 {
-			return goal{object: interp.ObjectID{Kind: interp.GlobalObject, Name: names[e.rng.IntN(len(names))]}}
+			return goal{object: runs.ObjectID{Kind: runs.GlobalObject, Name: names[e.rng.IntN(len(names))]}}
 		}
 	}
 	for range 8 {

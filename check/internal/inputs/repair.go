@@ -1,8 +1,9 @@
 package inputs
 
 import (
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // repair changes an input on which a run was undefined or met a limit, so that
@@ -15,7 +16,7 @@ func (e *editor) repair() bool {
 			filled = true
 		}
 	}
-	return filled || f.Fault != nil && f.Ending == interp.Undefined && e.repairOperands() || e.turnBack()
+	return filled || f.Fault != nil && f.Ending == runs.Undefined && e.repairOperands() || e.turnBack()
 }
 
 func (e *editor) repairOperands() bool {
@@ -72,7 +73,7 @@ func (e *editor) repairPointer(p interp.Traced, size, align uint64) bool {
 		return false
 	case at <= room && size <= room-at:
 		return at%align != 0 && e.want(p, e.now(p).plus(-(at%align)))
-	case size > largestSize || size > room && lane.Object.Kind != interp.CallerObject:
+	case size > largestSize || size > room && lane.Object.Kind != runs.CallerObject:
 		return false
 	case at < largestSize && !e.chance(4) && e.grow(lane.Object, at+size):
 		return true

@@ -4,8 +4,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 const (
@@ -24,9 +25,9 @@ type Search struct {
 	chooser *Chooser
 	// sides has the target and the source.
 	sides [2]side
-	queue []*interp.Input
+	queue []*runs.Input
 	// kept has the inputs that did something new, and unbred those from which no other has been made.
-	kept, unbred []*interp.Input
+	kept, unbred []*runs.Input
 	// thrown counts the tries at making each call unwind.
 	thrown       map[*ir.Instr]int
 	tried, found int
@@ -58,28 +59,28 @@ func NewSearch(c *Chooser, source, target *interp.Tracer) *Search {
 }
 
 // blank returns chosen arguments, with nothing but zeros in memory.
-func (s *Search) blank() *interp.Input {
+func (s *Search) blank() *runs.Input {
 	in := Clone(s.chooser.Next())
 	in.Globals, in.World.Passive = nil, true
 	for i := range in.Objects {
-		in.Objects[i].Contents = interp.Contents{}
+		in.Objects[i].Contents = runs.Contents{}
 	}
 	for _, g := range s.chooser.needs.Inputs {
 		if g.Init == nil && g.Name != "" {
-			in.Globals = append(in.Globals, interp.GlobalInput{Name: g.Name, Contents: interp.Contents{Bytes: make([]byte, firstSize)}})
+			in.Globals = append(in.Globals, runs.GlobalInput{Name: g.Name, Contents: runs.Contents{Bytes: make([]byte, firstSize)}})
 		}
 	}
 	return in
 }
 
 // Add makes an input from elsewhere the next to be tried.
-func (s *Search) Add(in *interp.Input) { s.queue = append(s.queue, in) }
+func (s *Search) Add(in *runs.Input) { s.queue = append(s.queue, in) }
 
 // Progress returns how many inputs have been tried, and how many had been when the last one did something new.
 func (s *Search) Progress() (tried, found int) { return s.tried, s.found }
 
 // Next tries one more input. It returns that, or nil if the source was not defined on it. Nothing changes it later.
-func (s *Search) Next() *interp.Input {
+func (s *Search) Next() *runs.Input {
 	if len(s.queue) == 0 {
 		s.breed()
 	}
@@ -88,23 +89,23 @@ func (s *Search) Next() *interp.Input {
 	s.tried++
 	target, source := &s.sides[0], &s.sides[1]
 	flow := source.Run(in)
-	for repairs := 0; flow.Ending >= interp.Undefined && repairs < mostRepairs; repairs++ {
+	for repairs := 0; flow.Ending >= runs.Undefined && repairs < mostRepairs; repairs++ {
 		e := s.chooser.edit(in, flow)
 		if !e.repair() {
 			break
 		}
-		if flow.Ending == interp.OutOfFuel {
+		if flow.Ending == runs.OutOfFuel {
 			repairs += mostRepairs / 2 // Such runs are the dearest.
 		}
 		in = e.in
 		flow = source.Run(in)
 	}
-	defined := flow.Ending < interp.Undefined
+	defined := flow.Ending < runs.Undefined
 	novel := source.note(flow)
 	if defined {
 		novel = target.note(target.Run(in)) || novel || s.kept == nil
 	}
-	if novel && flow.Ending != interp.OutOfFuel {
+	if novel && flow.Ending != runs.OutOfFuel {
 		s.kept, s.unbred, s.found = append(s.kept, in), append(s.unbred, in), s.tried
 	}
 	if !defined {
@@ -120,7 +121,7 @@ func (d *side) note(flow *interp.Flow) (novel bool) {
 	}
 	for i := range flow.Forks {
 		way := flow.Forks[i].First + flow.Forks[i].Taken
-		if n := d.counts[way]; n > 0 && flow.Ending < interp.Undefined {
+		if n := d.counts[way]; n > 0 && flow.Ending < runs.Undefined {
 			novel = novel || d.taken[way]&magnitude(n) == 0
 			d.taken[way] |= magnitude(n)
 		}
@@ -181,7 +182,7 @@ func (s *Search) breed() {
 }
 
 // aim queues inputs for the ways that a run passed by, and that have had fewer tries than the limit.
-func (s *Search) aim(d *side, parent *interp.Input, flow *interp.Flow, limit int) {
+func (s *Search) aim(d *side, parent *runs.Input, flow *interp.Flow, limit int) {
 	c, most := s.chooser, len(s.queue)+4*brood
 	aimed := map[int32]int{}
 	for _, i := range c.rng.Perm(len(flow.Forks)) {
@@ -197,7 +198,7 @@ func (s *Search) aim(d *side, parent *interp.Input, flow *interp.Flow, limit int
 		}
 	}
 	for i, event := range flow.Events {
-		if event.MayUnwind && event.Ending != interp.Unwound && c.options.Active && s.thrown[event.At] < limit/3 {
+		if event.MayUnwind && event.Ending != runs.Unwound && c.options.Active && s.thrown[event.At] < limit/3 {
 			s.thrown[event.At]++
 			if e := c.edit(parent, flow); e.unwind(i) {
 				s.Add(e.in)

@@ -3,12 +3,12 @@ package inputs
 import (
 	"slices"
 
-	"github.com/irrefute/irrefute/ir/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
 // Clone returns a copy of an input whose arguments and memory are its own.
-func Clone(in *interp.Input) *interp.Input {
+func Clone(in *runs.Input) *runs.Input {
 	out := *in
 	out.Args, out.Objects, out.Globals = slices.Clone(in.Args), slices.Clone(in.Objects), slices.Clone(in.Globals)
 	for i := range out.Objects {
@@ -21,36 +21,36 @@ func Clone(in *interp.Input) *interp.Input {
 }
 
 // HasUndef reports whether undef may come in through an argument, memory or a call.
-func HasUndef(in *interp.Input) bool {
-	lanes := func(all []interp.Lane) bool {
-		return slices.ContainsFunc(all, func(l interp.Lane) bool { return l.State == interp.Undef })
+func HasUndef(in *runs.Input) bool {
+	lanes := func(all []runs.Lane) bool {
+		return slices.ContainsFunc(all, func(l runs.Lane) bool { return l.State == runs.Undef })
 	}
-	bytes := func(c interp.Contents) bool { return slices.ContainsFunc(c.Undef, func(b byte) bool { return b != 0 }) }
+	bytes := func(c runs.Contents) bool { return slices.ContainsFunc(c.Undef, func(b byte) bool { return b != 0 }) }
 	return in.World.Undef || lanes(in.Args) ||
-		slices.ContainsFunc(in.Objects, func(o interp.Object) bool { return bytes(o.Contents) }) ||
-		slices.ContainsFunc(in.Globals, func(g interp.GlobalInput) bool { return bytes(g.Contents) }) ||
-		slices.ContainsFunc(in.World.Answers, func(a interp.Answer) bool { return lanes(a.Result) }) ||
-		slices.ContainsFunc(in.World.Replies, func(r interp.Reply) bool {
-			return lanes(r.Result) || slices.ContainsFunc(r.Writes, func(w interp.Write) bool { return bytes(w.Contents) })
+		slices.ContainsFunc(in.Objects, func(o runs.Object) bool { return bytes(o.Contents) }) ||
+		slices.ContainsFunc(in.Globals, func(g runs.GlobalInput) bool { return bytes(g.Contents) }) ||
+		slices.ContainsFunc(in.World.Answers, func(a runs.Answer) bool { return lanes(a.Result) }) ||
+		slices.ContainsFunc(in.World.Replies, func(r runs.Reply) bool {
+			return lanes(r.Result) || slices.ContainsFunc(r.Writes, func(w runs.Write) bool { return bytes(w.Contents) })
 		})
 }
 
 // Simplify returns an input for which fails still holds, with as few bits set
 // and as little memory and outside help as it can find in so many tries.
-func Simplify(in *interp.Input, tries int, fails func(*interp.Input) bool) *interp.Input {
+func Simplify(in *runs.Input, tries int, fails func(*runs.Input) bool) *runs.Input {
 	s := &simplifier{best: Clone(in), fails: fails, tries: tries}
-	s.try(func(in *interp.Input) { in.World.Passive = true })
+	s.try(func(in *runs.Input) { in.World.Passive = true })
 	if in.World.Undef {
-		s.try(func(in *interp.Input) { in.World.Undef = false })
+		s.try(func(in *runs.Input) { in.World.Undef = false })
 	}
-	s.try(func(in *interp.Input) { in.World.Seed = 0 })
+	s.try(func(in *runs.Input) { in.World.Seed = 0 })
 	for i := range slices.Backward(s.best.Globals) {
-		if !s.try(func(in *interp.Input) { in.Globals = slices.Delete(in.Globals, i, i+1) }) {
-			s.contents(func(in *interp.Input) *interp.Contents { return &in.Globals[i].Contents })
+		if !s.try(func(in *runs.Input) { in.Globals = slices.Delete(in.Globals, i, i+1) }) {
+			s.contents(func(in *runs.Input) *runs.Contents { return &in.Globals[i].Contents })
 		}
 	}
 	for i := range s.best.Objects {
-		s.contents(func(in *interp.Input) *interp.Contents { return &in.Objects[i].Contents })
+		s.contents(func(in *runs.Input) *runs.Contents { return &in.Objects[i].Contents })
 	}
 	for i := range s.best.Args {
 		s.replace(i)
@@ -62,12 +62,12 @@ func Simplify(in *interp.Input, tries int, fails func(*interp.Input) bool) *inte
 }
 
 type simplifier struct {
-	best  *interp.Input
-	fails func(*interp.Input) bool
+	best  *runs.Input
+	fails func(*runs.Input) bool
 	tries int // that are left
 }
 
-func (s *simplifier) try(change func(*interp.Input)) bool {
+func (s *simplifier) try(change func(*runs.Input)) bool {
 	if s.tries--; s.tries < 0 {
 		return false
 	}
@@ -81,7 +81,7 @@ func (s *simplifier) try(change func(*interp.Input)) bool {
 }
 
 func (s *simplifier) set(i int, v num.Int) bool {
-	return s.try(func(in *interp.Input) { in.Args[i].State, in.Args[i].Bits = interp.Defined, v })
+	return s.try(func(in *runs.Input) { in.Args[i].State, in.Args[i].Bits = runs.Defined, v })
 }
 
 // replace tries the plainest values in lane i.
@@ -89,7 +89,7 @@ func (s *simplifier) replace(i int) {
 	lane := s.best.Args[i]
 	for _, plain := range uniform {
 		v := num.FromInt(lane.Bits.Width(), plain)
-		if lane.State == interp.Defined && v.Eq(lane.Bits) || s.set(i, v) || lane.Object.Kind != interp.NoObject {
+		if lane.State == runs.Defined && v.Eq(lane.Bits) || s.set(i, v) || lane.Object.Kind != runs.NoObject {
 			return
 		}
 	}
@@ -97,7 +97,7 @@ func (s *simplifier) replace(i int) {
 
 func (s *simplifier) clearBits(i int) {
 	lane := s.best.Args[i]
-	if lane.State != interp.Defined || lane.Bits.IsOnes() {
+	if lane.State != runs.Defined || lane.Bits.IsOnes() {
 		return
 	}
 	for bit := lane.Bits.BitLen() - 1; bit >= 0 && s.tries > 0; bit-- {
@@ -108,15 +108,15 @@ func (s *simplifier) clearBits(i int) {
 }
 
 // contents clears what it can of one stretch of memory, in ever smaller pieces.
-func (s *simplifier) contents(of func(*interp.Input) *interp.Contents) {
-	s.try(func(in *interp.Input) { of(in).Poison, of(in).Undef = nil, nil })
+func (s *simplifier) contents(of func(*runs.Input) *runs.Contents) {
+	s.try(func(in *runs.Input) { of(in).Poison, of(in).Undef = nil, nil })
 	for i := range slices.Backward(of(s.best).Pointers) {
-		s.try(func(in *interp.Input) { of(in).Pointers = slices.Delete(slices.Clone(of(in).Pointers), i, i+1) })
+		s.try(func(in *runs.Input) { of(in).Pointers = slices.Delete(slices.Clone(of(in).Pointers), i, i+1) })
 	}
 	var clearRange func(from, to int)
 	clearRange = func(from, to int) {
 		if !slices.ContainsFunc(of(s.best).Bytes[from:to], func(b byte) bool { return b != 0 }) ||
-			s.try(func(in *interp.Input) { clear(of(in).Bytes[from:to]) }) || to-from == 1 {
+			s.try(func(in *runs.Input) { clear(of(in).Bytes[from:to]) }) || to-from == 1 {
 			return
 		}
 		clearRange((from+to)/2, to)

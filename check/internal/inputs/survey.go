@@ -3,8 +3,8 @@ package inputs
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 

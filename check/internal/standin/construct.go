@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -53,8 +54,8 @@ func runAhead(f *ir.Function, release ir.Release) {
 	if err != nil {
 		return
 	}
-	outcome := program.Run(&interp.Input{})
-	if outcome.Ending != interp.Returned || slices.ContainsFunc(outcome.Calls, hasEffect) || outcome.ChoicesMatter {
+	outcome := program.Run(&runs.Input{})
+	if outcome.Ending != runs.Returned || slices.ContainsFunc(outcome.Calls, hasEffect) || outcome.ChoicesMatter {
 		return
 	}
 	for _, state := range outcome.Memory {
@@ -65,12 +66,12 @@ func runAhead(f *ir.Function, release ir.Release) {
 }
 
 // hasEffect is false for the marker that follows the construction of a constant.
-func hasEffect(c interp.Call) bool {
+func hasEffect(c runs.Call) bool {
 	return !strings.HasPrefix(c.Callee, meaning.OpaquePrefix+"llvm.invariant.start")
 }
 
 // constantAt returns the value of type t that lies at an offset in memory.
-func constantAt(m *ir.Module, c *interp.Contents, at int, t *ir.Type) ir.Value {
+func constantAt(m *ir.Module, c *runs.Contents, at int, t *ir.Type) ir.Value {
 	layout := m.Layout
 	if t.IsAggregate() || t.IsVector() {
 		members := make([]ir.Value, t.Members())
@@ -84,7 +85,7 @@ func constantAt(m *ir.Module, c *interp.Contents, at int, t *ir.Type) ir.Value {
 		return ir.Aggregate(t, members...)
 	}
 	end := at + int(layout.StoreSize(t))
-	if i := slices.IndexFunc(c.Pointers, func(p interp.StoredPointer) bool { return p.At == at }); i >= 0 {
+	if i := slices.IndexFunc(c.Pointers, func(p runs.StoredPointer) bool { return p.At == at }); i >= 0 {
 		return address(m, c.Pointers[i].Pointer, t)
 	}
 	bytes := slices.Clone(c.Bytes[at:end])
@@ -106,7 +107,7 @@ func constantAt(m *ir.Module, c *interp.Contents, at int, t *ir.Type) ir.Value {
 }
 
 // address returns a pointer into a symbol as a constant of type t.
-func address(m *ir.Module, p interp.Lane, t *ir.Type) ir.Value {
+func address(m *ir.Module, p runs.Lane, t *ir.Type) ir.Value {
 	s := m.Lookup(p.Object.Name)
 	if s == nil || !t.IsPointer() && !t.IsInt() {
 		return ir.Undef(t)

@@ -1,8 +1,8 @@
 package standin
 
 import (
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // isLibrary reports whether s declares a function that LLVM knows.

@@ -3,8 +3,8 @@ package standin
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // Program returns main in a module that also has what it needs of a library, which may be nil,

@@ -3,8 +3,8 @@ package standin
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // isReplaceable reports whether s is code in whose place the linker or the loader may put any other.

@@ -11,8 +11,8 @@ package standin
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 

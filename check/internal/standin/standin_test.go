@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 
@@ -53,7 +54,7 @@ func TestModels(t *testing.T) {
 		if err != nil || pair.Opaque != "" {
 			t.Fatalf("%s has no model: %v", c.callee, err)
 		}
-		if got := p.Format(pair.Source.Result(), p.Run(&interp.Input{}).Result); got != c.want {
+		if got := p.Format(pair.Source.Result(), p.Run(&runs.Input{}).Result); got != c.want {
 			t.Errorf("%s gives %s, want %s", c.callee, got, c.want)
 		}
 	}

@@ -3,8 +3,8 @@ package standin
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // Unshare returns a function that means what f does, in which integer arithmetic

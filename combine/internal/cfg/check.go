@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Check compares the analyses that were kept with fresh ones.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/irrefute/irrefute/combine/internal/debuginfo"
 	"github.com/irrefute/irrefute/combine/internal/instr"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Edge is one successor of a terminator.

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Sites says where a variable can get a new value: in the blocks that assign

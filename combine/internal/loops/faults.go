@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // oneTripBehind returns in, the value that leaves l.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
 	"github.com/irrefute/irrefute/combine/internal/instr"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Close puts the function in loop-closed SSA form: a value that is used outside

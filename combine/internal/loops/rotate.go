@@ -7,8 +7,8 @@ import (
 	"github.com/irrefute/irrefute/combine/internal/debuginfo"
 	"github.com/irrefute/irrefute/combine/internal/fold"
 	"github.com/irrefute/irrefute/combine/internal/instr"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // maxHeaderSize bounds the instructions that rotation copies, phis aside.

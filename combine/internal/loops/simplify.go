@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Simplify gives each loop a preheader, a single back edge, and exit blocks

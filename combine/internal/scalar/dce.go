@@ -7,8 +7,8 @@ import (
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
 	"github.com/irrefute/irrefute/combine/internal/debuginfo"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // DCE erases the instructions that no effect depends on, cycles of phis included.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
 	"github.com/irrefute/irrefute/combine/internal/instr"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/internal/fault"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // removable is instr.Removable.

@@ -6,8 +6,8 @@ import (
 	"github.com/irrefute/irrefute/combine/internal/cfg"
 	"github.com/irrefute/irrefute/combine/internal/debuginfo"
 	"github.com/irrefute/irrefute/combine/internal/instr"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // Mem2Reg turns into SSA values the allocas of the entry block that are only

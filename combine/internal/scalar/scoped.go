@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // scoped is a table of instructions, each visible in the blocks that some block

@@ -7,8 +7,8 @@ package simplifycfg
 
 import (
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // These limits keep the pass linear.

@@ -14,8 +14,9 @@ import (
 	"github.com/irrefute/irrefute/fuzz/internal/mutate"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/internal/edit"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -98,7 +99,7 @@ func search(r *rand.Rand, f *ir.Function) []num.Int {
 	values := make([]num.Int, len(f.Params))
 	program, err := interp.Compile(f, interp.Options{})
 	for range tries {
-		var input interp.Input
+		var input runs.Input
 		for i, p := range f.Params {
 			t := p.Type().Scalar()
 			if t.IsPointer() {
@@ -106,13 +107,13 @@ func search(r *rand.Rand, f *ir.Function) []num.Int {
 			}
 			values[i] = mutate.Bits(r, t)
 			if err == nil {
-				input.Args = append(input.Args, slices.Repeat([]interp.Lane{{Bits: values[i]}}, len(program.Needs().Params[i]))...)
+				input.Args = append(input.Args, slices.Repeat([]runs.Lane{{Bits: values[i]}}, len(program.Needs().Params[i]))...)
 			}
 		}
 		if err != nil {
 			break
 		}
-		if o := program.Run(&input); o.Ending == interp.Returned && o.Result[0].State == interp.Defined {
+		if o := program.Run(&input); o.Ending == runs.Returned && o.Result[0].State == runs.Defined {
 			break
 		}
 	}

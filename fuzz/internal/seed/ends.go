@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 )
 
@@ -22,17 +23,17 @@ func Ends(f *ir.Function) bool {
 	}
 	types := slices.Concat(p.Needs().Params...)
 	for _, first := range []int64{0, -1, 5, 0x6b8b4567327b23c6} {
-		in := interp.Input{World: interp.World{Passive: true}}
+		in := runs.Input{World: runs.World{Passive: true}}
 		for i, t := range types {
 			if !t.IsPointer() {
-				in.Args = append(in.Args, interp.Lane{Bits: num.FromInt(t.Bits, first*int64(2*i+1))})
+				in.Args = append(in.Args, runs.Lane{Bits: num.FromInt(t.Bits, first*int64(2*i+1))})
 				continue
 			}
-			object := interp.ObjectID{Kind: interp.CallerObject, Index: len(in.Objects)}
-			in.Args = append(in.Args, interp.Lane{Bits: num.Zero(f.Module().Layout.IndexBits(t.AddrSpace)), Object: object})
-			in.Objects = append(in.Objects, interp.Object{Size: objectSize, Align: 64})
+			object := runs.ObjectID{Kind: runs.CallerObject, Index: len(in.Objects)}
+			in.Args = append(in.Args, runs.Lane{Bits: num.Zero(f.Module().Layout.IndexBits(t.AddrSpace)), Object: object})
+			in.Objects = append(in.Objects, runs.Object{Size: objectSize, Align: 64})
 		}
-		if p.Run(&in).Ending == interp.OutOfFuel {
+		if p.Run(&in).Ending == runs.OutOfFuel {
 			return false
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"strconv"
 
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/internal/interp"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/ir/convert"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // Entry is the name of a seed's function.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/corpus"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/verify"
-	"github.com/irrefute/irrefute/llvm"
 )
 
 // Case is a regression case, ready to run.

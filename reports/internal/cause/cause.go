@@ -7,17 +7,20 @@ package cause
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // Evidence is what a case shows. Each list is sorted.
 type Evidence struct {
 	// Operations are those of the source, with one name for those that a compiler usually treats alike.
 	Operations []string
+	// Names are the own names of those that are its core.
+	Names []string
 	// Conditions are its unusual types, constants, flags and attributes.
 	Conditions []string
 	// Rewrite is nil unless an optimizer is at fault.
@@ -32,7 +35,14 @@ func Of(source, target *ir.Function) *Evidence {
 			operations.add(name)
 		}
 	}
-	if e.Operations = operations.sorted(); target != nil {
+	e.Operations = operations.sorted()
+	core, names := e.Core(), set{}
+	for in := range instrs(source) {
+		if slices.Contains(core, family(in)) {
+			names.add(operation(in))
+		}
+	}
+	if e.Names = names.sorted(); target != nil {
 		e.Rewrite = between(source, target)
 	}
 	return e
@@ -46,10 +56,12 @@ func operation(in *ir.Instr) string {
 	case in.Intrinsic() != ir.NoIntrinsic:
 		return strings.TrimPrefix(in.Intrinsic().String(), "llvm.")
 	case callee != nil && (callee.IsIntrinsic() || IsLibrary(callee)):
-		return strings.TrimPrefix(callee.Name, "llvm.")
+		return overloads.ReplaceAllString(strings.TrimPrefix(callee.Name, "llvm."), "")
 	}
 	return in.Op.String()
 }
+
+var overloads = regexp.MustCompile(`(?:\.(?:(?:nx)?v\d+)?(?:i|f|bf|p)\d+)+$`)
 
 // IsLibrary reports whether a compiler knows a function by its name.
 func IsLibrary(f *ir.Function) bool {

@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"github.com/irrefute/irrefute/internal/edit"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/ir/verify"
 )
 

@@ -12,10 +12,10 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/internal/edit"
+	"github.com/irrefute/irrefute/internal/interp/runs"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // Predicate says which cases still show the fault.
@@ -27,7 +27,7 @@ type Predicate interface {
 	Confirm(ctx context.Context, c Case) (bool, error)
 	// Values returns what the values of the best case's function were, by name,
 	// in a run that showed the fault. It may be empty.
-	Values() map[string][]interp.Lane
+	Values() map[string][]runs.Lane
 }
 
 // Limits on one call of Screen, which bound memory however large the input is.
@@ -234,7 +234,7 @@ func (r *reducer) combinations(good []candidate) []candidate {
 // view is the best case, as a strategy sees it.
 type view struct {
 	Case
-	values map[string][]interp.Lane
+	values map[string][]runs.Lane
 }
 
 func (v view) root() *ir.Function { return v.Module.Function(v.Function) }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/internal/edit"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 )
 
 // replaceable reports whether another value can stand for in. None of the
@@ -61,14 +61,14 @@ func dropParams(v view) []step {
 }
 
 // constantOf returns the constant with those lanes, or nil if there is none that is fully defined.
-func constantOf(t *ir.Type, lanes []interp.Lane) ir.Value {
+func constantOf(t *ir.Type, lanes []runs.Lane) ir.Value {
 	scalar := t.Scalar()
 	if !scalar.IsInt() && !scalar.IsFloat() || t.Scalable || len(lanes) != t.Lanes(1) {
 		return nil
 	}
 	elems := make([]ir.Value, len(lanes))
 	for i, lane := range lanes {
-		if lane.State != interp.Defined || lane.Bits.Width() != scalar.Bits {
+		if lane.State != runs.Defined || lane.Bits.Width() != scalar.Bits {
 			return nil
 		}
 		elems[i] = ir.ConstBits(scalar, lane.Bits)

@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/internal/testenv"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
@@ -117,14 +118,14 @@ func agree(t *testing.T, f *ir.Function, release ir.Release, seed uint64, n int)
 }
 
 // disagreement says how the interpreter's outcome differs from the target's encoding.
-func (d *reader) disagreement(got *interp.Outcome) (compared bool, problem string) {
+func (d *reader) disagreement(got *runs.Outcome) (compared bool, problem string) {
 	run := d.target
-	if !d.Holds(d.world.ordinary) || d.Holds(run.unfinished) || got.MayBeUndefined || got.Ending > interp.Undefined {
+	if !d.Holds(d.world.ordinary) || d.Holds(run.unfinished) || got.MayBeUndefined || got.Ending > runs.Undefined {
 		return false, ""
 	}
-	if undefined := d.Holds(run.undefined); undefined != (got.Ending == interp.Undefined) {
+	if undefined := d.Holds(run.undefined); undefined != (got.Ending == runs.Undefined) {
 		return true, fmt.Sprintf("the encoder says undefined is %v", undefined)
-	} else if undefined || got.Ending != interp.Returned {
+	} else if undefined || got.Ending != runs.Returned {
 		return false, ""
 	}
 	if !d.Holds(run.end.returned) {
@@ -134,17 +135,17 @@ func (d *reader) disagreement(got *interp.Outcome) (compared bool, problem strin
 		want, lane := d.lane(l), got.Result[i]
 		unspecified := slices.ContainsFunc(term.Vars(l.bits), func(v expr) bool { return v.Name() == "unspecified" })
 		unpinned := lane.Loose && (unspecified || l.hasUndef() || d.Loose || len(d.choices()) == 0)
-		if unpinned || lane.State == interp.Undef || lane.Object.Kind == interp.LocalObject {
+		if unpinned || lane.State == runs.Undef || lane.Object.Kind == runs.LocalObject {
 			continue
 		}
-		if want.State != lane.State || want.State == interp.Defined && (!want.Bits.Eq(lane.Bits) || want.Object != lane.Object) {
+		if want.State != lane.State || want.State == runs.Defined && (!want.Bits.Eq(lane.Bits) || want.Object != lane.Object) {
 			return true, fmt.Sprintf("lane %d is %+v in the encoder, %+v in the interpreter", i, want, lane)
 		}
 	}
 	return true, d.memoryDisagreement(got)
 }
 
-func (d *reader) memoryDisagreement(got *interp.Outcome) string {
+func (d *reader) memoryDisagreement(got *runs.Outcome) string {
 	for _, at := range d.target.written {
 		id := d.number(at.obj)
 		i, b := int(d.number(at.offset)-d.lows[id]), d.target.end.bytes.read(at)

@@ -3,9 +3,9 @@ package encode
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // This file holds accesses to what noalias and their metadata say of them,
@@ -218,7 +218,7 @@ func (q *Query) requireEachByte(when expr, t access, speculated bool, like func(
 	}
 	if !t.size.IsConst() || t.size.Below(longestListed+1).IsFalse() {
 		q.atEveryOffset(func(distance expr) {
-			q.require(interp.CheckMemory, when.And(distance.Ult(t.size)).Implies(covered(place{t.at.obj, t.at.offset.Add(distance)})))
+			q.require(compare.CheckMemory, when.And(distance.Ult(t.size)).Implies(covered(place{t.at.obj, t.at.offset.Add(distance)})))
 		})
 		return
 	}
@@ -226,5 +226,5 @@ func (q *Query) requireEachByte(when expr, t access, speculated bool, like func(
 	for i := range int(t.size.Value().Uint64()) {
 		all = all.And(covered(t.at.plus(i)))
 	}
-	q.require(interp.CheckMemory, when.Implies(all))
+	q.require(compare.CheckMemory, when.Implies(all))
 }

@@ -1,8 +1,8 @@
 package encode
 
 import (
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
@@ -44,7 +44,7 @@ func (r *run) pick(kind string, width int, key expr) *Choice {
 }
 
 // hintResult notes that a lane of the current instruction's result came of a choice.
-func (r *run) hintResult(index int, bits expr) { r.hintOperand(interp.ResultOperand, index, bits) }
+func (r *run) hintResult(index int, bits expr) { r.hintOperand(runs.ResultOperand, index, bits) }
 
 func (r *run) hintOperand(operand, index int, bits expr) {
 	if r.isTarget && r.at != nil {

@@ -3,21 +3,21 @@ package encode
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
 // compare lists the obligations.
 func (q *Query) compare() {
 	src, tgt := q.source, q.target
-	q.require(interp.CheckUndefined, tgt.undefined.Not())
+	q.require(compare.CheckUndefined, tgt.undefined.Not())
 	// The other checks may assume what the first one shows.
 	live := tgt.undefined.Or(tgt.unfinished).Not()
-	q.require(interp.CheckInterface, src.Bool(!src.breached && meaning.Interface(src.entry) == meaning.Interface(tgt.entry)))
+	q.require(compare.CheckInterface, src.Bool(!src.breached && meaning.Interface(src.entry) == meaning.Interface(tgt.entry)))
 	s, t := src.end, tgt.end
-	q.require(interp.CheckCalls, live.Implies(src.All(s.events.Eq(t.events), s.returned.Eq(t.returned), s.unwound.Eq(t.unwound))))
+	q.require(compare.CheckCalls, live.Implies(src.All(s.events.Eq(t.events), s.returned.Eq(t.returned), s.unwound.Eq(t.unwound))))
 	for _, a := range src.calls {
 		for _, b := range tgt.calls {
 			src.spend()
@@ -25,19 +25,19 @@ func (q *Query) compare() {
 		}
 	}
 	if both := src.All(live, s.returned, t.returned); !both.IsFalse() {
-		q.observe(both, interp.CheckPoison, interp.CheckValue).values(src.laneTypes(src.entry.Result()), s.result, t.result)
+		q.observe(both, compare.CheckPoison, compare.CheckValue).values(src.laneTypes(src.entry.Result()), s.result, t.result)
 	}
 	if both := src.All(live, s.unwound, t.unwound); !both.IsFalse() {
-		q.observe(both, interp.CheckCalls, interp.CheckCalls).values(src.laneTypes(exceptionType()), s.exception, t.exception)
+		q.observe(both, compare.CheckCalls, compare.CheckCalls).values(src.laneTypes(exceptionType()), s.exception, t.exception)
 	}
 	ended := live.And(s.returned.Or(s.unwound))
-	q.observe(ended, interp.CheckMemory, interp.CheckMemory).memory(s.state, t.state, func(obj expr) expr {
+	q.observe(ended, compare.CheckMemory, compare.CheckMemory).memory(s.state, t.state, func(obj expr) expr {
 		return src.visible(s.state, obj).And(tgt.visible(t.state, obj))
 	})
 	q.compareAccesses(live)
 }
 
-func (q *Query) require(check interp.Check, holds expr, wants ...Want) {
+func (q *Query) require(check compare.Check, holds expr, wants ...Want) {
 	if !holds.IsTrue() {
 		q.Obligations = append(q.Obligations, Obligation{check, holds, wants})
 	}
@@ -55,11 +55,11 @@ func (q *Query) compareEvents(when expr, a, b *event) {
 			same = a.callee.Eq(b.callee)
 		}
 	}
-	q.require(interp.CheckCalls, when.Implies(same))
+	q.require(compare.CheckCalls, when.Implies(same))
 	if same.IsFalse() {
 		return
 	}
-	o := q.observe(when, interp.CheckCalls, interp.CheckCalls)
+	o := q.observe(when, compare.CheckCalls, compare.CheckCalls)
 	o.values(a.types, a.args, b.args)
 	if a.reads != nil && b.reads != nil {
 		o.memory(a.before, b.before, func(obj expr) expr { return a.reads(obj).And(b.reads(obj)) })
@@ -73,12 +73,12 @@ func (q *Query) compareEvents(when expr, a, b *event) {
 type observer struct {
 	*Query
 	when                    expr
-	poisonCheck, valueCheck interp.Check
+	poisonCheck, valueCheck compare.Check
 	// The outside may look twice, and see undef bits differently each time.
 	sourceLooks, targetLooks [2]func(lane) lane
 }
 
-func (q *Query) observe(when expr, poisonCheck, valueCheck interp.Check) observer {
+func (q *Query) observe(when expr, poisonCheck, valueCheck compare.Check) observer {
 	o := observer{Query: q, when: when, poisonCheck: poisonCheck, valueCheck: valueCheck}
 	for i := range 2 {
 		o.sourceLooks[i], o.targetLooks[i] = q.source.settle("undef"), q.target.settle("undef")
@@ -173,7 +173,7 @@ func (o observer) gainsRestriction(x, y lane) expr {
 	own.tags = y.tags.And(x.tags.Not())
 	gains := y.poison.Not().And(x.poison.Ite(
 		tgt.basedOn(y, func(p *ir.Param) bool {
-			return limitsCaptures(p.Attrs) && (o.valueCheck != interp.CheckValue || p.Attrs.Captures().Ret != ir.CaptureAll)
+			return limitsCaptures(p.Attrs) && (o.valueCheck != compare.CheckValue || p.Attrs.Captures().Ret != ir.CaptureAll)
 		}),
 		tgt.basedOn(own, func(p *ir.Param) bool { return restricts(p.Attrs) }).And(x.obj.Ne(tgt.anyObject()))))
 	tgt.loose = tgt.loose || !gains.IsFalse()

@@ -16,9 +16,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/irrefute/irrefute/internal/interp"
+	"github.com/irrefute/irrefute/internal/interp/compare"
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 
@@ -86,7 +87,7 @@ type Query struct {
 
 // Obligation is one part of one check.
 type Obligation struct {
-	Check interp.Check
+	Check compare.Check
 	Holds expr
 	// Wants are what would make it hold.
 	Wants []Want

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // event is a contact with the outside. The k-th event of either side gets the

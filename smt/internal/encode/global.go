@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // largestConstant is the size up to which a constant's bytes are spelled out.

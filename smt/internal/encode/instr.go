@@ -3,8 +3,8 @@ package encode
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // step executes an instruction other than a phi.

@@ -1,8 +1,8 @@
 package encode
 
 import (
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 

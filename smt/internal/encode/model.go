@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
@@ -65,9 +65,9 @@ func (q *Query) initialized() expr {
 
 // Example is a model in the interpreter's terms.
 type Example struct {
-	Input *interp.Input
+	Input *runs.Input
 	// Choices are the target's.
-	Choices []interp.Choice
+	Choices []runs.Choice
 	VScale  int
 }
 
@@ -75,8 +75,8 @@ type Example struct {
 type reader struct {
 	*Query
 	*term.Model
-	input *interp.Input
-	ids   map[uint64]interp.ObjectID
+	input *runs.Input
+	ids   map[uint64]runs.ObjectID
 	lows  map[uint64]uint64 // the first offset of each foreign object
 	// call is the one whose reply is being read, or nil.
 	call *site
@@ -88,7 +88,7 @@ func (q *Query) Example(m *term.Model) Example {
 }
 
 func (q *Query) newReader(m *term.Model) *reader {
-	return &reader{q, m, &interp.Input{World: interp.World{Passive: true}}, map[uint64]interp.ObjectID{}, map[uint64]uint64{}, nil}
+	return &reader{q, m, &runs.Input{World: runs.World{Passive: true}}, map[uint64]runs.ObjectID{}, map[uint64]uint64{}, nil}
 }
 
 func (d *reader) example() Example {
@@ -128,13 +128,13 @@ func (d *reader) declare(e extent) {
 		return
 	}
 	if o := d.world.objects[e.obj]; o != nil {
-		d.ids[id] = interp.ObjectID{Kind: interp.GlobalObject, Name: o.name}
-		d.input.Globals = append(d.input.Globals, interp.GlobalInput{Name: o.name, Address: d.number(o.base), Null: d.number(o.base) == 0})
+		d.ids[id] = runs.ObjectID{Kind: runs.GlobalObject, Name: o.name}
+		d.input.Globals = append(d.input.Globals, runs.GlobalInput{Name: o.name, Address: d.number(o.base), Null: d.number(o.base) == 0})
 		return
 	}
-	d.ids[id], d.lows[id] = interp.ObjectID{Kind: interp.CallerObject, Index: len(d.input.Objects)}, d.number(e.low)
+	d.ids[id], d.lows[id] = runs.ObjectID{Kind: runs.CallerObject, Index: len(d.input.Objects)}, d.number(e.low)
 	size := d.Eval(e.high.Sub(e.low)).Clamp(LargestObject)
-	d.input.Objects = append(d.input.Objects, interp.Object{Size: int(size), Align: 1, Address: d.number(e.low), Null: d.number(e.low) == 0})
+	d.input.Objects = append(d.input.Objects, runs.Object{Size: int(size), Align: 1, Address: d.number(e.low), Null: d.number(e.low) == 0})
 }
 
 // see numbers a local object, if this is the first that the outside sees of it.
@@ -142,51 +142,51 @@ func (d *reader) see(l lane) {
 	if l.obj == nil || d.world.objects[d.world.Const(d.Eval(l.obj))] == nil {
 		return
 	}
-	if id := d.number(l.obj); d.ids[id].Kind == interp.NoObject {
+	if id := d.number(l.obj); d.ids[id].Kind == runs.NoObject {
 		n := 0
 		for _, other := range d.ids {
-			if other.Kind == interp.LocalObject {
+			if other.Kind == runs.LocalObject {
 				n++
 			}
 		}
-		d.ids[id] = interp.ObjectID{Kind: interp.LocalObject, Index: n}
+		d.ids[id] = runs.ObjectID{Kind: runs.LocalObject, Index: n}
 	}
 }
 
 // withUndef makes a lane undef if mask, which may be nil, says that it is.
-func (d *reader) withUndef(l interp.Lane, mask expr) interp.Lane {
-	if mask == nil || l.State != interp.Defined || d.Eval(mask).IsZero() {
+func (d *reader) withUndef(l runs.Lane, mask expr) runs.Lane {
+	if mask == nil || l.State != runs.Defined || d.Eval(mask).IsZero() {
 		return l
 	}
-	return interp.Lane{State: interp.Undef, Bits: num.Zero(mask.Width())}
+	return runs.Lane{State: runs.Undef, Bits: num.Zero(mask.Width())}
 }
 
 // refer returns how the interpreter knows an object, and the offset in it from
 // which it counts. A local may have no number, and then goes by the argument that points to it.
-func (d *reader) refer(id uint64) (interp.ObjectID, uint64) {
+func (d *reader) refer(id uint64) (runs.ObjectID, uint64) {
 	for i := 0; d.call != nil && id >= firstLocalID && i < len(d.call.args); i++ {
 		if v := d.call.args[i]; len(v) == 1 && v[0].obj != nil && d.number(v[0].obj) == id {
-			return interp.ObjectID{Kind: interp.ArgumentObject, Index: i}, d.number(v[0].alt)
+			return runs.ObjectID{Kind: runs.ArgumentObject, Index: i}, d.number(v[0].alt)
 		}
 	}
 	return d.ids[id], d.lows[id]
 }
 
-func (d *reader) lane(l lane) interp.Lane {
+func (d *reader) lane(l lane) runs.Lane {
 	if p, ok := d.world.partlyUndef[l.bits]; ok {
 		l.bits = p.base
 		return d.withUndef(d.lane(l), p.mask)
 	}
-	out := interp.Lane{Bits: d.Eval(l.bits)}
+	out := runs.Lane{Bits: d.Eval(l.bits)}
 	if d.Holds(l.poison) {
-		return interp.Lane{State: interp.Poison, Bits: num.Zero(l.bits.Width())}
+		return runs.Lane{State: runs.Poison, Bits: num.Zero(l.bits.Width())}
 	}
 	if l.obj == nil {
 		return out
 	}
 	id := d.number(l.obj)
 	var origin uint64
-	if out.Object, origin = d.refer(id); out.Object.Kind != interp.NoObject {
+	if out.Object, origin = d.refer(id); out.Object.Kind != runs.NoObject {
 		if o := d.world.objects[d.world.Uint(idBits, id)]; o != nil {
 			origin += d.number(o.base)
 		}
@@ -195,8 +195,8 @@ func (d *reader) lane(l lane) interp.Lane {
 	return out
 }
 
-func (d *reader) lanes(v value) []interp.Lane {
-	out := make([]interp.Lane, len(v))
+func (d *reader) lanes(v value) []runs.Lane {
+	out := make([]runs.Lane, len(v))
 	for i, l := range v {
 		out[i] = d.lane(l)
 	}
@@ -218,23 +218,23 @@ func (d *reader) events() []*event {
 
 // writes returns what the outside wrote during an event: single bytes, and
 // then the pointers that lie over them.
-func (d *reader) writes(event uint64) []interp.Write {
-	var bytes, pointers []interp.Write
+func (d *reader) writes(event uint64) []runs.Write {
+	var bytes, pointers []runs.Write
 	done := map[[2]uint64]bool{}
 	for _, asked := range d.world.asked {
 		id, offset := d.number(asked.at.obj), d.number(asked.at.offset)
 		object, origin := d.refer(id)
 		if d.number(asked.event) != event || !d.Holds(asked.when) || done[[2]uint64{id, offset}] ||
-			object.Kind == interp.NoObject || offset-d.lows[id] >= LargestObject {
+			object.Kind == runs.NoObject || offset-d.lows[id] >= LargestObject {
 			continue
 		}
 		done[[2]uint64{id, offset}] = true
-		write := interp.Write{Object: object, At: int(offset - origin)}
+		write := runs.Write{Object: object, At: int(offset - origin)}
 		write.Undef = []byte{byte(d.number(asked.undef))}
 		write.Bytes, write.Poison = []byte{byte(d.number(asked.reply.bits))}, []bool{d.Holds(asked.reply.poison)}
 		bytes = append(bytes, write)
-		if p, size := d.pointerAt(asked); p.Object.Kind != interp.NoObject {
-			write.Contents = interp.Contents{Bytes: make([]byte, size), Pointers: []interp.StoredPointer{{Size: size, Pointer: p}}}
+		if p, size := d.pointerAt(asked); p.Object.Kind != runs.NoObject {
+			write.Contents = runs.Contents{Bytes: make([]byte, size), Pointers: []runs.StoredPointer{{Size: size, Pointer: p}}}
 			pointers = append(pointers, write)
 		}
 	}
@@ -242,7 +242,7 @@ func (d *reader) writes(event uint64) []interp.Write {
 }
 
 // pointerAt returns the pointer that begins with a byte, if one was loaded from there.
-func (d *reader) pointerAt(first question) (p interp.Lane, size int) {
+func (d *reader) pointerAt(first question) (p runs.Lane, size int) {
 	w := d.world
 	for _, load := range w.pointers {
 		if d.Eval(load.at.key()).Eq(d.Eval(first.at.key())) {
@@ -258,18 +258,18 @@ func (d *reader) pointerAt(first question) (p interp.Lane, size int) {
 }
 
 // initialize puts bytes into the starting contents of an object.
-func (d *reader) initialize(write interp.Write) {
-	var contents *interp.Contents
+func (d *reader) initialize(write runs.Write) {
+	var contents *runs.Contents
 	end := write.At + len(write.Bytes)
 	switch id := write.Object; id.Kind {
-	case interp.CallerObject:
+	case runs.CallerObject:
 		if o := &d.input.Objects[id.Index]; end <= o.Size {
 			contents = &o.Contents
 		}
-	case interp.GlobalObject:
+	case runs.GlobalObject:
 		o := d.world.globals["@"+id.Name]
 		if o != nil && !o.isInternal() && !d.source.isConstant(o) && uint64(end) <= d.number(o.size) {
-			contents = &d.input.Globals[slices.IndexFunc(d.input.Globals, func(g interp.GlobalInput) bool { return g.Name == id.Name })].Contents
+			contents = &d.input.Globals[slices.IndexFunc(d.input.Globals, func(g runs.GlobalInput) bool { return g.Name == id.Name })].Contents
 		}
 	}
 	if contents == nil {
@@ -287,21 +287,21 @@ func (d *reader) initialize(write interp.Write) {
 	}
 }
 
-func (d *reader) reply(e *event) interp.Reply {
+func (d *reader) reply(e *event) runs.Reply {
 	d.call = e.site
 	defer func() { d.call = nil }()
-	reply := interp.Reply{Result: d.lanes(e.result), Writes: d.writes(d.number(e.index))}
+	reply := runs.Reply{Result: d.lanes(e.result), Writes: d.writes(d.number(e.index))}
 	if fn := e.site.fn; fn != nil {
 		reply.To = fn.Name
 	}
 	if d.Holds(e.hangs) {
-		reply.Ending = interp.DidNotReturn
+		reply.Ending = runs.DidNotReturn
 	} else if d.Holds(e.unwinds) {
-		reply.Ending = interp.Unwound
+		reply.Ending = runs.Unwound
 	}
 	for _, f := range d.world.releases {
 		id, _ := d.refer(d.number(f.at.obj))
-		if d.number(f.event) == d.number(e.index) && d.Holds(f.when) && id.Kind != interp.NoObject && !slices.Contains(reply.Frees, id) {
+		if d.number(f.event) == d.number(e.index) && d.Holds(f.when) && id.Kind != runs.NoObject && !slices.Contains(reply.Frees, id) {
 			reply.Frees = append(reply.Frees, id)
 		}
 	}
@@ -313,13 +313,13 @@ func (d *reader) answers() {
 	for _, e := range slices.Concat(d.source.answers, d.target.answers) {
 		if key := fmt.Sprint(e.direct, d.Eval(e.key)); d.Holds(e.before.reach) && !seen[key] {
 			seen[key] = true
-			answer := interp.Answer{Callee: e.site.fn.Name, Args: d.lanes(e.args), Result: d.lanes(e.result)}
+			answer := runs.Answer{Callee: e.site.fn.Name, Args: d.lanes(e.args), Result: d.lanes(e.result)}
 			d.input.World.Answers = append(d.input.World.Answers, answer)
 		}
 	}
 }
 
-func (d *reader) choices() []interp.Choice {
+func (d *reader) choices() []runs.Choice {
 	// Of the many readings of an undef, the ones that matter are not zero.
 	read := map[expr]num.Int{}
 	for _, c := range slices.Backward(d.target.choices) {
@@ -336,7 +336,7 @@ func (d *reader) choices() []interp.Choice {
 	for v, bits := range read {
 		m.Set(v, bits)
 	}
-	var choices []interp.Choice
+	var choices []runs.Choice
 	taken := map[*ir.Block][]int{} // how many of the first visits happened
 	for _, h := range d.target.hints {
 		b := h.at.Parent()
@@ -347,7 +347,7 @@ func (d *reader) choices() []interp.Choice {
 			}
 		}
 		if before := taken[b][h.visit]; taken[b][h.visit+1] > before {
-			choices = append(choices, interp.Choice{At: h.at, Visit: before, Operand: h.operand, Lane: h.lane, Bits: m.Eval(h.bits)})
+			choices = append(choices, runs.Choice{At: h.at, Visit: before, Operand: h.operand, Lane: h.lane, Bits: m.Eval(h.bits)})
 		}
 	}
 	return choices

@@ -3,8 +3,8 @@ package encode
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/analysis"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/analysis"
 )
 
 // region is a block, or a loop whose first region is the block that heads it.

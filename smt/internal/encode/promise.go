@@ -3,8 +3,8 @@ package encode
 import (
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 )
 
 // This file checks what a defined function's attributes promise of its

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/ir/meaning"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
 

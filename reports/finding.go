@@ -57,6 +57,8 @@ type Finding struct {
 	Whole bool `json:"whole,omitempty"`
 	// Program names the file of C, C++ or Rust in the finding's folder that shows the fault, if there is one.
 	Program fileName `json:"program,omitempty"`
+	// Clang is the command that gets the program wrong, if irrefute wrote that.
+	Clang []string `json:"clang,omitempty"`
 	// Seed is that of the campaign, and Generator made the program.
 	Seed      uint64 `json:"seed"`
 	Generator string `json:"generator,omitempty"`

@@ -28,7 +28,11 @@ func (f *Finding) markdown() string {
 	}
 	if program := f.file(f.Program); program != nil {
 		p.para("## As a program")
-		p.para(code(text.Command(f.FrontEnd)), " gives the IR that this came from:")
+		if f.Clang != nil {
+			p.para("This should exit with 0, and does not when it is built with ", code(text.Command(f.Clang)), ":")
+		} else {
+			p.para(code(text.Command(f.FrontEnd)), " gives the IR that this came from:")
+		}
 		p.block(strings.TrimPrefix(filepath.Ext(string(f.Program)), "."), string(program))
 	}
 	if t := f.Triage; t != nil && len(t.WrongIn) > 0 {

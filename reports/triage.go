@@ -90,12 +90,19 @@ func (t *Triager) triage(ctx context.Context, f *Finding) error {
 		return err
 	}
 	// Another subject may have been named than the one that the finding came from.
-	f.record(t.Subject)
+	if f.record(t.Subject); f.Clang != nil {
+		delete(f.files, f.Program)
+		f.Program, f.Clang, f.Whole = "", nil, false
+	}
 	if err := s.finish(ctx, f); err != nil {
 		return err
 	}
 	s.lookAgain(ctx, f)
 	f.improveReproducer(ctx)
+	if err := t.writeInC(ctx, f); err != nil {
+		t.log("it has no C program: " + firstLine(err.Error()))
+	}
+	f.Gravity = f.Severity()
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/irrefute/irrefute/internal/proc"
@@ -37,11 +38,15 @@ type Failure struct {
 func (f *Failure) Error() string { return f.Message }
 
 var (
-	// A backend's diagnostic names a function; a refusal that is only a fatal error says so in words.
-	refusal = regexp.MustCompile(`(?im)^(?:\S+ )?error: .*in function |` +
-		`^(?:LLVM ERROR|(?:\S+ )?error): .*(?:not (?:yet |currently )?(?:supported|implemented)|unsupported|` +
-		`(?:does ?n[o']t|don't|cannot|can't) support|only (?:\w+ )*supported|supports only|is not available|` +
-		`unable to (?:legalize|translate|lower|map)|cannot select: (?:%|G_)|marked musttail|exponent does not match|is already defined|unable to allocate function|invalid usage|out of (?:insn )?range|inline asm|lower than the Zvl)`)
+	// A backend that declines something in good order writes an error, which names a function if it can, and goes on.
+	diagnostic = regexp.MustCompile(`(?m)^(?:\S+ )?error: .*in function .*`)
+	declining  = regexp.MustCompile(`(?im)^(?:LLVM ERROR|(?:\S+ )?error): .*(?:not (?:yet |currently )?(?:supported|implemented)|unsupported|no libcall available|` +
+		`is already defined|inline asm|invalid usage of the XADD).*`)
+	// These are the refusals for which llc aborts, as it does on a fault of its own. GlobalISel is known to be incomplete.
+	aborting = regexp.MustCompile(`(?im)^LLVM ERROR: (?:unable to (?:legalize|translate|lower|map) |cannot select: (?:%|G_)|unable to allocate function|` +
+		`unsupported (?:calling convention|dynamic stack allocation|atomic operation|signed division)|invalid usage of the XADD|branch target out of insn range|` +
+		`.*(?:(?:is|are) not (?:currently )?(?:supported|available) (?:on|for|in|with|by)|(?:target|ABI) (?:does ?n[o']t|cannot) support|only supported (?:on|for|in|with)|` +
+		`marked musttail|exponent does not match|lower than the Zvl)).*`)
 	bisectLine = regexp.MustCompile(`(?m)^BISECT: .*\n`)
 	invalid    = regexp.MustCompile(`error: |LLVM ERROR|Broken (?:module|function) found`)
 	blame      = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)
@@ -70,8 +75,8 @@ func (t *Toolchain) diagnose(ctx context.Context, inv Invocation, module []byte,
 		// Where it was stopped differs from run to run.
 		f.Cause, f.Message, f.Log = Hung, inv.Tool+" did not finish in "+limit.Round(time.Second).String(), ""
 		return f
-	case inv.Tool == "llc" && refusal.Match(r.Stderr) && f.Suspects != nil:
-		f.Cause, f.Message, f.Refusals = Unsupported, string(lineAround(r.Stderr, refusal)), refusals(f.Log)
+	case inv.Tool == "llc" && refusal(r) != "" && f.Suspects != nil:
+		f.Cause, f.Message, f.Refusals = Unsupported, refusal(r), refusals(f.Log)
 		return f
 	}
 
@@ -97,10 +102,24 @@ func (t *Toolchain) diagnose(ctx context.Context, inv Invocation, module []byte,
 			return f
 		}
 	}
-	if inv.Tool == "llc" && refusal.Match(r.Stderr) {
-		f.Cause, f.Message = Unsupported, string(lineAround(r.Stderr, refusal))
+	if inv.Tool == "llc" && refusal(r) != "" {
+		f.Cause, f.Message = Unsupported, refusal(r)
 	}
 	return f
+}
+
+// refusal returns the line in which llc declined its input, or "" if it crashed. Words alone do not
+// tell: it must also have ended as it does on a refusal, or have named the function before it went on to crash.
+func refusal(r *proc.Result) string {
+	line := diagnostic.Find(r.Stderr)
+	switch {
+	case line != nil || bytes.Contains(r.Stderr, []byte("Assertion")) || bytes.Contains(r.Stderr, []byte("UNREACHABLE")):
+	case r.Exit == 1 && !bytes.Contains(r.Stderr, []byte("Stack dump")) && declining.Match(r.Stderr):
+		line = declining.Find(r.Stderr)
+	case r.Exit == 1 || r.Signal == syscall.SIGABRT:
+		line = aborting.Find(r.Stderr)
+	}
+	return string(bytes.TrimSpace(line))
 }
 
 // ignoredArgument returns the warning that a processor or a feature which the
@@ -120,7 +139,7 @@ func ignoredArgument(inv Invocation, log []byte) string {
 func refusals(log string) map[string]string {
 	reasons := map[string]string{}
 	for line := range strings.Lines(log) {
-		if match := blame.FindStringSubmatch(line); match != nil && refusal.MatchString(line) && reasons[match[1]] == "" {
+		if match := blame.FindStringSubmatch(line); match != nil && (diagnostic.MatchString(line) || aborting.MatchString(line)) && reasons[match[1]] == "" {
 			reasons[match[1]] = strings.TrimSpace(line)
 		}
 	}
@@ -163,11 +182,6 @@ func headline(log []byte) string {
 	}
 	const longest = 300
 	return strings.TrimSpace(string(line[:min(len(line), longest)]))
-}
-
-func lineAround(log []byte, pattern *regexp.Regexp) []byte {
-	line, _, _ := bytes.Cut(log[pattern.FindIndex(log)[0]:], []byte("\n"))
-	return bytes.TrimSpace(line)
 }
 
 // withoutPlace drops a position in text that the user never saw.

@@ -136,7 +136,7 @@ func newPageGroup(g *Group) pageGroup {
 }
 
 func (shown *pageGroup) addPlaces(f *Finding) {
-	e, _ := f.reduced()
+	e := f.experiment()
 	switch t := cmp.Or(f.Triage, &Triage{}); {
 	case e.Target != "":
 		shown.Places = append(shown.Places, e.Target)

@@ -27,7 +27,7 @@ const (
 var (
 	mentionsPoison = regexp.MustCompile(`\b(?:poison|undef)\b`)
 	// What varies is a register or an address. A trap is only one of the ways in which a wrong value shows.
-	undefinedFor = regexp.MustCompile(`^the target is undefined: (?:the machine code (?:traps: SIG|calls).*|(.*))`)
+	undefinedFor = regexp.MustCompile(`^the target is undefined: (?:the machine code (?:traps|calls).*|([^:]*))`)
 	particulars  = regexp.MustCompile(`register \S+| at 0x\w+|\d+|[%@]\S+`)
 )
 
@@ -62,7 +62,7 @@ func (f *Finding) identify(source, output *ir.Module) {
 	}
 }
 
-// conditionsOf leaves out one that says little: an optimizer treats all floats alike, so reduction narrows them to half.
+// conditionsOf leaves out one that says little: an optimizer treats half as any float, and a fault is only easier to see in it.
 func conditionsOf(source *ir.Function, e check.Experiment) []string {
 	return slices.DeleteFunc(cause.Conditions(source), func(condition string) bool { return condition == cause.Half && e.Target == "" })
 }
@@ -78,12 +78,31 @@ func (f *Finding) looksLike(other *Finding) bool {
 	switch {
 	case !f.hasEvidence() || !other.hasEvidence() || f.Verdict != other.Verdict || own.symptom != theirs.symptom || contradict(f, other):
 		return false
+	case f.Target != "" && selector(f.experiment()) != selector(other.experiment()) && f.Triage != nil && other.Triage != nil:
+		return false
 	case f.Verdict == check.Crash:
 		return !isVague.MatchString(string(own.symptom)) || own.MayHold(theirs.Evidence)
 	case f.Target != "" && own.symptom != wrongValue && own.symptom != wrongPoison:
 		return other.Target != "" // Few faults break one and the same rule of a calling convention.
 	}
 	return own.Explains(theirs.Evidence)
+}
+
+func (f *Finding) experiment() check.Experiment {
+	e, _ := f.reduced()
+	return e
+}
+
+// distance counts the differences in the evidence of two findings.
+func (f *Finding) distance(other *Finding) int {
+	if !f.hasEvidence() || !other.hasEvidence() {
+		return 0
+	}
+	n := f.identity.Distance(other.identity.Evidence)
+	if f.Signature.Place != other.Signature.Place {
+		n += 3
+	}
+	return n
 }
 
 // isVague matches the sites of a crash that many faults share.

@@ -1,8 +1,8 @@
 package reports
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -33,28 +33,28 @@ type Issue struct {
 // Issues are the faults that need not fail a nightly run.
 type Issues []Issue
 
-// Explaining returns the issue that a finding is another case of, or nil. Of several it is the most particular.
+// Explaining returns the issue that a finding is another case of, or nil. Of several it is the closest.
 func (issues Issues) Explaining(f *Finding) (best *Issue) {
-	most := -1
 	for i := range issues {
-		issue, particulars := &issues[i], 0
-		if !issue.explains(f) {
-			continue
-		} else if issue.reproducer != nil {
-			particulars = 1 + issue.reproducer.Particulars()
-		}
-		if particulars > most {
-			best, most = issue, particulars
+		if issue := &issues[i]; issue.explains(f) && (best == nil || issue.distance(f) < best.distance(f)) {
+			best = issue
 		}
 	}
 	return best
+}
+
+func (issue *Issue) distance(f *Finding) int {
+	if issue.reproducer == nil {
+		return math.MaxInt
+	}
+	return issue.reproducer.distance(f)
 }
 
 func (issue *Issue) explains(f *Finding) bool {
 	k := issue.reproducer
 	switch {
 	case k == nil:
-		return issue.signature.SameCause(f.Signature)
+		return issue.signature.SameCause(f.GroupedBy())
 	case k.ID == f.ID:
 		return true
 	case !k.looksLike(f):
@@ -66,8 +66,7 @@ func (issue *Issue) explains(f *Finding) bool {
 		}
 	}
 	// Without a trial, it must have been seen to fail in this very place.
-	e, _ := f.reduced()
-	own, _ := k.reduced()
+	e, own := f.experiment(), k.experiment()
 	samePlace := k.Signature.Place == f.Signature.Place || f.Triage == nil && e.Target == ""
 	return samePlace && hasArguments(e, own) && (own.Target == e.Target || f.Verdict == check.Crash) &&
 		(k.Subject == f.Subject || k.Triage != nil && slices.Contains(k.Triage.WrongIn, f.Release))
@@ -89,10 +88,7 @@ func (t *Triager) tryKnown(ctx context.Context, f *Finding) {
 			alike = append(alike, &t.Known[i])
 		}
 	}
-	slices.SortStableFunc(alike, func(a, b *Issue) int {
-		x, y := a.reproducer, b.reproducer
-		return cmp.Or(before(x.Signature.Place == f.Signature.Place, y.Signature.Place == f.Signature.Place), y.Particulars()-x.Particulars())
-	})
+	slices.SortStableFunc(alike, func(a, b *Issue) int { return a.distance(f) - b.distance(f) })
 	const mostTrials = 6
 	for _, issue := range alike[:min(len(alike), mostTrials)] {
 		fails := issue.reproducer.failsUnder(ctx, t.Subject, f.Triage.Experiment)

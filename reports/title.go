@@ -39,7 +39,7 @@ const smallEnough = 60
 
 // culprit names what is to blame, as closely as that is known.
 func (f *Finding) culprit() string {
-	e, _ := f.reduced()
+	e := f.experiment()
 	switch t := f.Triage; {
 	case e.Target != "":
 		if g, err := e.Codegen(); err == nil {

@@ -23,13 +23,14 @@ type Evidence struct {
 	Names []string
 	// Conditions are its unusual types, constants, flags and attributes.
 	Conditions []string
+	forms      []string
 	// Rewrite is nil unless an optimizer is at fault.
 	*Rewrite
 }
 
 // Of returns the evidence of a source, and of what an optimizer made of it unless that is nil.
 func Of(source, target *ir.Function) *Evidence {
-	e, operations := &Evidence{Conditions: Conditions(source)}, set{}
+	e, operations := &Evidence{Conditions: Conditions(source), forms: formsOf(source)}, set{}
 	for in := range instrs(source) {
 		if name := family(in); name != "" {
 			operations.add(name)
@@ -79,6 +80,8 @@ func family(in *ir.Instr) string {
 	kind := instrKind(in)
 	if kind == "call" {
 		return operation(in)
+	} else if in.Op == ir.AtomicRMW && in.Atomic.RMW >= ir.RMWMax && in.Atomic.RMW <= ir.RMWUMin {
+		return "atomic minmax"
 	}
 	return cmp.Or(siblings[kind], kind)
 }
@@ -105,18 +108,28 @@ func within(words, others []string) bool {
 
 // MayHold reports whether a case, reduced or not, has all that the fault of e needs.
 func (e *Evidence) MayHold(other *Evidence) bool {
-	return within(e.Core(), other.Operations) && within(e.Conditions, other.Conditions)
+	return within(e.Core(), other.Operations) && within(e.Conditions, other.Conditions) && (e.Rewrite != nil || within(e.forms, other.forms))
 }
 
-// Explains reports whether another reduced case needs what e does and little else, and was rewritten in the same way.
+// Explains reports whether another reduced case was rewritten as e was, or for a backend, needs just what e does.
 func (e *Evidence) Explains(other *Evidence) bool {
-	switch {
+	switch core := e.Core(); {
 	case (e.Rewrite == nil) != (other.Rewrite == nil):
 		return false
 	case e.Rewrite != nil:
-		return within(e.Conditions, other.Conditions) && e.isLike(other.Rewrite)
+		return within(e.Conditions, other.Conditions) && e.isLike(other.Rewrite) && 2*len(without(core, other.Operations)) <= len(core)
 	}
-	// A case that needs no unusual thing gives nothing but its operations to go by.
-	mostExtra := min(len(e.Conditions), 1)
-	return e.MayHold(other) && len(without(without(other.Operations, scaffolding), e.Operations)) <= mostExtra
+	unusual := without(other.Conditions, e.Conditions)
+	return e.MayHold(other) && within(without(other.Operations, scaffolding), e.Operations) && len(without(unusual, kindsOfType)) == len(unusual)
 }
+
+// Distance counts what only one of two cases shows.
+func (e *Evidence) Distance(other *Evidence) int {
+	n := apart(e.Operations, other.Operations) + apart(e.Names, other.Names) + apart(e.Conditions, other.Conditions) + apart(e.forms, other.forms)
+	if e.Rewrite != nil && other.Rewrite != nil {
+		n += apart(e.changes, other.changes)
+	}
+	return n
+}
+
+func apart(a, b []string) int { return len(without(a, b)) + len(without(b, a)) }

@@ -9,7 +9,7 @@ import (
 // Conditions returns what is unusual about a function and those that it reaches.
 func Conditions(f *ir.Function) []string {
 	found := set{}
-	eachType(f, func(t *ir.Type) { found.add(typeConditions(t)...) })
+	eachType(f, func(t *ir.Type) { found.add(typeConditions(t)) })
 	for reached := range functions(f) {
 		if reached.IsIntrinsic() {
 			continue
@@ -28,35 +28,53 @@ func Conditions(f *ir.Function) []string {
 	if f.Module().Layout.BigEndian && f.Module().Triple == "" {
 		found.add("big-endian")
 	}
+	delete(found, "")
 	return found.sorted()
 }
 
-// The conditions that are kinds of type.
-const (
-	Vector   = "vector"
-	Scalable = "scalable vector"
-	OddWidth = "odd width"
-	Wide     = "wide integer"
-	Long     = "i64"
-	Half     = "half"
-)
+// Half is the condition that a case has that type.
+const Half = "half"
 
-func typeConditions(t *ir.Type) (words []string) {
+// kindsOfType are the conditions that send a compiler down paths of their own.
+var kindsOfType = []string{"vectors", "scalable vectors", "an odd width", "a wide integer", "bfloat", "x86_fp80", "fp128"}
+
+func typeConditions(t *ir.Type) string {
 	switch {
 	case t.IsVector() && t.Scalable:
-		return []string{Vector, Scalable}
+		return "scalable vectors"
 	case t.IsVector():
-		return []string{Vector}
+		return "vectors"
 	case t.IsFloat() && t != ir.Float && t != ir.Double:
-		return []string{t.String()}
-	case t.Kind != ir.IntKind:
+		return t.String()
+	case t.Kind == ir.IntKind && t.Bits > 64:
+		return "a wide integer"
 	case isOdd(t):
-		words = append(words, OddWidth)
+		return "an odd width"
 	}
-	if t.Kind == ir.IntKind && t.Bits > 64 {
-		words = append(words, Wide)
+	return ""
+}
+
+// formsOf returns what else a backend tells apart among the types of a function's variables.
+func formsOf(f *ir.Function) []string {
+	found := set{}
+	note := func(t *ir.Type) bool {
+		for form, has := range map[string]bool{
+			"64 bits": t.Bits == 64, "floats": t.IsFloat(), "aggregate": t.IsAggregate(), "one lane": t.IsVector() && t.Len == 1,
+			"odd lanes": t.IsVector() && t.Len&(t.Len-1) != 0, "bit lanes": t.IsVector() && t.Elem == ir.I1, "pointer lanes": t.IsVector() && t.Elem.IsPointer(),
+		} {
+			if has {
+				found.add(form)
+			}
+		}
+		return false
 	}
-	return words
+	f.Sig.Contains(note)
+	for in := range instrs(f) {
+		if in.Op != ir.ICmp && in.Op != ir.FCmp {
+			in.Type().Contains(note)
+		}
+	}
+	return found.sorted()
 }
 
 var telling = []ir.AttrKind{ir.AttrByVal, ir.AttrSRet, ir.AttrRange, ir.AttrNoFPClass, ir.AttrSignExt, ir.AttrZeroExt}

@@ -104,7 +104,7 @@ func between(source, target *ir.Function) *Rewrite {
 		}
 	}
 	r.Swaps, r.Altered = swaps.sorted(), altered.sorted()
-	if r.changes == nil {
+	if len(r.changes) == 0 {
 		r.changes = r.subtleChanges(before)
 	}
 	return r
@@ -121,6 +121,9 @@ func (r *Rewrite) subtleChanges(before census) []string {
 		if name, mark, _ := strings.Cut(promise, " "); len(r.Swaps)+len(r.Altered) == 0 {
 			changes.add(before.familyOf[name] + " " + mark)
 		}
+	}
+	if len(changes) == 0 { // It only moved them.
+		changes.add(slices.Collect(maps.Keys(before.families))...)
 	}
 	return changes.sorted()
 }
@@ -143,7 +146,6 @@ func (r *Rewrite) essence() []string {
 // isLike reports whether two rewrites have most of their changes in common.
 func (r *Rewrite) isLike(other *Rewrite) bool {
 	own, theirs := r.essence(), other.essence()
-	apart := len(without(own, theirs)) + len(without(theirs, own))
 	shared := len(own) - len(without(own, theirs))
-	return shared >= 2*apart && (len(other.Swaps) == 0 || len(r.Swaps) > 0)
+	return shared >= 2*apart(own, theirs) && within(other.Swaps, r.Swaps)
 }

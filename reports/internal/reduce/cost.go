@@ -65,12 +65,14 @@ func (c *cost) add(in *ir.Instr) {
 }
 
 // typeCost prefers few lanes, then narrow scalars; but i8 to the odd widths
-// below it, so that an odd width in a reduced case is known to matter.
+// below it, and float to half, so that an unusual type in a reduced case is known to matter.
 func typeCost(t *ir.Type) int {
 	n := 1
 	switch {
 	case t.IsInt() && t.Bits > 1 && (t.Bits < 8 || t.Bits&(t.Bits-1) != 0):
 		return 70 + t.Bits
+	case t == ir.Half:
+		return ir.Float.Bits + 1
 	case t == ir.BFloat:
 		return ir.Double.Bits + 1
 	case t.IsInt() || t.IsFloat():

@@ -64,7 +64,7 @@ func narrow(v view) []step {
 		}
 	}
 	for _, t := range typesOf(v.Module, (*ir.Type).IsInt) {
-		widths := []int{8, 16, 32, 64, 3, 5, 6, 7, 9, 12, 17, 33, 65, t.Bits / 2, t.Bits - 1}
+		widths := []int{8, 16, 32, 64, 128, 3, 5, 6, 7, 9, 12, 17, 33, 65, t.Bits / 2, t.Bits - 1}
 		for _, width := range widths {
 			if width > 1 {
 				rescale(t, ir.Int(width), true)
@@ -73,7 +73,7 @@ func narrow(v view) []step {
 		}
 	}
 	for _, t := range typesOf(v.Module, (*ir.Type).IsFloat) {
-		for _, to := range []*ir.Type{ir.Half, ir.Float, ir.Double} {
+		for _, to := range []*ir.Type{ir.Float, ir.Half, ir.Double} {
 			rescale(t, to, false)
 		}
 	}

@@ -41,7 +41,8 @@ func (t *Triager) writeInC(ctx context.Context, f *Finding) error {
 		if last = program; err != nil {
 			return err
 		}
-		if r.Verdict == check.Wrong && csource.IsRight(r.Counterexample.Difference.Source) {
+		// A broken rule of the calling convention need not show in how the program ends.
+		if example := r.Counterexample; r.Verdict == check.Wrong && csource.IsRight(example.Difference.Source) && (example.Check == "value" || strings.Contains(example.Detail, "traps")) {
 			f.Program, f.files[check.ProgramName], f.Clang, f.Whole = check.ProgramName, program, r.Command, true
 			t.log("Clang gets it wrong as a C program too")
 			return nil

@@ -197,7 +197,12 @@ func appendIssue(file []byte, issue Issue) []byte {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(e) // It has only words and numbers.
 	for i, name := range []fileName{reducedFile, outputFile} {
-		out.WriteString(text.Indent(strings.ReplaceAll(string(f.file(name)), "\n\n", "\n"), "<>"[i:i+1]+" "))
+		for line := range strings.Lines(string(f.file(name))) {
+			// A backend is given its own triple and layout.
+			if line != "\n" && !strings.HasPrefix(line, "source_filename") && (e.Target == "" || !strings.HasPrefix(line, "target ")) {
+				out.WriteString("<>"[i:i+1] + " " + line)
+			}
+		}
 	}
 	return out.Bytes()
 }

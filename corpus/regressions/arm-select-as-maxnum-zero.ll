@@ -1,9 +1,10 @@
 ; stage: llc
 ; args: -mtriple=armv7-linux-gnueabihf -O2 -mcpu=cortex-a55
 ; wrong-in: 13 14 15 16 19 22
-; right-in:
+; right-in: 23
 ; witness: with half %v0 = -0.0, byte 1 of @out1 at the end: the source has 80, and the target has 00
 ; fault: A select of half becomes a maximum, which orders the zeros.
+; found-by: a campaign on one target
 
 @out1 = global half 0xH0000, align 2
 

@@ -1,7 +1,7 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 13 14 15 16 19
-; right-in: 22
+; right-in: 22 23
 ; witness: f(131072.0) must give inf; the compiled code gives poison
 ; fault: fptrunc moves before fabs, which keeps ninf although the narrow value may overflow.
 

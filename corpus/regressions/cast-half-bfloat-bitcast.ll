@@ -1,7 +1,7 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 13 14 15 16
-; right-in: 19 22
+; right-in: 19 22 23
 ; witness: f(1.0) must give 0; the compiled code gives 1
 ; fault: A bitcast between half and bfloat is dropped from a pair of casts.
 

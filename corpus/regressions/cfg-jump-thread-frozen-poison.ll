@@ -1,9 +1,10 @@
 ; stage: opt
 ; args: -passes=jump-threading
-; wrong-in: 19 22
+; wrong-in: 19 22 23
 ; right-in: 13 14 15 16
 ; witness: i1 %v2 = true: the result: the source has -0.5, and the target has 0.0
 ; fault: A switch on frozen poison is threaded on one value, and another is used.
+; found-by: a campaign
 
 define half @f(i1 %v2) {
 bb0:

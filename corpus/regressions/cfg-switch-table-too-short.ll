@@ -1,9 +1,11 @@
 ; stage: opt
 ; args: -passes=default<O2>
-; wrong-in: 19 22
+; wrong-in: 19 22 23
 ; right-in: 13 14 15 16
 ; witness: f(-1) must give 0; the compiled code gives poison
 ; fault: A switch becomes a bitmap of seven entries, which an unchecked index of 7 runs past.
+; tracker: no report was found
+; found-by: mutants of LLVM's tests
 
 target datalayout = "e-n32:64"
 

@@ -1,7 +1,7 @@
 ; stage: llc
-; args: -mtriple=mipsel-linux-gnu -O2
+; args: -mtriple=mipsel-linux-gnu -mcpu=mips32r2 -O2
 ; wrong-in: 13 14 15 16
-; right-in: 19 22
+; right-in: 19 22 23
 ; witness: f(p, 0, 0) must change only lane 0; the compiled code changes another too
 ; fault: A lane at a variable index is inserted through memory, as if lanes were whole bytes.
 

@@ -1,9 +1,11 @@
 ; stage: llc
-; args: -mtriple=riscv32-linux-gnu -O2
-; wrong-in: 19 22
+; args: -mtriple=riscv32-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=ilp32d -O2
+; wrong-in: 19 22 23
 ; right-in: 13 14 15 16
 ; witness: with i64 %v0 = 1, the result: the source has -9223372036854775805, and the target has 8589934595
 ; fault: The upper word of a product of masked values is not computed.
+; found-by: a campaign on one target
+; from-c: yes
 
 define i64 @f(i64 %v0) {
   %v4 = and i64 %v0, -9223372036854775805

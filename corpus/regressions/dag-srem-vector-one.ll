@@ -4,6 +4,8 @@
 ; right-in:
 ; witness: with <2 x i8> %v0 = <0, 1>, lane 1 of the result: the source has 1, and the target has -7
 ; fault: Beside a divisor of 1, the quotient of a remainder is the dividend itself.
+; found-by: a campaign on one target
+; from-c: yes
 
 define <2 x i8> @f(<2 x i8> %v0) {
   %v1 = srem <2 x i8> %v0, <i8 1, i8 8>

@@ -1,7 +1,7 @@
 ; stage: opt
 ; args: -passes=dse
 ; wrong-in: 13 14 15 16 19
-; right-in: 22
+; right-in: 22 23
 ; witness: f on an object of 28 bytes must return; the compiled code promises 28 bytes from offset 24
 ; fault: A memset loses its overwritten start, but its pointer keeps dereferenceable.
 

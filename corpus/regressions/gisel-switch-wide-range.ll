@@ -1,9 +1,11 @@
 ; stage: llc
 ; args: -mtriple=aarch64-linux-gnu -O0
-; wrong-in: 13 14 15 16 22
+; wrong-in: 13 14 15 16 22 23
 ; right-in:
 ; witness: with i128 %v0 = 2596148429267413814265248164610049, the result: the source has 0, and the target has 1
 ; fault: The range check of a jump table looks at only the low 64 bits of the value.
+; found-by: a campaign on one target
+; from-c: yes
 
 define i8 @f(i128 %v0) {
 bb0:

@@ -1,9 +1,11 @@
+; report: https://github.com/llvm/llvm-project/pull/197082
 ; stage: opt
 ; args: -passes=gvn
 ; wrong-in: 13 14 15 16 19 22
-; right-in:
+; right-in: 23
 ; witness: ptr %v0 = object0; i16 %v5 = 1: the result: the source has 149, and the target has 0
 ; fault: A masked pointer is taken for the pointer itself.
+; found-by: a campaign
 
 define i16 @f(ptr %v0, i16 %v5) {
   %v4 = getelementptr i16, ptr %v0, i16 %v5

@@ -1,10 +1,11 @@
 ; report: https://github.com/llvm/llvm-project/issues/143120
 ; stage: opt
 ; args: -passes=instcombine
-; wrong-in: 13 14 15 16 19 22
+; wrong-in: 13 14 15 16 19 22 23
 ; right-in:
 ; witness: f(-inf) must give 1.0; the compiled code gives poison
 ; fault: A clamp's outer compare is made to read the inner select, which its compare's ninf makes poison.
+; found-by: mutants of LLVM's tests
 
 define half @f(half %x) {
   %small = fcmp ninf olt half %x, 255.0

@@ -1,7 +1,7 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 13 14 15 16
-; right-in: 19 22
+; right-in: 19 22 23
 ; witness: lane 0 of f(<poison, 0>) must be true or false; the compiled code gives poison
 ; fault: A compare moves before a splat, whose undef lane is filled with one that may be poison.
 

@@ -1,7 +1,7 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 13 14 15 16 19
-; right-in: 22
+; right-in: 22 23
 ; witness: f(-1.0, 2.0, 0.0) must give 1.0; the compiled code may give -1.0
 ; fault: The outer copysign reads the inner one's sign operand, and keeps its own nsz.
 

@@ -1,9 +1,11 @@
 ; stage: opt
 ; args: -passes=instcombine
-; wrong-in: 19 22
+; wrong-in: 19 22 23
 ; right-in: 13 14 15 16
 ; witness: f(-126) must give 0; the compiled code gives poison
 ; fault: Bits of a shift amount that are not demanded are changed, but the argument keeps its range.
+; tracker: no report was found
+; found-by: mutants of LLVM's tests
 
 define i8 @f(i8 %x) {
   %amount = xor i8 %x, -2

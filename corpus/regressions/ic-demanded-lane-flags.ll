@@ -2,9 +2,10 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 19 22
-; right-in: 13 14 15 16
+; right-in: 13 14 15 16 23
 ; witness: f(<0.0, 0.0>, <NaN, 0.0>) must give a NaN; the compiled code gives poison
 ; fault: A lane is taken from another multiplication of the same values, which has an nnan that this one lacks.
+; found-by: mutants of LLVM's tests
 
 declare void @use(<2 x float>)
 

@@ -2,9 +2,10 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 22
-; right-in: 13 14 15 16 19
+; right-in: 13 14 15 16 19 23
 ; witness: f(-1) must give a NaN; the compiled code gives poison
 ; fault: A call of fmodf that cannot set errno becomes frem nnan, although a NaN operand still gives a NaN.
+; found-by: mutants of LLVM's tests
 
 declare float @fmodf(float, float)
 

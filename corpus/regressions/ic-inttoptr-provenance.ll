@@ -1,6 +1,6 @@
 ; stage: opt
 ; args: -passes=instcombine
-; wrong-in: 13 14 15 16 19 22
+; wrong-in: 13 14 15 16 19 22 23
 ; right-in:
 ; witness: with %p out of its own object's bounds and at the address of %q's, f must give that byte; the compiled code is undefined
 ; fault: A pointer's trip through an integer is removed, which ties the access to the original object.

@@ -1,9 +1,10 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 19 22
-; right-in: 13 14 15 16
+; right-in: 13 14 15 16 23
 ; witness: <vscale x 1 x i1> %v3 = <true>: the result: the source has -1, and the target has 1
 ; fault: A product of -1 lanes is taken to have an even count.
+; found-by: a campaign
 
 define i8 @f(<vscale x 1 x i1> %v3) {
   %v4 = sext <vscale x 1 x i1> %v3 to <vscale x 1 x i8>

@@ -1,7 +1,7 @@
 ; stage: opt
 ; args: -passes=instcombine
 ; wrong-in: 13 14 15 16
-; right-in: 19 22
+; right-in: 19 22 23
 ; witness: lane 0 of f(<poison, 0, 0, 0>) must be undef; the compiled code gives poison
 ; fault: A blend of a value with its shift becomes one shift, also in a lane that was undef.
 

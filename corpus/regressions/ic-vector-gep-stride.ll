@@ -5,6 +5,7 @@
 ; right-in:
 ; witness: f(p, 1, 1) must store at offset 3; the compiled code stores at offset 4
 ; fault: vector-combine stores one lane through an index into the vector, which instcombine makes an index into padded i24 elements.
+; found-by: mutants of LLVM's tests
 
 define void @f(ptr %p, i24 %x, i24 %i) {
   %old = load <2 x i24>, ptr %p, align 4

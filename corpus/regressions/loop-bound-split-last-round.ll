@@ -1,10 +1,11 @@
 ; report: https://github.com/llvm/llvm-project/issues/207360
 ; stage: opt
 ; args: -passes=loop-bound-split
-; wrong-in: 14 15 16 19 22
+; wrong-in: 14 15 16 19 22 23
 ; right-in:
 ; witness: f(1, 2) must give 1; the compiled code gives 2
 ; fault: The first loop ends a round early, and the second runs that round with the condition taken to be false.
+; found-by: a campaign
 
 define i8 @f(i8 %a, i8 %b) {
 entry:

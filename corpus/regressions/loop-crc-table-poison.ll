@@ -1,9 +1,11 @@
 ; stage: opt
 ; args: -passes=loop-idiom
-; wrong-in: 22
+; wrong-in: 22 23
 ; right-in: 13 14 15 16 19
 ; witness: f(poison) must return; the compiled code loads through a poison pointer
 ; fault: A CRC loop becomes a table look-up, whose index is not frozen.
+; tracker: no report was found
+; found-by: mutants of LLVM's tests
 
 define i8 @f(i8 %x) {
 entry:

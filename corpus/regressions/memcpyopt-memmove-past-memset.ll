@@ -1,9 +1,11 @@
+; report: https://github.com/llvm/llvm-project/pull/206451
 ; stage: opt
 ; args: -passes=memcpyopt
 ; wrong-in: 22
-; right-in: 13 14 15 16 19
+; right-in: 13 14 15 16 19 23
 ; witness: no arguments: byte 7 of @f_96d30a08d330002c_var1 at the end: the source has 00, and the target has 01
 ; fault: A memmove that reads past a memset is removed.
+; found-by: a campaign
 
 @var1 = internal addrspace(1) global [2 x i64] zeroinitializer, align 1
 

@@ -1,10 +1,12 @@
 ; report: none; found by irrefute
 ; stage: llc
 ; args: -mtriple=mipsel-linux-gnu -mcpu=mips32r2 -O2
-; wrong-in: 13 14 15 16 19 22
+; wrong-in: 13 14 15 16 19 22 23
 ; right-in:
 ; witness: f() must preserve $s0; the compiled code changes it
 ; fault: A scavenged register is saved before the prologue moves the stack pointer, and restored from the same offset after it.
+; found-by: a campaign
+; from-c: yes
 
 @cell = global i32 0
 @escape = global ptr null

@@ -1,9 +1,11 @@
 ; stage: llc
 ; args: -mtriple=mipsisa32r6el-linux-gnu -mcpu=mips32r6 -O2
-; wrong-in: 22
+; wrong-in: 22 23
 ; right-in: 13 14 15 16 19
 ; witness: i1 %v4 = false; i8 %v8 = 0; i8 %v30 = 1: the result: the source has 0, and the target has 1
 ; fault: Bgec gets one register twice, which encodes another branch.
+; tracker: no report was found
+; found-by: a campaign
 
 define i8 @f(i1 %v4, i8 %v8, i8 %v30) {
 bb0:

@@ -1,9 +1,11 @@
 ; stage: llc
-; args: -mtriple=s390x-linux-gnu -O2
-; wrong-in: 22
+; args: -mtriple=s390x-linux-gnu -mcpu=z13 -O2
+; wrong-in: 22 23
 ; right-in:
 ; witness: with half %v0 = 6e-08, the result: the source has true, and the target has false
 ; fault: The class of a half is tested after it has been extended to a float.
+; found-by: a campaign on one target
+; from-c: yes
 
 declare half @llvm.fabs.f16(half)
 

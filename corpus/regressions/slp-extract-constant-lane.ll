@@ -1,9 +1,10 @@
 ; stage: opt
 ; args: -passes=slp-vectorizer
-; wrong-in: 19 22
+; wrong-in: 19 22 23
 ; right-in: 13 14 15 16
 ; witness: <4 x i8> %v = <0, 0, -1, -1>: the result: the source has false, and the target has true
 ; fault: A lane of a constant with a poison lane is taken from another vector.
+; found-by: a campaign
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-linux-gnu"

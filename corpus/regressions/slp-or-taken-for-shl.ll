@@ -1,9 +1,10 @@
 ; stage: opt
 ; args: -passes=slp-vectorizer
 ; wrong-in: 22
-; right-in: 13 14 15 16 19
+; right-in: 13 14 15 16 19 23
 ; witness: @f_26eaeffae8000077_var1_59 = [01 00 00 00 00 00 00 00]: the result: the source has 1, and the target has 0
 ; fault: Or 0, x is vectorized as shl 0, x.
+; found-by: a campaign
 
 @var1 = addrspace(1) global [4 x i16] zeroinitializer, align 16
 

@@ -1,9 +1,11 @@
 ; stage: opt
 ; args: -passes=slp-vectorizer
-; wrong-in: 15 16 19 22
+; wrong-in: 15 16 19 22 23
 ; right-in: 13 14
 ; witness: ptr %to = object0: byte 0 of object0 at the end: the source has 00, and the target has 15
 ; fault: Stores sink below a call that may unwind.
+; tracker: no report was found
+; found-by: a campaign
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-linux-gnu"

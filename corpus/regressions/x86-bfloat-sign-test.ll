@@ -1,10 +1,11 @@
 ; report: https://github.com/llvm/llvm-project/pull/189129
 ; stage: llc
 ; args: -mtriple=x86_64-linux-gnu -O2
-; wrong-in: 15 16 19 22
+; wrong-in: 15 16 19 22 23
 ; right-in:
 ; witness: f(0, 1) must give true; the compiled code gives false
 ; fault: A test of the sign bit of a bfloat difference is folded to false.
+; found-by: a campaign
 
 define { bfloat, i1 } @f(i32 %a, i32 %b) {
   %x = sitofp i32 %a to bfloat

@@ -1,9 +1,11 @@
 ; stage: llc
 ; args: -mtriple=x86_64-linux-gnu -O2
-; wrong-in: 13 14 15 16 19 22
+; wrong-in: 13 14 15 16 19 22 23
 ; right-in:
 ; witness: i8 %v1 = 0; i8 %v2 = 8: the result: the source has 1, and the target has 0
 ; fault: An or of two shifts loses the one that a select guards against.
+; found-by: a campaign
+; from-c: yes
 
 define i8 @f(i8 %v1, i8 %v2) {
   %v4 = sub i8 8, %v2

@@ -25,7 +25,7 @@ lint:
 bench: setup
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 0 ./...
 
-# Every fuzz target, the wide proofs and a campaign; docs/nightly.md has the settings.
+# Every fuzz target, the wide proofs and a campaign; docs/campaigns.md has the settings.
 nightly: build
 	scripts/nightly $(PARTS)
 

@@ -1,8 +1,9 @@
 // Package backends names the targets, compiles for them with the built-in code
 // generators, and executes object files for them, whoever compiled those.
 //
-// It has three parts. The descriptors are under targets. Execution is under
-// internal, and knows a target only by its descriptor. The code generators are x86, mips and bpf.
+// It has three parts, all under internal. The descriptors are in arch. Execution knows a target only
+// by its descriptor. A code generator, in codegen, fills in a mir.Machine and comes after lower, legal and regalloc.
+// It selects instructions after allocation, so that it sees each operand as a register, a slot or a constant.
 //
 // Machine code never runs in this process: it runs in a confined child, or is
 // interpreted with every access checked. Whatever the executor itself cannot do

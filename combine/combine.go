@@ -4,6 +4,14 @@
 // Every pass takes a valid module with opaque pointers to a valid module that
 // refines it, in time near-linear in the size of each function, and leaves alone
 // what it does not understand. The result depends on nothing but the input.
+//
+// To stay right about poison: an instruction that stands for two keeps only the flags that both had; a speculated
+// one loses its attributes and metadata; merged conditions are joined by select; an accumulator loses its no-wrap
+// flags; and an alloca that moves out of a frame gets llvm.lifetime.start in its old place.
+//
+// A new pass is a func(*cfg.Graph) and a row in passes.go, which says what analyses it keeps. Put a test in
+// testdata/passes, and run go test ./combine -run TestPasses -update. A seeded fault is written in the
+// faults.go beside the code that it breaks, with a program in testdata/faults that shows it.
 package combine
 
 import (

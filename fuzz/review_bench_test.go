@@ -19,6 +19,8 @@ import (
 
 var reviewStride = flag.Int("review.stride", 1, "BenchmarkReview takes one regression in so many")
 
+func isPackaged(r ir.Release) bool { return r <= 16 || r == 19 || r == 22 }
+
 // nearby returns a random mutant of a case that both builds get right.
 func nearby(b *testing.B, c cases.Case, builds ...check.Subject) *ir.Module {
 	root, ok := seed.New(c.Module.Function("f"), builds[0].Release())
@@ -41,18 +43,22 @@ func nearby(b *testing.B, c cases.Case, builds ...check.Subject) *ir.Module {
 }
 
 // BenchmarkReview takes each regression that an earlier release lacks for a patch, and a passing mutant of it for the patch's test.
-// A fault counts as reported if the finding has the kinds of instruction that the regression and the test share.
+// Two releases differ by much more than one patch, so it also counts how often what is reported is that very regression.
 func BenchmarkReview(b *testing.B) {
 	var tried, reported, same float64
+	shipped, err := reports.Shipped()
+	if err != nil {
+		b.Fatal(err)
+	}
 	n := 0
 	for _, c := range cases.All(b) {
-		wrong := slices.IndexFunc(c.WrongIn, func(r ir.Release) bool { return len(c.RightIn) > 0 && r > c.RightIn[0] && r <= ir.Usual })
+		wrong := slices.IndexFunc(c.WrongIn, func(r ir.Release) bool { return len(c.RightIn) > 0 && r > c.RightIn[0] && isPackaged(r) })
 		if wrong < 0 {
 			continue
 		} else if n++; n%*reviewStride != 0 {
 			continue
 		}
-		earlier := slices.DeleteFunc(slices.Clone(c.RightIn), func(r ir.Release) bool { return r > c.WrongIn[wrong] })
+		earlier := slices.DeleteFunc(slices.Clone(c.RightIn), func(r ir.Release) bool { return r > c.WrongIn[wrong] || !isPackaged(r) })
 		subject, baseline := cases.LLVM(b, c.WrongIn[wrong]), cases.LLVM(b, slices.Max(earlier))
 		test := nearby(b, c, subject, baseline)
 		if test == nil {
@@ -64,9 +70,11 @@ func BenchmarkReview(b *testing.B) {
 			Subject: subject, Oracle: check.Options{Baseline: baseline, Timeout: 2 * time.Second}, Time: time.Minute, Jobs: 1, Seed: 1,
 			Tests: []*check.Test{{Path: c.Name, File: check.File{Module: test}, Runs: []check.TestRun{{Line: 1, Experiment: c.Experiment}}}},
 			Found: func(f *reports.Finding) {
-				if b.Logf("%s: %s", c.Name, f.Title()); true {
+				if issue := shipped.Explaining(f); issue != nil && issue.Name == c.Name {
+					same++
 					stop()
 				}
+				b.Logf("%s: %s", c.Name, f.Title())
 			},
 		}.Run(ctx)
 		if stop(); err != nil {

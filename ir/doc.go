@@ -1,6 +1,6 @@
 // Package ir is LLVM's intermediate representation in memory: types, values,
 // modules, the data layout, a builder and cloning. Its subpackages read and
-// write the text, verify, convert between releases, analyse and interpret.
+// write the text, verify, and convert between releases.
 //
 // Invariants:
 //   - Types are interned and immutable, so == compares them. A named struct is

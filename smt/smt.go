@@ -5,6 +5,12 @@
 // Proved leaves out no input, choice or path. Bounded names what was left out. A
 // counterexample is only a candidate until the interpreter has replayed it,
 // which is the caller's job.
+//
+// The encoder may give the world and the target more behaviours than they have, and the source fewer, but never the
+// reverse. Floats become integer circuits of our own, which both solvers read. Each lane of each check is a
+// query, which goes from cheap steps in process (enumeration, decision diagrams, random inputs, cases, uninterpreted
+// products) to Z3, and then to Z3 and cvc5 at once. The source's choices are universally quantified: each is first
+// replaced by what the target chose, and a model that another choice answers adds that one as an instance.
 package smt
 
 import (

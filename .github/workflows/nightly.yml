@@ -12,7 +12,6 @@ concurrency: nightly
 
 env:
   NIGHT: run-${{ github.run_number }}
-  KNOWN: corpus/known-issues.txt
 
 jobs:
   work:

@@ -1,5 +1,14 @@
 // Package targets lists the descriptors of all targets. Each family has a
-// folder here, and nothing outside that folder knows its architecture.
+// folder of its own, and nothing outside that folder knows its architecture.
+//
+// A new target is one name in the list here, and one folder under internal/arch, of which systemz is a short example:
+//   - target.go returns the descriptor: names, llc's default arguments and their variations, what the
+//     generator must leave out, and a qemu.Runner, or for a machine that QEMU lacks a Runner of its own.
+//   - convention.go says where arguments go. It may refuse any signature but one pointer, since a wrapper
+//     then makes the call. A table of DWARF's numbers for the registers turns on exceptions.
+//   - driver.asm is the entry stub. Make an empty driver.hex, and go test ./backends/targets -update assembles it.
+//
+// The tests of conventions, layouts and unwinding then run on it by themselves. Add a row to that of stray system calls.
 package targets
 
 import (

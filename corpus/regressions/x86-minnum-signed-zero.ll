@@ -7,6 +7,7 @@
 ; fault: minnum without nsz is lowered to minss, which does not put -0.0 below 0.0, as the Language Reference does from release 21.
 ; found-by: mutants of LLVM's tests
 ; from-c: yes
+; unclear: The text orders the zeros, but that of the main branch warns that not all backends do, and not to rely on it.
 
 define float @f(float %a, float %b) {
   %r = call float @llvm.minnum.f32(float %a, float %b)

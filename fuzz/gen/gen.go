@@ -9,6 +9,9 @@
 //   - Settings and a seed, or settings and bytes, decide a program exactly.
 //   - The externally visible functions of a module are the ones to test. Any two
 //     share no symbol but the declarations of intrinsics.
+//
+// A function is called f_ and its own seed in hexadecimal, so its name is enough to make it again. Each batch
+// turns on a random subset of the features, so many batches are better than a huge one. Modules are spelled as in LLVM 22.
 package gen
 
 import (

@@ -9,7 +9,29 @@ import (
 )
 
 // An idiom is one line of a file in idioms/: an expression with wildcards.
-// docs/generator.md describes the notation.
+//
+//	select(eq(z, 0), x, or(shl/lshr(x, z), lshr/shl(x|y, sub(W, z))))
+//	t1 = checked(x, y|C1); select(ov(t1), C2|-1|0|x, val(t1))
+//
+// The notation is:
+//
+//	add(…), ult(…), folt(…), umin(…)   an instruction, a compare (of floats, with f), an intrinsic
+//	bin(…), cmp(…), ext:T(…)           any member of a group in groups.txt; the same one throughout, unless primed: bin'
+//	not, neg, land, lor                shorthands
+//	again(x), reorder(x), like(c, x)   x with other flags; its bytes permuted with shifts; c in the type of x
+//	blend, splat, extract, pack, …     vector operations with random masks and lanes; see vectors.go
+//	add+nsw(…)                         with a flag
+//	a|b, add|sub(…)                    either; the same text decides the same way
+//	a/b                                either, and every such pair of the idiom takes the same side
+//	zext:L(…)                          the result's type: T the idiom's own, N narrower, L wider, D double, B i1, E i32;
+//	                                   F its float, H narrower, G wider, I the integer as wide as F
+//	x y z w, a b c, u v, p q r, s t    variables of T, N, L, B, and of one lane of T
+//	f g h, k, d, i j, e                variables of F, H, G, I, and of one lane of F
+//	C1, K1, P1, M1                     any constant, a shift amount, a power of two, a low mask
+//	W, SMIN, SMAX, UMAX, INF, NAN, TINY, numbers   constants of the type they stand in; W:N is that of N
+//
+// Equal text is one value, and arithmetic on constants is folded. An operand of the wrong type is converted, so no
+// idiom can give invalid IR. A new opcode or intrinsic is one row in ops.go or intrinsics.go, and one idiom.
 type idiom struct {
 	text  string
 	root  *node

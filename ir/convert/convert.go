@@ -4,6 +4,9 @@
 // say which release wrote it. The result may be more defined than the original
 // (a dropped flag or attribute is a promise withdrawn) but never less. What a
 // release cannot express is removed, with every symbol that reaches it.
+//
+// Releases 13 and 14 get typed pointers. Their optimizers look through few casts, so a pointee is chosen as a front end
+// would have: what is first accessed through the pointer, or else i8.
 package convert
 
 import (

@@ -3,6 +3,8 @@
 //
 // No program can harm the host: every access is checked against the memory's
 // segments, and every run has a budget of instructions.
+//
+// Where that description is silent, a shift by more than 31 leaves nothing, and a jump from register 0 counts from the program counter.
 package vm
 
 import (

@@ -108,7 +108,7 @@ func TestTypedPointerHarness(t *testing.T) {
 func TestMips16(t *testing.T) {
 	testenv.Tool(t, "mipsel-linux-gnu-as")
 	text := readTestFile(t, "testdata/target/scalars.ll")
-	requireTested(t, checkTarget(t, installedLLC(t, "22"), Options{Inputs: 10}, text, codegenFor(t, "mips", "-mattr=+mips16")))
+	requireTested(t, checkTarget(t, installedLLC(t, "22"), Options{Inputs: 10}, text, codegenFor(t, "mips", "-mattr=mips16")))
 }
 
 // saboteur is llc, but compiles each module with one piece of its text replaced.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/irrefute/irrefute/backends"
 	"github.com/irrefute/irrefute/check"

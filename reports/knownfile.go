@@ -16,7 +16,6 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/corpus"
-	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
 )

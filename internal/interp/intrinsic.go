@@ -269,7 +269,9 @@ func (c *compiler) assumeBundle(tag string, args []ir.Value) {
 func (c *compiler) assumeSeparate(p, q Value) {
 	c.do(Value{}, func(m *Machine, _ *step, r []mem.Cell) {
 		m.Relied |= runs.OnAddress
-		if a, b := &r[p.at], &r[q.at]; a.Is(mem.Pointer) && b.Is(mem.Pointer) && m.Object(a.Ref) == m.Object(b.Ref) {
+		a, b := &r[p.at], &r[q.at]
+		m.defined(a, "an assumption about poison or undef")
+		if m.defined(b, "an assumption about poison or undef"); a.Is(mem.Pointer) && b.Is(mem.Pointer) && m.Object(a.Ref) == m.Object(b.Ref) {
 			m.Risk |= a.Depends() | b.Depends()
 			m.undefined("two pointers that are assumed to have separate storage are into one object")
 		}

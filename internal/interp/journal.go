@@ -203,7 +203,7 @@ func (m *Machine) newAnswer(site *callSite, c *contract, call *Contact, list []r
 		r.Result, m.Journal.given = next.Result, taken
 	}
 	// A call that only the target makes may be one that it has speculated, and the callee keeps its promises there too.
-	if m.Follows && c.has(speculatable) && (len(site.results) > 0 || c.has(noNewPoison)) {
+	if m.Follows && (c.has(speculatable) || site.opaque) && (len(site.results) > 0 || c.has(noNewPoison)) {
 		r.Result = nil
 	}
 	r.Ending, r.Result = runs.Returned, m.fitResult(site, call, r.Result, seed)

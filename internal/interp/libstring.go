@@ -209,8 +209,12 @@ func (c routine) giveOrder(a, b byte, signed bool) {
 		c.give(mem.Cell{Bits: difference, Loose: mask >> (Whether(signed) & 1), Deps: mem.Unknown})
 	default:
 		c.lane = 0
-		picked, d := c.chooseAmong(WhichOrder, runs.ResultOperand, c.dst.Width(), difference, unit)
-		c.give(mem.Cell{Bits: picked, Loose: difference ^ unit, Deps: d})
+		options := []uint64{difference, unit}
+		if a < b && !signed {
+			options = append(options, mask)
+		}
+		picked, d := c.chooseAmong(WhichOrder, runs.ResultOperand, c.dst.Width(), options...)
+		c.give(mem.Cell{Bits: picked, Loose: (difference ^ unit) | (difference ^ options[len(options)-1]), Deps: d})
 	}
 }
 

@@ -45,7 +45,7 @@ type Library struct {
 var library = map[Treatment]string{
 	Linked: `pppi:memcpy pppi:memmove ppii:memset ippi:memcmp ippi:bcmp ip:strlen pi:malloc pii:calloc vp:free
 		ii:ffs,+l,+ll ii:abs,labs,llabs
-		fff:fmod fff:fmin fff:fmax fff:copysign ffff:fma ff:fabs ff:sqrt ff:floor ff:ceil ff:trunc ff:rint ff:nearbyint ff:round
+		fff:fmod fff:fmin fff:fmax fff:copysign,_copysign ffff:fma ff:fabs ff:sqrt ff:floor ff:ceil ff:trunc ff:rint ff:nearbyint ff:round
 		ff:roundeven fff:pow ff:exp ff:exp2 ff:exp10,__exp10 ff:log ff:log2 ff:log10 ff:sin ff:cos`,
 	Computed: `pppi:mempcpy pppii:memccpy vppi:bcopy vpi:bzero ppii:memchr ppii:memrchr ipi:strnlen ip:wcslen
 		ppi:strchr ppi:strrchr ipp:strcmp ippi:strncmp ppp:strstr ppp:strpbrk ipp:strspn ipp:strcspn
@@ -55,7 +55,7 @@ var library = map[Treatment]string{
 		ffi:ldexp,scalbn fff:fminimum_num fff:fmaximum_num
 		:new,_Znwm,_Znam,_Znwj,_Znaj :delete,_ZdlPv,_ZdaPv,_ZdlPvm,_ZdaPvm,_ZdlPvj,_ZdaPvj`,
 	Approximated: `ff:acos ff:acosh ff:asin ff:asinh ff:atan ff:atanh ff:cbrt ff:cosh ff:cospi,__cospi ff:erf ff:erfc ff:expm1
-		ff:log1p ff:logb ff:sinh ff:sinpi,__sinpi ff:tan ff:tanh ff:tgamma fff:atan2 fff:fdim fff:hypot fff:remainder fff:nextafter
+		ff:log1p ff:logb,_logb ff:sinh ff:sinpi,__sinpi ff:tan ff:tanh ff:tgamma fff:atan2 fff:fdim fff:hypot fff:remainder fff:nextafter
 		:cabs :nexttoward :sincospi_stret,__sincospi_stret,__sincospif_stret if:ilogb if:lrint,llrint if:lround,llround ffi:scalbln
 		ffp:frexp ffp:modf fffp:remquo vfpp:sincos fp:nan`,
 	Printed: `ip.:printf,iprintf,__small_printf ipp.:fprintf,fiprintf,__small_fprintf ip:puts ii:putchar,+_unlocked

@@ -50,7 +50,13 @@ type Config struct {
 
 // NewConfig reads the arguments of llc.
 func NewConfig(release ir.Release, args Arguments) Config {
-	return Config{Release: release, Args: args, CPU: args.Value("mcpu"), Features: splitFeatures(strings.Join(args.Values("mattr"), ","))}
+	features := splitFeatures(strings.Join(args.Values("mattr"), ","))
+	for i, f := range features {
+		if f[0] != '+' && f[0] != '-' {
+			features[i] = "+" + f // as llc does
+		}
+	}
+	return Config{Release: release, Args: args, CPU: args.Value("mcpu"), Features: features}
 }
 
 func splitFeatures(text string) []string {

@@ -124,11 +124,6 @@ func (r *run) assume(tag string, operands []ir.Value) {
 		return
 	case meaning.Lookup(r.Release, c).Standing == meaning.Harmless:
 		return
-	case tag == "separate_storage":
-		p, q := r.resolve(r.operand(operands[0])[0], operands[0].Type()), r.resolve(r.operand(operands[1])[0], operands[1].Type())
-		r.loose = true
-		r.forbid(r.All(p.poison.Not(), q.poison.Not(), p.obj.Is(0).Not(), p.obj.Eq(q.obj)))
-		return
 	}
 	var args value
 	for _, o := range operands {
@@ -137,6 +132,10 @@ func (r *run) assume(tag string, operands []ir.Value) {
 		}
 	}
 	switch kind {
+	case "separate_storage":
+		p, q := r.resolve(args[0], operands[0].Type()), r.resolve(args[1], operands[1].Type())
+		r.loose = true
+		r.forbid(p.obj.Is(0).Not().And(p.obj.Eq(q.obj)))
 	case ir.AttrNonNull:
 		r.forbid(r.addressOf(args[0]).Is(0))
 	case ir.AttrDereferenceable:

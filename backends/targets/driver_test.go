@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func TestEachDriverIsWhatItsSourceAssemblesTo(t *testing.T) {
 		if !ok {
 			continue
 		}
-		args := append(strings.Fields(runner.Driver.Assembler), "-filetype=obj", runner.Driver.Source)
+		args := append(strings.Fields(runner.Driver.Assembler), "-filetype=obj", filepath.Join("../internal/arch", runner.Driver.Source))
 		for name, value := range qemu.Symbols() {
 			args = append(args, fmt.Sprintf("--defsym=%s=%d", name, value))
 		}
@@ -39,7 +40,7 @@ func TestEachDriverIsWhatItsSourceAssemblesTo(t *testing.T) {
 			continue
 		}
 		if got := listing(t, object); *update {
-			if err := os.WriteFile(runner.Driver.File, []byte(got), 0o666); err != nil {
+			if err := os.WriteFile(filepath.Join("../internal/arch", runner.Driver.File), []byte(got), 0o666); err != nil {
 				t.Fatal(err)
 			}
 		} else if got != runner.Driver.Code {

@@ -53,7 +53,7 @@ func TestProgramsEndAndAreMostlyDefined(t *testing.T) {
 		"optimizer": ForOptimizer(ir.Usual), "x86-64": ForTarget("x86-64", ir.Usual), "everything": everything(ir.Usual),
 	} {
 		r := rand.New(rand.NewPCG(7, 8))
-		functions, runs := 0, 0
+		functions, shownRuns := 0, 0
 		for seed := range uint64(batches) {
 			m := Batch(s, seed, size)
 			for _, f := range Entries(m) {
@@ -71,11 +71,11 @@ func TestProgramsEndAndAreMostlyDefined(t *testing.T) {
 						shown++
 					}
 				}
-				functions, runs = functions+min(shown, 1), runs+shown
+				functions, shownRuns = functions+min(shown, 1), shownRuns+shown
 			}
 		}
 		share := 100 * float64(functions) / (batches * size)
-		t.Logf("%s: %.1f%% of functions and %.1f%% of runs show something", name, share, 100*float64(runs)/(batches*size*inputs))
+		t.Logf("%s: %.1f%% of functions and %.1f%% of runs show something", name, share, 100*float64(shownRuns)/(batches*size*inputs))
 		if share < 92 {
 			t.Errorf("%s: only %.1f%% of functions have a defined run", name, share)
 		}

@@ -1,4 +1,3 @@
-; report: none; found by irrefute
 ; stage: llc
 ; args: -mtriple=mipsel-linux-gnu -mcpu=mips32r2 -O2
 ; wrong-in: 13 14 15 16 19 22 23

@@ -144,8 +144,21 @@ type Runner interface {
 	Standalone(*Descriptor, Config, machine.Setting) (Standalone, bool)
 }
 
-// Builtin is the part of a Runner that is the same for every machine which irrefute itself emulates.
-type Builtin struct{}
+// Builtin is the Runner of a machine that irrefute itself emulates.
+type Builtin struct {
+	Link       func(*elf.File) (*machine.Image, error)
+	Convention machine.Convention
+	Start      func(*machine.Image) machine.Processor
+}
+
+// Load links an object.
+func (b Builtin) Load(_ context.Context, _ *Descriptor, _ Config, object Object) (*machine.Loaded, error) {
+	image, err := b.Link(object.File)
+	if err != nil {
+		return nil, err
+	}
+	return &machine.Loaded{Image: image, Convention: b.Convention, Start: func(machine.Setting) (machine.Processor, error) { return b.Start(image), nil }}, nil
+}
 
 // Ready returns nil: nothing has to be installed.
 func (Builtin) Ready(*Descriptor) error { return nil }

@@ -2,12 +2,10 @@ package bpf
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 
 	"github.com/irrefute/irrefute/backends/internal/arch/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/machine"
-	"github.com/irrefute/irrefute/backends/internal/target"
 )
 
 const (
@@ -18,18 +16,6 @@ const (
 	// kernelHelpers is above the number of every helper of the kernel's, and below those of imports.
 	kernelHelpers = 1 << 12
 )
-
-// runner needs no tool: the machine is our own.
-type runner struct{ target.Builtin }
-
-// Load links an object.
-func (runner) Load(_ context.Context, _ *target.Descriptor, _ target.Config, object target.Object) (*machine.Loaded, error) {
-	image, err := linkObject(object.File)
-	if err != nil {
-		return nil, err
-	}
-	return &machine.Loaded{Image: image, Convention: Convention{}, Start: func(machine.Setting) (machine.Processor, error) { return start(image), nil }}, nil
-}
 
 func start(image *machine.Image) *processor {
 	p := &processor{Emulated: machine.Emulated{Image: image, Mem: image.Clone()}}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/arch/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/helper"
+	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/target"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -34,7 +35,7 @@ func describe(name, triple, spelling string, bigEndian bool) *target.Descriptor 
 		Abilities: abilities,
 		ABI:       func(target.Config) target.ABI { return target.ABI{Convention: Convention{}} },
 		Helpers:   helper.Shared(64, 0),
-		Runner:    runner{},
+		Runner:    target.Builtin{Link: linkObject, Convention: Convention{}, Start: func(i *machine.Image) machine.Processor { return start(i) }},
 		Opcode:    func(code []byte) (uint64, int) { return uint64(code[0]), vm.InstructionSize },
 	}
 }

@@ -1,7 +1,6 @@
 package lanai
 
 import (
-	"context"
 	"debug/elf"
 	"fmt"
 	"slices"
@@ -9,23 +8,10 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/arch/lanai/vm"
 	"github.com/irrefute/irrefute/backends/internal/link"
 	"github.com/irrefute/irrefute/backends/internal/machine"
-	"github.com/irrefute/irrefute/backends/internal/target"
 )
 
 // fuel is the number of instructions after which a call has hung.
 const fuel = 50_000_000
-
-// runner needs no tool: the machine is our own.
-type runner struct{ target.Builtin }
-
-// Load links an object.
-func (runner) Load(_ context.Context, _ *target.Descriptor, _ target.Config, object target.Object) (*machine.Loaded, error) {
-	image, err := linkObject(object.File)
-	if err != nil {
-		return nil, err
-	}
-	return &machine.Loaded{Image: image, Convention: Convention{}, Start: func(machine.Setting) (machine.Processor, error) { return start(image), nil }}, nil
-}
 
 func linkObject(object *elf.File) (*machine.Image, error) { return link.Object(object, relocate) }
 

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 
 	"github.com/irrefute/irrefute/backends/internal/helper"
+	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/target"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -23,7 +24,7 @@ func Targets() []*target.Descriptor {
 		Abilities: abilities,
 		ABI:       func(target.Config) target.ABI { return target.ABI{Convention: Convention{}} },
 		Helpers:   helper.Shared(32, 0),
-		Runner:    runner{},
+		Runner:    target.Builtin{Link: linkObject, Convention: Convention{}, Start: func(i *machine.Image) machine.Processor { return start(i) }},
 		Opcode:    func(code []byte) (uint64, int) { return uint64(binary.BigEndian.Uint32(code) & 0xf003_0000), 4 },
 	}}
 }

@@ -34,6 +34,9 @@ func TestRegressionsAreWrongInJustTheirReleases(t *testing.T) {
 // onlySuspect lists the cases whose fault takes a second thread to see.
 var onlySuspect = []string{"atomic-swap-becomes-store"}
 
+// cureIsOnlyTested lists the cases whose right output is beyond the solver: a product in two formats, and a library function.
+var cureIsOnlyTested = []string{"cast-fptrunc-binop-ninf", "ic-fmod-nnan"}
+
 // needAVX512 lists the cases that no emulator runs.
 var needAVX512 = []string{"x86-ternlog-rotated-table"}
 
@@ -43,7 +46,7 @@ func expected(c cases.Case, release ir.Release) check.Verdict {
 		return check.Suspect
 	case wrong:
 		return check.Wrong
-	case c.Stage == "llc":
+	case c.Stage == "llc", release >= 23 && slices.Contains(cureIsOnlyTested, c.Name):
 		return check.Tested
 	}
 	return check.Proved

@@ -23,12 +23,13 @@ func suspectOf(t *testing.T, ops ...string) *suspect {
 		return fmt.Sprintf("define i8 @f(i8 %%v0) {\n%sret i8 %%v%d\n}", &b, len(ops))
 	}
 	r := check.Result{Function: "f", Verdict: check.Wrong, Stage: check.Optimizer, Source: cases.Read(t, chain(ops)), Output: cases.Read(t, chain(ops[1:]))}
-	return &suspect{Finding: &reports.Finding{Verdict: check.Wrong, Experiment: instcombine}, Sketch: reports.NewSketch(instcombine, r)}
+	r.Counterexample = &check.Counterexample{Check: "value"}
+	return &suspect{Finding: reports.NewFinding(cases.Builtin(t), instcombine, r), Sketch: reports.NewSketch(instcombine, r)}
 }
 
 // reducedTo makes a suspect the reduced finding of one operation.
 func reducedTo(s *suspect, op string) *suspect {
-	s.Triage, s.Signature = &reports.Triage{Kinds: []string{op}}, reports.Signature{Verdict: check.Wrong, Place: "instcombine", Traits: []string{op}}
+	s.Triage, s.Signature = &reports.Triage{Experiment: instcombine, Function: "f", Kinds: []string{op}}, reports.Signature{Verdict: check.Wrong, Place: "instcombine", Traits: []string{op}}
 	return s
 }
 

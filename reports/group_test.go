@@ -44,7 +44,7 @@ func disguised(t *testing.T, c cases.Case, n int) (findings []*Finding) {
 	return findings
 }
 
-// No release but its own is tried on a finding, so the signatures alone must tell the causes apart.
+// No release but its own is tried on a finding, so the reduced cases alone must tell the causes apart.
 func TestGroupsFollowCauses(t *testing.T) {
 	faults := []fault.Name{
 		"rule-select-to-logic", "inline-shares-byval", "speculate-division", "rule-nneg-unproven", "split-loses-phi-input",
@@ -59,11 +59,11 @@ func TestGroupsFollowCauses(t *testing.T) {
 		faults, bugs, each = faults[:3], bugs[:2], 2
 	}
 	var contents Contents
-	causeOf, causes := map[*Finding]string{}, 0
+	causeOf := map[*Finding]string{}
 	add := func(cause string, variants func(*testing.T) []*Finding) {
 		t.Run(cause, func(t *testing.T) {
 			findings := variants(t)
-			if causes++; len(findings) < each {
+			if len(findings) < each {
 				t.Errorf("only %d variants", len(findings))
 			}
 			for _, f := range findings {
@@ -79,15 +79,20 @@ func TestGroupsFollowCauses(t *testing.T) {
 	for _, name := range bugs {
 		add(name, func(t *testing.T) []*Finding { return disguised(t, cases.Named(t, name), each) })
 	}
-	groups := contents.Groups(nil)
-	for _, g := range groups {
+	largest := map[string]int{}
+	for _, g := range contents.Groups(nil) {
+		largest[causeOf[g.Lead()]] = max(largest[causeOf[g.Lead()]], g.Count())
 		t.Logf("%2d× %s: %v", g.Count(), causeOf[g.Lead()], g.Lead().Signature)
 		if i := slices.IndexFunc(g.Findings, func(f *Finding) bool { return causeOf[f] != causeOf[g.Lead()] }); i >= 0 {
 			t.Errorf("%s is grouped with %s", causeOf[g.Findings[i]], causeOf[g.Lead()])
 		}
 	}
-	// A few variants of a cause make one group. Many may be reduced to more than one form of it.
-	if !testenv.Full() && len(groups) != causes || 2*len(groups) > 3*causes {
-		t.Errorf("%d causes are in %d groups", causes, len(groups))
+	// The variants of a cause may be reduced to more than one form of it.
+	together := 0
+	for _, n := range largest {
+		together += n
+	}
+	if t.Logf("%d of %d findings are in the largest group of their cause", together, len(causeOf)); 10*together < 9*len(causeOf) {
+		t.Error("that is under 90%")
 	}
 }

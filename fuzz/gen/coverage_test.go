@@ -28,7 +28,7 @@ func TestEverythingModelledIsGenerated(t *testing.T) {
 	flags := map[ir.Opcode]ir.Flags{}
 	intrinsics, predicates, atomics := map[ir.Intrinsic]bool{}, map[ir.Predicate]bool{}, map[ir.RMWOp]bool{}
 	for seed := range uint64(60) {
-		s := everything(ir.Usual)
+		s := everything(ir.Latest)
 		if seed%2 == 0 {
 			s.Features &^= BackendShapes
 		}

@@ -60,7 +60,7 @@ func Find(ctx context.Context, spec string) (*Toolchain, error) {
 	case spec != "" && err != nil:
 		return atPath(ctx, spec)
 	case spec != "" && want < int(ir.Oldest):
-		return nil, fmt.Errorf("LLVM %d is not supported: the oldest release that is, is %d", want, ir.Oldest)
+		return nil, fmt.Errorf("LLVM %d is not supported: the oldest supported release is %d", want, ir.Oldest)
 	}
 	for t := range installed(ctx, want) {
 		return t, nil

@@ -123,7 +123,7 @@ define float @tgt_library(float %x, float %y) {
   ret float %r
 }
 
-; flush: unsupported denormal-fp-math
+; flush: unsupported flush
 define float @src_flush(float %x, float %y) "denormal-fp-math"="preserve-sign" {
   %r = fmul float %x, 1.0
   ret float %r

@@ -45,7 +45,7 @@ func TestCodeIsKnownByItsOpcodes(t *testing.T) {
 		if len(and) < 2 || !slices.Equal(and, signs("and i32 %x, 6")) || slices.Equal(and, signs("xor i32 %x, 5")) {
 			t.Errorf("%s: signs do not follow opcodes alone", name)
 		}
-		if Code([]byte("rubbish"), target) != nil {
+		if len(Code([]byte("rubbish"), target)) > 0 {
 			t.Errorf("%s: rubbish has signs", name)
 		}
 	}

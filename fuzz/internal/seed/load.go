@@ -19,7 +19,7 @@ const (
 // Folder is the seeds in some .ll files.
 type Folder struct {
 	Seeds []*Seed
-	// Files counts those that were read, and Skipped says why each other one was not.
+	// Files counts those that were read whole, and Skipped says why each other one was not.
 	Files   int
 	Skipped []error
 }
@@ -30,10 +30,13 @@ func (f *Folder) Load(ctx context.Context, tree fs.FS, root string, release ir.R
 		if err != nil || entry.IsDir() || path.Ext(name) != ".ll" && name != root {
 			return err
 		}
-		if m, err := f.read(tree, name); err != nil {
+		m, err := f.read(tree, name)
+		if err != nil {
 			f.Skipped = append(f.Skipped, err)
 		} else {
 			f.Files++
+		}
+		if m != nil {
 			f.Seeds = append(f.Seeds, All(m, release)...)
 		}
 		return ctx.Err()
@@ -55,6 +58,9 @@ func (f *Folder) read(tree fs.FS, name string) (*ir.Module, error) {
 		return nil, err
 	}
 	// What stands in for an unread function cannot be interpreted, and so is no seed.
-	m, _, err := verify.ReadPartly(name, text)
+	m, omitted, err := verify.ReadPartly(name, text)
+	if err == nil && omitted.Unread != nil {
+		return m, omitted.Unread
+	}
 	return m, err
 }

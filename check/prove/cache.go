@@ -67,7 +67,7 @@ func (c *cache) key(ctx context.Context, r *rules.Rule) string {
 	c.once.Do(func() {
 		// Every option is in the key, unless it is known here not to change what is proved.
 		asked := c.options
-		asked.Timeout, asked.Jobs, asked.Cache, asked.Fired = 0, 0, "", nil
+		asked.Timeout, asked.Jobs, asked.Cache, asked.Fired, asked.Require = 0, 0, "", nil, ""
 		c.context = fmt.Sprintf("%s %+v %t\n", build(), asked, c.options.Fired != nil)
 		for _, solver := range smt.Solvers() {
 			if solver.Path == "" {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/check/prove/internal/anywidth"
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/ordered"
 	"github.com/irrefute/irrefute/ir"
@@ -36,6 +37,8 @@ type Options struct {
 	Jobs    int
 	// Cache, unless empty, is a folder of earlier proofs, to read and add to.
 	Cache string
+	// Require is what package provetest asks of each rule. It has no bearing on a Result.
+	Require Requirement
 }
 
 // How hard the oracle tries. Most instances are trivial for the solver, so
@@ -50,12 +53,16 @@ const (
 	// and the rest get only a glance for a counterexample.
 	patience = 3
 	glance   = 200 * time.Millisecond
+	// crossCheck is for an instance whose rule has a proof for all widths.
+	crossCheck = 50 * time.Millisecond
 )
 
 // Prover proves rules. It may be used by many goroutines, and must be closed.
 type Prover struct {
 	options                            Options
 	thorough, hasty, sampling, probing *check.Checker
+	crossing                           *check.Checker
+	general                            chan *anywidth.Prover // those that are idle
 	cache                              *cache
 	turns                              chan struct{} // one for each job
 }
@@ -69,16 +76,20 @@ func New(o Options) *Prover {
 	// The subject only says which release's semantics hold. With no options it cannot fail.
 	subject, _ := check.Builtin(check.BuiltinOptions{})
 	proving := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsBeforeProof, Sweep: briefSweep, Undef: !o.NoUndef}
-	hasty := proving
-	hasty.Timeout = min(glance, o.Timeout)
+	hasty, crossing := proving, proving
+	hasty.Timeout, crossing.Timeout = min(glance, o.Timeout), min(crossCheck, o.Timeout)
 	sampling := check.Options{Jobs: o.Jobs, Timeout: o.Timeout, Inputs: inputsForNoProof, Quick: true, Undef: !o.NoUndef}
 	probing := sampling
 	probing.Inputs = inputsAtWideTypes
 	if o.Long {
 		sampling.Timeout, sampling.Sweep = 4*longSweep, longSweep
 	}
+	general := make(chan *anywidth.Prover, o.Jobs)
+	for range o.Jobs {
+		general <- anywidth.New(o.Timeout)
+	}
 	return &Prover{
-		options: o, cache: newCache(o), turns: make(chan struct{}, o.Jobs),
+		options: o, cache: newCache(o), turns: make(chan struct{}, o.Jobs), general: general, crossing: check.New(subject, crossing),
 		thorough: check.New(subject, proving), hasty: check.New(subject, hasty),
 		sampling: check.New(subject, sampling), probing: check.New(subject, probing),
 	}
@@ -90,6 +101,12 @@ func (p *Prover) Close() {
 	p.hasty.Close()
 	p.sampling.Close()
 	p.probing.Close()
+	p.crossing.Close()
+	for range p.options.Jobs {
+		prover := <-p.general
+		prover.Close()
+		p.general <- prover
+	}
 }
 
 // Instances returns those of a rule that the options ask for, smallest first.
@@ -126,8 +143,8 @@ func inOrder[In, Out any](ctx context.Context, p *Prover, items []In, work func(
 func (p *Prover) Rule(ctx context.Context, r *rules.Rule) Result {
 	result, found := p.cache.get(ctx, r)
 	if !found {
-		result = p.prove(ctx, r)
-		if result.Passed() && ctx.Err() == nil {
+		var settled bool
+		if result, settled = p.prove(ctx, r); result.Passed() && settled && ctx.Err() == nil {
 			p.cache.put(ctx, r, result)
 		}
 	}
@@ -136,23 +153,31 @@ func (p *Prover) Rule(ctx context.Context, r *rules.Rule) Result {
 	return result
 }
 
-func (p *Prover) prove(ctx context.Context, r *rules.Rule) Result {
+// prove also reports whether more time would give the same result.
+func (p *Prover) prove(ctx context.Context, r *rules.Rule) (result Result, settled bool) {
 	instances, err := p.Instances(r)
 	if err != nil {
-		return Result{Verdict: check.Unknown, Reason: err.Error()}
+		return Result{Verdict: check.Unknown, Reason: err.Error()}, true
 	}
-	wide, err := p.wideInstances(r, instances)
+	general := p.proveForAllWidths(ctx, r, instances)
+	result = p.proveInstances(ctx, r, instances, general)
+	general.conclude(&result)
+	return result, !general.unsettled
+}
+
+func (p *Prover) proveInstances(ctx context.Context, r *rules.Rule, instances []rules.Instance, general generalProof) Result {
+	wide, err := p.wideInstances(r, instances, general.leads)
 	if err != nil {
 		return Result{Verdict: check.Unknown, Reason: err.Error()}
 	}
-	result := p.proveAt(ctx, instances)
+	result := p.proveAt(ctx, instances, general.holds())
 	switch {
 	case len(wide) == 0 || result.Verdict == check.Wrong:
 	case result.Verdict == check.Vacuous:
 		// The rule may be about wide types alone.
-		result = p.proveAt(ctx, wide)
+		result = p.proveAt(ctx, wide, general.holds())
 	default:
-		p.search(ctx, wide, &result)
+		p.search(ctx, wide, general.holds(), &result)
 	}
 	if result.Declared && p.options.Fired == nil {
 		p.checkSmallFormats(ctx, r, &result)
@@ -160,12 +185,16 @@ func (p *Prover) prove(ctx context.Context, r *rules.Rule) Result {
 	return result
 }
 
-func (p *Prover) proveAt(ctx context.Context, instances []rules.Instance) Result {
+// proveAt only cross-checks the instances of a rule that has a general proof.
+func (p *Prover) proveAt(ctx context.Context, instances []rules.Instance, general bool) Result {
 	if len(instances) == 0 {
 		return Result{Verdict: check.Vacuous, Reason: "no types that were tried make the instructions valid and meet the precondition"}
 	}
 	var open atomic.Int32
 	outcomes := p.each(ctx, instances, func(in rules.Instance) check.Result {
+		if general {
+			return p.crossCheck(ctx, in, &open)
+		}
 		checker := p.thorough
 		if in.Bounded() != "" {
 			checker = p.sampling
@@ -183,6 +212,21 @@ func (p *Prover) proveAt(ctx context.Context, instances []rules.Instance) Result
 		p.checkPremise(ctx, instances, &result)
 	}
 	return result
+}
+
+// crossCheck proves an instance again at its own widths, until a few have been
+// too slow for that. The rest are run on chosen inputs.
+func (p *Prover) crossCheck(ctx context.Context, in rules.Instance, open *atomic.Int32) check.Result {
+	checker := p.crossing
+	if open.Load() >= patience {
+		checker = p.probing
+	}
+	outcome := judge(ctx, checker, in.Obligation())
+	if !isDecided(outcome.Verdict) && outcome.Verdict != check.Suspect && !isInternalError(outcome) {
+		open.Add(1)
+		outcome.Verdict, outcome.Method = check.Proved, Inherited
+	}
+	return outcome
 }
 
 func isDecided(v check.Verdict) bool {

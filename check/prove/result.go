@@ -1,9 +1,9 @@
-// Package prove proves rewrite rules, instance by instance, with the oracle of
-// package check.
+// Package prove proves rewrite rules: for all widths at once where it can, and
+// instance by instance with the oracle of package check.
 //
 // A rule is Proved only if every instance that was asked for is, and some values
 // meet its precondition. A result lists the instances that it speaks for, and
-// claims no others.
+// claims no others unless it has AllWidths.
 package prove
 
 import (
@@ -31,6 +31,13 @@ type Result struct {
 	// Declared is set if the rule is Bounded in just the way that its file says.
 	Declared bool `json:"declared,omitempty"`
 
+	// AllWidths is set if the rule is Proved, and one proof covers every integer
+	// width. AllWidthsBy lists that proof's methods.
+	AllWidths   bool           `json:"all_widths,omitempty"`
+	AllWidthsBy []check.Method `json:"all_widths_by,omitempty"`
+	// NotAllWidths says why a rule that passed has no such proof.
+	NotAllWidths string `json:"not_all_widths,omitempty"`
+
 	// Instance is the smallest that is wrong, and Pair its @src and @tgt as a file.
 	Instance       string                `json:"instance,omitempty"`
 	Pair           string                `json:"pair,omitempty"`
@@ -56,6 +63,32 @@ type Group struct {
 
 // Passed reports whether the rule is proved, or bounded as it declares.
 func (r Result) Passed() bool { return r.Verdict == check.Proved || r.Declared }
+
+// Requirement is the least that a result must be. The zero value asks that it has Passed.
+type Requirement string
+
+// The stricter requirements.
+const (
+	RequireProved    Requirement = "proved"
+	RequireAllWidths Requirement = "all-widths"
+)
+
+// Meets reports whether the result is as good as is required. None meets an unknown requirement.
+func (r Result) Meets(least Requirement) bool {
+	return map[Requirement]bool{"": r.Passed(), RequireProved: r.Verdict == check.Proved, RequireAllWidths: r.AllWidths}[least]
+}
+
+// Scope says for which widths a rule that passed holds, and by which methods or why not for all.
+func (r Result) Scope() string {
+	if !r.AllWidths {
+		return "only at these types: " + r.NotAllWidths
+	}
+	var methods []string
+	for _, m := range r.AllWidthsBy {
+		methods = append(methods, string(m))
+	}
+	return "for all widths (" + strings.Join(methods, ", ") + ")"
+}
 
 func (r *Result) add(instance string, verdict check.Verdict, method check.Method) {
 	i := slices.IndexFunc(r.Groups, func(g Group) bool { return g.Verdict == verdict && g.Method == method })
@@ -88,7 +121,7 @@ func (g Group) String() string {
 func (r Result) String() string {
 	if r.Counterexample != nil {
 		return fmt.Sprintf("wrong (%s) at %s\n%s\n%s", r.Counterexample.Check, cmp.Or(r.Instance, "its only types"),
-			text.Indent(r.Counterexample.String(), "  "), text.Indent(strings.TrimSpace(r.Pair), "  "))
+			text.Indent(r.Counterexample.String(), "  "), text.Indent(strings.TrimSpace(r.Pair+r.Reason), "  "))
 	}
 	var parts []string
 	for _, g := range r.Groups {
@@ -103,6 +136,8 @@ func (r Result) String() string {
 	}
 	if r.Reason != "" {
 		line += ": " + r.Reason
+	} else if r.Verdict == check.Proved {
+		line += " " + r.Scope()
 	}
 	return line
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/irrefute/irrefute/combine/rules"
 )
 
-// wideInstances returns those of a rule that lie beyond the listed ones. There
+// wideInstances returns the leads, and the other instances that lie beyond the listed ones. There
 // are none if the options keep to narrow widths, or to what has fired.
-func (p *Prover) wideInstances(r *rules.Rule, listed []rules.Instance) ([]rules.Instance, error) {
+func (p *Prover) wideInstances(r *rules.Rule, listed, leads []rules.Instance) ([]rules.Instance, error) {
 	standard := slices.Max(rules.StandardWidths())
 	if p.options.Fired != nil || !slices.ContainsFunc(p.options.Widths, func(w int) bool { return w >= standard }) {
 		return nil, nil
@@ -21,16 +21,16 @@ func (p *Prover) wideInstances(r *rules.Rule, listed []rules.Instance) ([]rules.
 		known[in.String()] = true
 	}
 	wide, err := r.WideInstances()
-	return slices.DeleteFunc(wide, func(in rules.Instance) bool { return known[in.String()] }), err
+	return slices.DeleteFunc(append(wide, leads...), func(in rules.Instance) bool { return known[in.String()] }), err
 }
 
 // search looks for a counterexample among instances that may be beyond a
 // solver. Finding none adds nothing to what the result claims.
-func (p *Prover) search(ctx context.Context, instances []rules.Instance, result *Result) {
+func (p *Prover) search(ctx context.Context, instances []rules.Instance, general bool, result *Result) {
 	var open atomic.Int32
 	outcomes := p.each(ctx, instances, func(in rules.Instance) check.Result {
 		outcome := judge(ctx, p.probing, in.Obligation())
-		if isDecided(outcome.Verdict) || in.Bounded() != "" || open.Load() >= patience {
+		if isDecided(outcome.Verdict) || general || in.Bounded() != "" || open.Load() >= patience {
 			return outcome
 		}
 		spent := outcome.Seconds

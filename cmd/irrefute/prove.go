@@ -18,21 +18,21 @@ import (
 )
 
 type proveCmd struct {
-	Files     []string `arg:"" optional:"" name:"file" help:"Files of rules. Default: the built-in rules."`
-	Rule      []string `aliases:"function" placeholder:"NAME" help:"Only this rule, with its variants (repeatable)."`
-	Family    []string `placeholder:"NAME" help:"Only this family (repeatable)."`
-	Widths    widths   `xor:"instances" placeholder:"LIST" help:"Integer widths, such as 1-64,128; all is that list. Default: 24 chosen ones."`
-	Fired     []string `xor:"instances" sep:"none" placeholder:"DIR" help:"Prove the instances that fired in this campaign, and no others (repeatable)."`
-	Long      bool     `help:"Also try every input of bounded instances, where that takes only minutes."`
-	Mutate    bool     `xor:"report" help:"Prove small changes to each rule instead, and say which are refuted."`
-	EmitTests string   `placeholder:"DIR" help:"Also write each rule's instances as .ll files."`
-	JUnit     string   `name:"junit" xor:"report" placeholder:"FILE" help:"Also write the results as JUnit XML."`
-	Cache     string   `xor:"cache" placeholder:"DIR" help:"The folder of cached proofs. Default: irrefute/proofs in the user's cache."`
-	NoCache   bool     `xor:"cache" help:"Neither read nor write cached proofs."`
-	Require   string   `enum:",proved" default:"" placeholder:"proved" help:"Exit with 1 on a declared bound too."`
-	Timeout   budget   `default:"30s" placeholder:"D" help:"Budget for one instance. Default: ${default}."`
-	Verbose   bool     `short:"v" help:"List the instances."`
-	JSON      bool     `name:"json" help:"Print one JSON object a line."`
+	Files     []string          `arg:"" optional:"" name:"file" help:"Files of rules. Default: the built-in rules."`
+	Rule      []string          `aliases:"function" placeholder:"NAME" help:"Only this rule, with its variants (repeatable)."`
+	Family    []string          `placeholder:"NAME" help:"Only this family (repeatable)."`
+	Widths    widths            `xor:"instances" placeholder:"LIST" help:"Integer widths, such as 1-64,128; all is that list. Default: 24 chosen ones."`
+	Fired     []string          `xor:"instances" sep:"none" placeholder:"DIR" help:"Prove the instances that fired in this campaign, and no others (repeatable)."`
+	Long      bool              `help:"Also try every input of bounded instances, where that takes only minutes."`
+	Mutate    bool              `xor:"report" help:"Prove small changes to each rule instead, and say which are refuted."`
+	EmitTests string            `placeholder:"DIR" help:"Also write each rule's instances as .ll files."`
+	JUnit     string            `name:"junit" xor:"report" placeholder:"FILE" help:"Also write the results as JUnit XML."`
+	Cache     string            `xor:"cache" placeholder:"DIR" help:"The folder of cached proofs. Default: irrefute/proofs in the user's cache."`
+	NoCache   bool              `xor:"cache" help:"Neither read nor write cached proofs."`
+	Require   prove.Requirement `enum:",proved,all-widths" default:"" placeholder:"proved|all-widths" help:"Exit with 1 on a declared bound too, or on anything less than a proof for all widths."`
+	Timeout   budget            `default:"30s" placeholder:"D" help:"Budget for one instance. Default: ${default}."`
+	Verbose   bool              `short:"v" help:"List the instances."`
+	JSON      bool              `name:"json" help:"Print one JSON object a line."`
 	undefFlags
 	jobsFlag
 }
@@ -143,7 +143,7 @@ func (cmd *proveCmd) load(fired prove.Fired) (list []*rules.Rule, unreadable boo
 
 func (cmd *proveCmd) prove(ctx context.Context, prover *prove.Prover, list []*rules.Rule) (passed bool, err error) {
 	var results []prove.Result
-	verdicts, instances, cached := map[check.Verdict]int{}, map[check.Verdict]int{}, 0
+	verdicts, instances, cached, general := map[check.Verdict]int{}, map[check.Verdict]int{}, 0, 0
 	passed = true
 	for r := range prover.All(ctx, list) {
 		if err := printProof(cmd, r, r); err != nil {
@@ -157,7 +157,10 @@ func (cmd *proveCmd) prove(ctx context.Context, prover *prove.Prover, list []*ru
 		if r.Cached {
 			cached++
 		}
-		passed = passed && r.Passed() && (cmd.Require == "" || r.Verdict == check.Proved)
+		if r.AllWidths {
+			general++
+		}
+		passed = passed && r.Meets(cmd.Require)
 	}
 	// A run that is cut short has no summary, but what it did get through is worth a report.
 	if !cmd.JSON && ctx.Err() == nil {
@@ -165,8 +168,8 @@ func (cmd *proveCmd) prove(ctx context.Context, prover *prove.Prover, list []*ru
 		if cmd.Fired != nil {
 			scope = "that fired"
 		}
-		fmt.Printf("%s: %s; %d from the cache\ninstances %s: %s\n",
-			text.Count(len(results), "rule"), verdictCounts(verdicts), cached, scope, cmp.Or(verdictCounts(instances), "none proved"))
+		fmt.Printf("%s: %s; %d from the cache\n%s proved for all widths\ninstances %s: %s\n",
+			text.Count(len(results), "rule"), verdictCounts(verdicts), cached, text.Count(general, "rule"), scope, cmp.Or(verdictCounts(instances), "none proved"))
 	}
 	if cmd.JUnit == "" {
 		return passed, nil

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ func isCondition(e *syntax.Expr) bool {
 	}
 	_, compares := termComparisons[e.Text]
 	return e.Kind != syntax.Value &&
-		(compares || staticComparisons[e.Text] != nil || e.Text == "&&" || e.Text == "||" || e.Text == "!")
+		(compares || staticComparisons[e.Text].eval != nil || e.Text == "&&" || e.Text == "||" || e.Text == "!")
 }
 
 func (c *compiler) wantCondition(e *syntax.Expr) {
@@ -236,17 +235,15 @@ func (c *compiler) binary(e *syntax.Expr, t *typ) *term {
 	return c.arithmetic(code, x, y)
 }
 
-func widthOf(t *typ) static { return propertyOf(t, typeProperties["width"]) }
-
 // shift by the width or more leaves only what is shifted in.
 func (c *compiler) shift(code ir.Opcode, x, n *term) *term {
 	t, beyond := x.typ, number(literal(0), x.typ)
 	if code == ir.AShr {
-		beyond = c.arithmetic(code, x, number(combine(widthOf(t), literal(1), staticOperators["-"]), t))
+		beyond = c.arithmetic(code, x, number(minus(widthOf(t), literal(1)), t))
 	}
 	var within *term
 	if n.kind == numberTerm {
-		within = number(combine(n.number, widthOf(t), func(n, width int64) int64 { return truth(0 <= n && n < width) }), boolType)
+		within = number(combine(n.number, widthOf(t), isIndex), boolType)
 	} else {
 		within = c.apply(fold.Op{Code: ir.ICmp, Pred: ir.ULT}, boolType, n, number(widthOf(t), t))
 	}
@@ -263,9 +260,7 @@ func (c *compiler) compare(p ir.Predicate, x, y *term) *term {
 	if y.kind != numberTerm {
 		return wrapped
 	}
-	tooGreat := combine(y.number, widthOf(x.typ), func(n, width int64) int64 {
-		return truth(n > math.MaxInt64>>max(0, 63-width+truth(p.IsSigned())))
-	})
+	tooGreat := combine(y.number, minus(widthOf(x.typ), literal(truth(p.IsSigned()))), exceedsBits)
 	below := p == ir.NE || p == ir.ULT || p == ir.ULE || p == ir.SLT || p == ir.SLE
 	return c.choose(number(tooGreat, boolType), number(literal(truth(below)), boolType), wrapped)
 }

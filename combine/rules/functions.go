@@ -51,7 +51,7 @@ func (c *compiler) call(e *syntax.Expr, t *typ) *term {
 	case "log2":
 		c.arity(e, 1)
 		zeros := c.intrinsic(ir.Ctlz, e, t)
-		return c.arithmetic(ir.Sub, number(combine(widthOf(t), literal(1), staticOperators["-"]), t), zeros)
+		return c.arithmetic(ir.Sub, number(minus(widthOf(t), literal(1)), t), zeros)
 	case "if":
 		return c.choose(c.condition(e.Args[0]), c.term(e.Args[1], t), c.term(e.Args[2], t))
 	case "from_low":
@@ -115,7 +115,8 @@ func (c *compiler) predicate(e *syntax.Expr) *term {
 
 // fits says that x is a number of so many bits.
 func (c *compiler) fits(x *term, bits static, signed bool) *term {
-	magnitude := combine(bits, widthOf(x.typ), func(n, width int64) int64 { return max(0, min(n, width)-truth(signed)) })
+	held := combine(bits, widthOf(x.typ), staticOperators["min"])
+	magnitude := combine(literal(0), minus(held, literal(truth(signed))), staticOperators["max"])
 	greatest := c.lowBits(number(magnitude, x.typ))
 	if !signed {
 		return c.compare(ir.ULE, x, greatest)

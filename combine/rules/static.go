@@ -1,12 +1,11 @@
 package rules
 
 import (
-	"cmp"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/irrefute/irrefute/combine/rules/claim"
 	"github.com/irrefute/irrefute/combine/rules/internal/syntax"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -16,14 +15,22 @@ import (
 type static struct {
 	eval      func(*binding) int64
 	variables uint
+	// general gives the number at every width. It is nil if there is no such term.
+	general func(*generalizer) *claim.Term
 }
 
-func literal(n int64) static { return static{eval: func(*binding) int64 { return n }} }
+func literal(n int64) static {
+	return static{eval: func(*binding) int64 { return n }, general: func(g *generalizer) *claim.Term { return g.Int(n) }}
+}
 
 func (s static) holds(b *binding) bool { return s.eval(b) != 0 }
 
-func combine(x, y static, op func(x, y int64) int64) static {
-	return static{func(b *binding) int64 { return op(x.eval(b), y.eval(b)) }, x.variables | y.variables}
+func combine(x, y static, op operator) static {
+	return static{
+		eval:      func(b *binding) int64 { return op.eval(x.eval(b), y.eval(b)) },
+		variables: x.variables | y.variables,
+		general:   func(g *generalizer) *claim.Term { return g.exact(op.general(g.static(x), g.static(y))) },
+	}
 }
 
 func truth(b bool) int64 {
@@ -31,32 +38,6 @@ func truth(b bool) int64 {
 		return 1
 	}
 	return 0
-}
-
-var staticComparisons = map[string]func(x, y int64) int64{
-	"==": func(x, y int64) int64 { return truth(x == y) },
-	"!=": func(x, y int64) int64 { return truth(x != y) },
-	"<":  func(x, y int64) int64 { return truth(x < y) },
-	"<=": func(x, y int64) int64 { return truth(x <= y) },
-	">":  func(x, y int64) int64 { return truth(x > y) },
-	">=": func(x, y int64) int64 { return truth(x >= y) },
-}
-
-var staticOperators = map[string]func(x, y int64) int64{
-	"+":   func(x, y int64) int64 { return x + y },
-	"-":   func(x, y int64) int64 { return x - y },
-	"*":   func(x, y int64) int64 { return x * y },
-	"/":   func(x, y int64) int64 { return x / cmp.Or(y, 1) * truth(y != 0) },
-	"%":   func(x, y int64) int64 { return x - x/cmp.Or(y, 1)*y },
-	"&":   func(x, y int64) int64 { return x & y },
-	"|":   func(x, y int64) int64 { return x | y },
-	"^":   func(x, y int64) int64 { return x ^ y },
-	"<<":  func(x, y int64) int64 { return x << max(0, min(y, int64(63-bits.Len64(uint64(max(x, -x)))))) },
-	">>":  func(x, y int64) int64 { return x >> max(y, 0) },
-	"&&":  func(x, y int64) int64 { return truth(x != 0 && y != 0) },
-	"||":  func(x, y int64) int64 { return truth(x != 0 || y != 0) },
-	"min": func(x, y int64) int64 { return min(x, y) },
-	"max": func(x, y int64) int64 { return max(x, y) },
 }
 
 // typeProperties are the functions of one type. One that does not apply is 0.
@@ -154,13 +135,13 @@ func (c *compiler) static(e *syntax.Expr) static {
 		return combine(c.staticCondition(e.Args[0]), c.staticCondition(e.Args[1]), staticOperators[e.Text])
 	case typeRelations[e.Text] != nil && (e.Kind == syntax.Call || c.isType(e.Args[0])):
 		return c.typeRelation(e)
-	case staticComparisons[e.Text] != nil:
+	case staticComparisons[e.Text].eval != nil:
 		s := combine(c.static(e.Args[0]), c.static(e.Args[1]), staticComparisons[e.Text])
 		if !contains(e, isAdvice) {
 			c.comparisons = append(c.comparisons, s)
 		}
 		return s
-	case staticOperators[e.Text] != nil:
+	case staticOperators[e.Text].eval != nil:
 		c.arity(e, 2)
 		return combine(c.static(e.Args[0]), c.static(e.Args[1]), staticOperators[e.Text])
 	case e.Kind == syntax.Binary:
@@ -177,12 +158,15 @@ func (c *compiler) staticCondition(e *syntax.Expr) static {
 func (c *compiler) staticName(name string) static {
 	switch i := c.lookup(name); {
 	case i >= 0:
-		return static{func(b *binding) int64 { return int64(b.numbers[i]) }, 1 << i}
+		return static{func(b *binding) int64 { return int64(b.numbers[i]) }, 1 << i, func(g *generalizer) *claim.Term { return g.widths[i] }}
 	case name == "true" || name == "false":
 		return literal(truth(name == "true"))
 	case name == "big_endian":
 		c.mentions |= mentionsByteOrder
-		return static{eval: func(b *binding) int64 { return truth(b.layout.BigEndian) }}
+		return static{
+			eval:    func(b *binding) int64 { return truth(b.layout.BigEndian) },
+			general: func(g *generalizer) *claim.Term { return g.Variable(claim.Flag, name).AsNumber() },
+		}
 	case name == "vscale_bits":
 		c.mentions |= mentionsVScale
 		return static{eval: func(b *binding) int64 { return int64(b.vscaleBits) }}
@@ -196,19 +180,20 @@ func (c *compiler) staticName(name string) static {
 func (c *compiler) staticCall(e *syntax.Expr) static {
 	if property := typeProperties[e.Text]; property != nil {
 		c.arity(e, 1)
-		return propertyOf(c.typ(e.Args[0]), property)
+		t := c.typ(e.Args[0])
+		if e.Text == "width" && (t.variable >= 0 || t.fixed != nil) {
+			return widthOf(t)
+		}
+		return propertyOf(t, property)
 	}
 	switch e.Text {
-	case "log2":
+	case "log2", "is_pow2":
 		c.arity(e, 1)
-		return combine(c.static(e.Args[0]), literal(0), func(x, _ int64) int64 { return int64(bits.Len64(uint64(x))) - 1 })
-	case "is_pow2":
-		c.arity(e, 1)
-		return combine(c.static(e.Args[0]), literal(0), func(x, _ int64) int64 { return truth(x > 0 && x&(x-1) == 0) })
+		return combine(c.static(e.Args[0]), literal(0), staticFunctions[e.Text])
 	case "from_low":
 		c.arity(e, 2)
 		bigEndian, part, parts := c.staticName("big_endian"), c.static(e.Args[0]), c.static(e.Args[1])
-		return choice(bigEndian, combine(parts, part, func(n, k int64) int64 { return n - 1 - k }), part)
+		return choice(bigEndian, minus(minus(parts, literal(1)), part), part)
 	case "if":
 		c.arity(e, 3)
 		return choice(c.staticCondition(e.Args[0]), c.static(e.Args[1]), c.static(e.Args[2]))
@@ -225,7 +210,9 @@ func choice(cond, yes, no static) static {
 			return yes.eval(b)
 		}
 		return no.eval(b)
-	}, cond.variables | yes.variables | no.variables}
+	}, cond.variables | yes.variables | no.variables, func(g *generalizer) *claim.Term {
+		return g.static(cond).IsZero().Choose(g.static(no), g.static(yes))
+	}}
 }
 
 func propertyOf(t *typ, property func(*ir.Layout, *ir.Type) int) static {
@@ -234,17 +221,26 @@ func propertyOf(t *typ, property func(*ir.Layout, *ir.Type) int) static {
 			return int64(property(b.layout, resolved))
 		}
 		return 0
-	}, t.variables}
+	}, t.variables, func(g *generalizer) *claim.Term {
+		return g.Int(int64(property(ir.DefaultLayout, g.knownType(t))))
+	}}
+}
+
+// widthOf is for a type that is valid wherever the rule applies.
+func widthOf(t *typ) static {
+	s := propertyOf(t, typeProperties["width"])
+	s.general = func(g *generalizer) *claim.Term { return g.width(t) }
+	return s
 }
 
 func (c *compiler) typeRelation(e *syntax.Expr) static {
 	c.arity(e, 2)
 	c.placeAdvice(e)
 	relation, x, y := typeRelations[e.Text], c.typ(e.Args[0]), c.typ(e.Args[1])
-	return static{func(b *binding) int64 {
+	return static{variables: x.variables | y.variables, eval: func(b *binding) int64 {
 		from, to := x.resolve(b), y.resolve(b)
 		return truth(from != nil && to != nil && relation(b.layout, from, to))
-	}, x.variables | y.variables}
+	}}
 }
 
 func (c *compiler) placeAdvice(e *syntax.Expr) {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"math/big"
 	"strconv"
 	"strings"
 
@@ -80,13 +79,7 @@ func literalBits(text string, t *ir.Type) num.Int {
 		v, _ := strconv.ParseFloat(text, 64)
 		return num.FromUint(t.Bits, format.FromFloat64(v))
 	}
-	n := new(big.Int)
-	if digits, hex := strings.CutPrefix(text, "0x"); hex {
-		n.SetString(digits, 16)
-	} else {
-		n.SetString(text, 10)
-	}
-	return num.FromBig(t.Bits, n)
+	return num.FromBig(t.Bits, parseLiteral(text))
 }
 
 // directCast returns the cast that a resizing one comes to between two types,

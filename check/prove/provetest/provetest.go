@@ -14,14 +14,14 @@ import (
 	"github.com/irrefute/irrefute/combine/rules"
 )
 
-// Rules runs a subtest for each rule, which must be proved, or bounded as it declares.
+// Rules runs a subtest for each rule, which must meet o.Require.
 func Rules(t *testing.T, list []*rules.Rule, o prove.Options) {
 	t.Helper()
 	prover := prove.New(o)
 	defer prover.Close()
 	for _, r := range list {
 		t.Run(r.Name(), func(t *testing.T) {
-			if result := prover.Rule(t.Context(), r); !result.Passed() {
+			if result := prover.Rule(t.Context(), r); !result.Meets(o.Require) {
 				t.Errorf("%s:%d: %s", result.File, result.Line, result)
 			}
 		})

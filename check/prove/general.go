@@ -60,7 +60,7 @@ func (p *Prover) proveForAllWidths(ctx context.Context, r *rules.Rule, instances
 				used = append(used, methods...)
 				continue
 			}
-			for _, widths := range slices.CompactFunc(failure.Leads, slices.Equal) {
+			for _, widths := range failure.Leads {
 				g.leads = append(g.leads, c.Instances(widths)...)
 			}
 			g.reason, g.unsettled = failure.Err, !errors.Is(failure.Err, anywidth.ErrNoProof)

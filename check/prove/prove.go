@@ -28,7 +28,8 @@ type Options struct {
 	// Fired, unless nil, holds the only instances to prove.
 	Fired Fired
 	// Long tries every input of an instance that is declared bounded, where
-	// that takes no more than a few minutes, as for two operands of 16 bits.
+	// that takes no more than a few minutes, as for two operands of 16 bits. It
+	// also cross-checks every instance of a rule that is proved for all widths.
 	Long bool
 	// NoUndef leaves out the values that are undef.
 	NoUndef bool
@@ -39,6 +40,8 @@ type Options struct {
 	Cache string
 	// Require is what package provetest asks of each rule. It has no bearing on a Result.
 	Require Requirement
+
+	givesUp bool // on a rule, at its first instance that is left open
 }
 
 // How hard the oracle tries. Most instances are trivial for the solver, so
@@ -172,7 +175,7 @@ func (p *Prover) proveInstances(ctx context.Context, r *rules.Rule, instances []
 	}
 	result := p.proveAt(ctx, instances, general.holds())
 	switch {
-	case len(wide) == 0 || result.Verdict == check.Wrong:
+	case len(wide) == 0 || result.Verdict == check.Wrong || p.options.givesUp && result.open != "":
 	case result.Verdict == check.Vacuous:
 		// The rule may be about wide types alone.
 		result = p.proveAt(ctx, wide, general.holds())
@@ -190,10 +193,19 @@ func (p *Prover) proveAt(ctx context.Context, instances []rules.Instance, genera
 	if len(instances) == 0 {
 		return Result{Verdict: check.Vacuous, Reason: "no types that were tried make the instructions valid and meet the precondition"}
 	}
+	unchecked := map[string]bool{}
+	if general && !p.options.Long {
+		unchecked = beyondSample(instances)
+	}
 	var open atomic.Int32
 	outcomes := p.each(ctx, instances, func(in rules.Instance) check.Result {
-		if general {
+		if general && unchecked[in.String()] {
+			return check.Result{Verdict: check.Proved, Method: Inherited}
+		} else if general {
 			return p.crossCheck(ctx, in, &open)
+		}
+		if p.options.givesUp && open.Load() > 0 {
+			return check.Result{Verdict: check.Unknown}
 		}
 		checker := p.thorough
 		if in.Bounded() != "" {
@@ -212,6 +224,17 @@ func (p *Prover) proveAt(ctx context.Context, instances []rules.Instance, genera
 		p.checkPremise(ctx, instances, &result)
 	}
 	return result
+}
+
+// beyondSample names the instances that a cross-check leaves out. It keeps the
+// smallest, and as many again at even steps down from the largest.
+func beyondSample(instances []rules.Instance) map[string]bool {
+	const sample = 32
+	names, step := map[string]bool{}, max(1, len(instances)/sample)|1
+	for i, in := range instances {
+		names[in.String()] = i >= sample && (len(instances)-1-i)%step != 0
+	}
+	return names
 }
 
 // crossCheck proves an instance again at its own widths, until a few have been
@@ -281,7 +304,7 @@ func summarize(instances []rules.Instance, outcomes []check.Result) Result {
 		case in.Bounded() != "" && o.Verdict != check.Unsupported && !isInternalError(o):
 			theorem, o.Verdict = in.Bounded(), check.Bounded
 		case !failed:
-			failed = true
+			failed, result.open = true, in.String()
 			result.Verdict, result.Reason = cmp.Or(o.Verdict, check.Unknown), fmt.Sprintf("at %s: %s", in, o.Reason)
 		}
 		result.add(in.String(), o.Verdict, o.Method)

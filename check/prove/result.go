@@ -52,6 +52,8 @@ type Result struct {
 
 	Cached  bool    `json:"cached,omitempty"`
 	Seconds float64 `json:"seconds"`
+
+	open string // the smallest instance that was not decided
 }
 
 // Group is the instances that got one verdict by one method.

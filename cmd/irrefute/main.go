@@ -23,17 +23,18 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
-	Check   checkCmd   `cmd:"" help:"Check @src/@tgt pairs, two files, an optimizer or a backend."`
-	Run     runCmd     `cmd:"" help:"Interpret a function, or execute it on a target."`
-	Prove   proveCmd   `cmd:"" help:"Prove rewrite rules; with no file, the built-in ones."`
-	Opt     optCmd     `cmd:"" help:"Run the built-in optimizer, and print the IR."`
-	Compile compileCmd `cmd:"" help:"Run the built-in code generator, and write an object file."`
-	Fuzz    fuzzCmd    `cmd:"" help:"Run a campaign: generate programs, and check the subject on them."`
-	Triage  triageCmd  `cmd:"" help:"Confirm a fault, find its pass, reduce it, and write a report."`
-	Replay  replayCmd  `cmd:"" help:"Say which findings still fail, and which are fixed."`
-	Report  reportCmd  `cmd:"" help:"Merge campaigns into Markdown and HTML."`
-	Faults  faultsCmd  `cmd:"" help:"List the seeded faults that --fault can turn on."`
-	Doctor  doctorCmd  `cmd:"" help:"Say which tools were found, and how to install the rest."`
+	Check      checkCmd      `cmd:"" help:"Check @src/@tgt pairs, two files, an optimizer or a backend."`
+	Run        runCmd        `cmd:"" help:"Interpret a function, or execute it on a target."`
+	Prove      proveCmd      `cmd:"" help:"Prove rewrite rules; with no file, the built-in ones."`
+	Generalize generalizeCmd `cmd:"" aliases:"generalise" help:"Make a proved rule out of a @src/@tgt pair."`
+	Opt        optCmd        `cmd:"" help:"Run the built-in optimizer, and print the IR."`
+	Compile    compileCmd    `cmd:"" help:"Run the built-in code generator, and write an object file."`
+	Fuzz       fuzzCmd       `cmd:"" help:"Run a campaign: generate programs, and check the subject on them."`
+	Triage     triageCmd     `cmd:"" help:"Confirm a fault, find its pass, reduce it, and write a report."`
+	Replay     replayCmd     `cmd:"" help:"Say which findings still fail, and which are fixed."`
+	Report     reportCmd     `cmd:"" help:"Merge campaigns into Markdown and HTML."`
+	Faults     faultsCmd     `cmd:"" help:"List the seeded faults that --fault can turn on."`
+	Doctor     doctorCmd     `cmd:"" help:"Say which tools were found, and how to install the rest."`
 }
 
 // status is an exit status. As an error, it ends the program with nothing more to say.

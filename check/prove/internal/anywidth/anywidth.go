@@ -32,7 +32,7 @@ const (
 func Methods() []Method { return []Method{Algebra, Automata, Modular, Bits, Ring} }
 
 const (
-	widestLead = 1 << 16 // the greatest width at which a lead is worth trying
+	widestLead = 1 << 14 // the widest integer of the interpreter, which must replay a counterexample
 	mostCases  = 70      // of small widths
 )
 
@@ -163,17 +163,23 @@ func (a *attempt) solve(ctx context.Context, t *theory) bool {
 	}
 	conditions := append([]*claim.Term{t.goal}, t.facts...)
 	var names []string
+	narrow := slices.Clone(conditions)
 	for _, w := range a.widths {
 		// This also declares a width that the goal has lost.
-		names, conditions = append(names, w.Name), append(conditions, t.Variable(w.Op, w.Name).Negative().Not())
+		w = t.Variable(w.Op, w.Name)
+		names, conditions, narrow = append(names, w.Name), append(conditions, w.Negative().Not()), append(narrow, w.AtMost(t.Int(widestLead)))
 	}
 	possible, lead, err := a.solver.Solve(ctx, script(conditions, false), names, a.budget)
-	switch {
-	case err != nil:
+	if err != nil {
 		a.Err = err
-	case !possible:
-		return true
-	case !slices.ContainsFunc(lead, func(w int) bool { return w < 1 || w > widestLead }):
+	}
+	if err != nil || !possible {
+		return err == nil
+	}
+	if slices.ContainsFunc(lead, func(w int) bool { return w < 0 || w > widestLead }) {
+		_, lead, _ = a.solver.Solve(ctx, script(narrow, false), names, a.budget) // without a lead, nothing is lost but the search
+	}
+	if lead != nil && !slices.ContainsFunc(a.Leads, func(old []int) bool { return slices.Equal(old, lead) }) {
 		a.Leads = append(a.Leads, lead)
 	}
 	return false

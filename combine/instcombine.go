@@ -6,13 +6,23 @@ import (
 	"sync"
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/combine/internal/scalar"
 	"github.com/irrefute/irrefute/combine/rules"
 	"github.com/irrefute/irrefute/internal/fault"
 )
 
+// mostSweeps bounds how often the rules run again on one function.
+const mostSweeps = 3
+
 func (r *run) instCombine() error {
 	set := rules.NewSet(slices.Concat(r.options.Rules, faultyRules(r.options.Faults), rules.Builtin()))
-	return r.eachFunction(keepsEdges, func(g *cfg.Graph) error { return set.Rewrite(g.Func, r.options.Fired) })
+	return r.eachFunction(keepsEdges, func(g *cfg.Graph) error {
+		err := set.Rewrite(g.Func, r.options.Fired)
+		for sweeps := 0; err == nil && sweeps < mostSweeps && scalar.Sweep(g.Func); sweeps++ {
+			err = set.Rewrite(g.Func, r.options.Fired)
+		}
+		return err
+	})
 }
 
 //go:embed faults.rules

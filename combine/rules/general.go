@@ -151,6 +151,7 @@ type generalizer struct {
 	// By slot: the value as later instructions see it.
 	results   []claim.Value
 	undefined []*claim.Term // in the side at hand
+	unknown   []*claim.Term // the ways for a float to be other than is stated
 	frozen    map[claim.Value]int
 }
 
@@ -250,6 +251,10 @@ func (g *generalizer) mayBeValid() bool {
 			return false
 		case n.op == ir.UIToFP || n.op == ir.SIToFP:
 			return g.other(n.args[0].typ) != nil || !isFloat(n.result.typ)
+		case n.op == ir.FPToUI || n.op == ir.FPToSI:
+			return !isFloat(n.args[0].typ) || g.other(n.result.typ) != nil
+		case n.op == ir.FPExt || n.op == ir.FPTrunc:
+			return !isFloat(n.args[0].typ) || !isFloat(n.result.typ) || !n.takes(ir.DefaultLayout, g.other(n.args[0].typ), g.other(n.result.typ))
 		case n.op == ir.Trunc || n.op == ir.ZExt || n.op == ir.SExt || n.op.IsBinary() && (n.op < ir.FAdd || n.op > ir.FRem):
 			return g.other(n.args[0].typ) != nil || g.other(n.result.typ) != nil
 		}
@@ -277,10 +282,14 @@ func (g *generalizer) state() Claim {
 			g.given = append(g.given, g.clause(cl))
 		}
 	}
+	if g.unknown != nil && slices.ContainsFunc(g.values, func(v *value) bool { return v.analysed && v.node != nil }) {
+		refuse("it has float arithmetic, and a condition on an instruction")
+	}
 	target, targetUndefined := g.side(g.target)
 	given := g.All(append(g.given, sourceUndefined.Not())...)
 	valued := g.All(given, targetUndefined.Not(), source.Poison.Not())
 	c.Failures = []*claim.Term{
+		g.All(append(slices.Clip(g.given), g.Any(g.unknown...))...),
 		g.All(given, targetUndefined),
 		g.All(valued, target.Poison),
 		g.All(valued, target.Poison.Not(), source.Bits.Equal(target.Bits).Not()),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/irrefute/irrefute/combine/rules/claim"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 // instruction gives the meaning of one line at every width.
@@ -33,12 +34,14 @@ func (g *generalizer) instruction(n *node) claim.Value {
 	case ir.Select:
 		g.given = append(g.given, o.Args[0].Width.Equal(g.Int(1)))
 	case ir.UIToFP, ir.SIToFP:
-		return g.convert(o, g.knownType(n.result.typ))
+		return g.convert(o, n.result.typ)
 	case ir.BitCast:
 		g.given = append(g.given, g.width(n.args[0].typ).Equal(g.width(n.result.typ)))
 		return claim.Value{Bits: o.Args[0].Bits, Width: o.Width, Poison: o.Args[0].Poison}
 	default:
-		if !integers {
+		if len(n.args) > 0 && g.other(n.args[0].typ) != nil && g.other(n.args[0].typ).IsFloat() {
+			return g.onFloats(n, o)
+		} else if !integers {
 			refuseOther(o)
 		}
 		g.given = append(g.given, g.validity(n, o))
@@ -110,18 +113,47 @@ func (g *generalizer) freeze(v claim.Value) claim.Value {
 	return claim.Defined(v.Poison.Choose(claim.Defined(g.Variable(claim.Natural, name), v.Width).Bits, v.Bits), v.Width)
 }
 
-// convert says only that a float depends on the number that it is made from.
-func (g *generalizer) convert(o claim.Operation, to *ir.Type) claim.Value {
-	signed, width := o.Code == ir.SIToFP, o.Width
+func (g *generalizer) format(t *typ) num.Format {
+	format, ok := g.knownType(t).Format()
+	if !ok {
+		refuse("it has the type %s", t)
+	}
+	return format
+}
+
+func (g *generalizer) convert(o claim.Operation, to *typ) claim.Value {
+	signed := o.Code == ir.SIToFP
 	o.Code, o.Width = ir.ZExt, o.Args[0].Width
 	x := g.apply(o)
 	if signed {
 		x.Bits = x.Bits.Apply(claim.Wrap, x.Width)
 	}
-	format, _ := to.Format()
-	result := claim.Defined(x.Bits.Apply(claim.Round, g.Int(int64(format))), width)
-	result.Poison = x.Poison
-	return result
+	return claim.Converted(x.Bits, g.format(to), x.Poison)
+}
+
+// onFloats is for the operations whose first operand is one.
+func (g *generalizer) onFloats(n *node, o claim.Operation) claim.Value {
+	format := g.format(n.args[0].typ)
+	x, y := claim.Float{Value: o.Args[0], Format: format}, claim.Float{Value: o.Args[len(o.Args)-1], Format: format}
+	toInteger := g.other(n.result.typ) == nil
+	switch {
+	case len(o.Flags) > 0:
+	case o.Code == ir.FPToUI || o.Code == ir.FPToSI:
+		return x.ToInteger(o.Width, o.Code == ir.FPToSI)
+	case toInteger && (o.Intrinsic == ir.FPToUISat || o.Intrinsic == ir.FPToSISat):
+		return x.Saturate(o.Width, o.Intrinsic == ir.FPToSISat)
+	case o.Code == ir.FCmp && (x.Whole != nil || y.Whole != nil):
+		return x.Compare(o.Pred, y)
+	case x.Whole == nil || y.Whole == nil:
+	case o.Code == ir.FPExt || o.Code == ir.FPTrunc:
+		return claim.Converted(x.Whole, g.format(n.result.typ), x.Poison)
+	case o.Code == ir.FAdd || o.Code == ir.FSub || o.Code == ir.FMul:
+		result, unknown := x.Arithmetic(o.Code, y)
+		g.unknown = append(g.unknown, unknown)
+		return result
+	}
+	refuseOther(o)
+	return claim.Value{}
 }
 
 func (g *generalizer) operand(o operand) claim.Value {
@@ -157,6 +189,10 @@ func (g *generalizer) term(t *term) claim.Value {
 	case chooseTerm:
 		z = g.static(t.number).IsZero().Choose(g.term(t.args[1]).Bits, g.term(t.args[0]).Bits)
 	default:
+		if t.op.Intrinsic == ir.IsFPClass {
+			z = isOfClass(claim.Float{Value: g.term(t.args[0]), Format: g.format(t.args[0].typ)}, g.term(t.args[1]).Bits).AsNumber()
+			break
+		}
 		o := claim.Operation{Code: t.op.Code, Pred: t.op.Pred, Intrinsic: t.op.Intrinsic, Width: width}
 		for _, arg := range t.args {
 			if g.other(arg.typ) != nil {
@@ -167,6 +203,15 @@ func (g *generalizer) term(t *term) claim.Value {
 		z = g.apply(o).Bits
 	}
 	return claim.Defined(z, width)
+}
+
+func isOfClass(f claim.Float, classes *claim.Term) *claim.Term {
+	if classes.Is(int64(ir.AnyZero)) {
+		return f.IsZero()
+	} else if !classes.Is(int64(ir.AnyClass &^ ir.AnyNaN)) {
+		refuse("it asks for the class of a float")
+	}
+	return f.IsNaN().Not()
 }
 
 func parseLiteral(text string) *big.Int {

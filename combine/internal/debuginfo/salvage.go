@@ -58,7 +58,7 @@ func recompute(in *ir.Instr, layout *ir.Layout) (steps []word, ok bool) {
 	case in.Type().IsVector():
 		return nil, false
 	case in.Op == ir.GetElementPtr:
-		bytes, ok := constantOffset(in, layout)
+		bytes, ok := ConstantOffset(in, layout)
 		return addition(bytes), ok
 	case in.Op.IsBinary():
 		return arithmetic(in)
@@ -116,7 +116,7 @@ func addition(k int64) []word {
 	return nil
 }
 
-func constantOffset(gep *ir.Instr, layout *ir.Layout) (bytes int64, ok bool) {
+func ConstantOffset(gep *ir.Instr, layout *ir.Layout) (bytes int64, ok bool) {
 	t := gep.ElemType
 	if t.Contains(func(part *ir.Type) bool { return part.Scalable }) {
 		return 0, false

@@ -26,6 +26,16 @@ func transferFloat(op fold.Op, args []Fact) Fact {
 	case op.Intrinsic == ir.IsFPClass:
 		tested := ir.FPClass(y.one.Uint64())
 		return verdict(in&^tested == 0, in&tested == 0)
+	case op.Code == ir.FCmp:
+		possible := orders(in, y.classes())
+		return verdict(possible&^num.Order(op.Pred) == 0, possible&num.Order(op.Pred) == 0)
+	case op.Code.IsBinary() && (in&^ir.AnyNaN == 0 || y.classes()&^ir.AnyNaN == 0):
+		may = ir.AnyNaN
+	case op.Code == ir.FPToUI || op.Code == ir.FPToSI:
+		format, _ := op.From.Format()
+		if bits := format.Bias() + 1; bits < f.width()-1 {
+			f.keepSignBits(f.width() - bits)
+		}
 	case op.Code == ir.FNeg:
 		sign := Exactly(op.To, num.MinSigned(f.width()))
 		f.logic(ir.Xor, x, &sign)
@@ -47,6 +57,35 @@ func transferFloat(op fold.Op, args []Fact) Fact {
 	}
 	f.never = ir.AnyClass &^ may
 	return f
+}
+
+// orders returns the ways in which floats of two sets of classes can compare.
+func orders(x, y ir.FPClass) (possible num.Order) {
+	if (x|y)&ir.AnyNaN != 0 {
+		possible = num.Unordered
+	}
+	// The other classes lie in order, and the two zeros count as one.
+	ordered := func(c ir.FPClass) uint16 {
+		if c&ir.NegZero != 0 {
+			c = c&^ir.NegZero | ir.PosZero
+		}
+		return uint16(c &^ ir.AnyNaN)
+	}
+	left, right := ordered(x), ordered(y)
+	if left == 0 || right == 0 {
+		return possible
+	}
+	spread := left&right&uint16(ir.AnyNormal|ir.AnySubnormal) != 0
+	for order, can := range map[num.Order]bool{
+		num.Equal:   left&right != 0,
+		num.Less:    spread || bits.TrailingZeros16(left) < bits.Len16(right)-1,
+		num.Greater: spread || bits.TrailingZeros16(right) < bits.Len16(left)-1,
+	} {
+		if can {
+			possible |= order
+		}
+	}
+	return possible
 }
 
 // negated relies on the classes with a sign lying in mirror image.

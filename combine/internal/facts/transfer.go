@@ -38,6 +38,8 @@ func Transfer(op fold.Op, flags ir.Flags, args ...Fact) Fact {
 		f.boundUnsigned(f.umin, x.umax.UDiv(umax(y.umin, num.One(f.width()))))
 	case op.Code == ir.URem:
 		f.boundUnsigned(f.umin, umin(x.umax, y.umax.Sub(num.One(f.width()))))
+	case op.Code == ir.SDiv || op.Code == ir.SRem:
+		f.signedDivision(op.Code, x, y)
 	case op.Code.IsCast():
 		f.resize(op.Code, flags, *x)
 	default:
@@ -167,6 +169,9 @@ func (f *Fact) not() Fact {
 func (f *Fact) product(x, y *Fact) {
 	width := f.width()
 	f.zero = num.LowBits(width, min(width, x.PossibleBits().TrailingZeros()+y.PossibleBits().TrailingZeros()))
+	// The low bits of a product are known as far as those of both factors are.
+	low := num.LowBits(width, min(x.zero.Or(x.one).Not().TrailingZeros(), y.zero.Or(y.one).Not().TrailingZeros()))
+	f.zero, f.one = f.zero.Or(x.one.Mul(y.one).Not().And(low)), x.one.Mul(y.one).And(low)
 	if !x.umax.UMulOverflows(y.umax) {
 		f.umin, f.umax = x.umin.Mul(y.umin), x.umax.Mul(y.umax)
 	}
@@ -180,6 +185,26 @@ func (f *Fact) product(x, y *Fact) {
 		}
 	}
 	f.smin, f.smax = lo, hi
+}
+
+// magnitude returns the greatest absolute value, as an unsigned number.
+func (f *Fact) magnitude() num.Int { return umax(f.smin.Abs(), f.smax.Abs()) }
+
+func (f *Fact) signedDivision(code ir.Opcode, x, y *Fact) {
+	zero, one := num.Zero(f.width()), num.One(f.width())
+	if code == ir.SRem {
+		// A remainder has the dividend's sign, and is nearer to zero than either operand.
+		most := umax(y.magnitude(), one).Sub(one)
+		f.boundSigned(smax(smin(x.smin, zero), most.Neg()), smin(smax(x.smax, zero), most))
+		return
+	}
+	least := one
+	if y.smin.Negative() == y.smax.Negative() {
+		least = umax(umin(y.smin.Abs(), y.smax.Abs()), one)
+	}
+	if most := x.magnitude().UDiv(least); !most.Negative() {
+		f.boundSigned(most.Neg(), most)
+	}
 }
 
 func (f *Fact) shift(code ir.Opcode, x, amount *Fact) {
@@ -223,6 +248,25 @@ func (f *Fact) resize(code ir.Opcode, flags ir.Flags, x Fact) {
 	}
 }
 
+// saturated relies on these operations being monotonic in each operand.
+func (f *Fact) saturated(id ir.Intrinsic, x, y *Fact) {
+	at := func(x, y num.Int) num.Int {
+		t := ir.Int(f.width())
+		result, _ := fold.Op{Code: ir.Call, Intrinsic: id, From: t, To: t}.Lane(x, y)
+		return result
+	}
+	switch id {
+	case ir.UAddSat:
+		f.boundUnsigned(at(x.umin, y.umin), at(x.umax, y.umax))
+	case ir.USubSat:
+		f.boundUnsigned(at(x.umin, y.umax), at(x.umax, y.umin))
+	case ir.SAddSat:
+		f.boundSigned(at(x.smin, y.smin), at(x.smax, y.smax))
+	default:
+		f.boundSigned(at(x.smin, y.smax), at(x.smax, y.smin))
+	}
+}
+
 func (f *Fact) intrinsic(id ir.Intrinsic, x, y *Fact) {
 	width := f.width()
 	count := func(n int) num.Int { return num.FromUint(width, uint64(n)) }
@@ -239,7 +283,13 @@ func (f *Fact) intrinsic(id ir.Intrinsic, x, y *Fact) {
 	case ir.SMax:
 		f.smin = smax(x.smin, y.smin)
 	case ir.Abs:
-		f.umax = umax(x.smin.Abs(), x.smax.Abs())
+		f.umax = x.magnitude()
+	case ir.BitReverse:
+		f.zero, f.one = x.zero.Reverse(), x.one.Reverse()
+	case ir.BSwap:
+		f.zero, f.one = x.zero.SwapBytes(), x.one.SwapBytes()
+	case ir.UAddSat, ir.SAddSat, ir.USubSat, ir.SSubSat:
+		f.saturated(id, x, y)
 	case ir.CtPop:
 		f.umin, f.umax = count(x.one.OnesCount()), count(x.PossibleBits().OnesCount())
 	case ir.Ctlz:

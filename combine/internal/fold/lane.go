@@ -169,6 +169,8 @@ func (op Op) intrinsic(args []num.Int) (num.Int, Outcome) {
 		return x.SwapBytes(), Defined
 	case ir.BitReverse:
 		return x.Reverse(), Defined
+	case ir.UAddSat, ir.USubSat, ir.SAddSat, ir.SSubSat:
+		return saturate(op.Intrinsic, x, args[1]), Defined
 	case ir.FShl, ir.FShr:
 		n := int(args[2].URem(num.FromUint(width, uint64(width))).Uint64())
 		if op.Intrinsic == ir.FShl {
@@ -177,6 +179,32 @@ func (op Op) intrinsic(args []num.Int) (num.Int, Outcome) {
 		return x.Concat(args[1]).Extract(n, width), Defined
 	}
 	return x, Unknown
+}
+
+func saturate(id ir.Intrinsic, x, y num.Int) num.Int {
+	switch w := x.Width(); {
+	case id == ir.UAddSat && x.UAddOverflows(y):
+		return num.Ones(w)
+	case id == ir.USubSat && x.USubOverflows(y):
+		return num.Zero(w)
+	case id == ir.SAddSat && x.SAddOverflows(y), id == ir.SSubSat && x.SSubOverflows(y):
+		return limit(w, true, x.Negative())
+	case id == ir.UAddSat || id == ir.SAddSat:
+		return x.Add(y)
+	}
+	return x.Sub(y)
+}
+
+// limit returns the least or the greatest integer of a width.
+func limit(width int, signed, least bool) num.Int {
+	greatest := num.Ones(width)
+	if signed {
+		greatest = num.MaxSigned(width)
+	}
+	if least {
+		return greatest.Not()
+	}
+	return greatest
 }
 
 var floatArithmetic = map[ir.Opcode]func(f num.Format, x, y uint64) uint64{
@@ -208,6 +236,14 @@ func (op Op) float(args []num.Int) (num.Int, Outcome) {
 			return n, Defined
 		}
 		return args[0], Poison
+	case op.Intrinsic == ir.FPToUISat || op.Intrinsic == ir.FPToSISat:
+		signed := op.Intrinsic == ir.FPToSISat
+		if n, fits := from.ToInt(x, op.To.Bits, signed); fits {
+			return n, Defined
+		} else if from.IsNaN(x) {
+			return num.Zero(op.To.Bits), Defined
+		}
+		return limit(op.To.Bits, signed, x&from.SignBit() != 0), Defined
 	case op.Intrinsic == ir.FAbs:
 		return encode(to.Abs(x))
 	case op.Intrinsic == ir.CopySign:

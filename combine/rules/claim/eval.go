@@ -75,7 +75,9 @@ func compute(op Op, args []*big.Int) *big.Int {
 	case Differ:
 		return differ(x, y)
 	case Round:
-		return r.SetUint64(num.Format(y.Uint64()).FromInt(num.FromBig(x.BitLen()+1, x), true))
+		return r.SetUint64(round(x, num.Format(y.Uint64())))
+	case Place:
+		return place(x.Uint64(), num.Format(y.Uint64()))
 	case Not:
 		return truth(x.Sign() == 0)
 	case Equal:

@@ -42,6 +42,7 @@ const (
 	Zeros  // the trailing zeros of a positive number, else 0
 	Ones   // the ones of a positive number, else 0
 	Differ // the highest bit in which two numbers differ, not counting copies of the sign bits
+	Place  // (bits, format) is the sum of a float rounded down and rounded up; 0 for a NaN
 	Round  // (z, format) is the encoding of z in a num.Format
 
 	Truth // Value is 1 or 0
@@ -56,7 +57,7 @@ const (
 var opNames = [...]string{
 	Sum: "+", Choose: "ite", Pow2: "pow2", Low: "low", Wrap: "wrap", Up: "up", Down: "down", Reverse: "reverse",
 	And: "bitand", Or: "bitor", Xor: "bitxor", Times: "times", Quot: "quot", Rem: "remainder",
-	Size: "size", Zeros: "zeros", Ones: "ones", Differ: "differ", Round: "rounded",
+	Size: "size", Zeros: "zeros", Ones: "ones", Differ: "differ", Place: "place", Round: "rounded",
 	Not: "not", All: "and", Equal: "=", Less: "<", Bit: "bit",
 }
 

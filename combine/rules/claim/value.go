@@ -6,13 +6,18 @@ import (
 	"github.com/irrefute/irrefute/ir"
 )
 
-// Value is an integer of the IR. Bits is from 0 to 2^Width - 1, even where it is poison.
+// Value is an integer of the IR, or a float's encoding. Bits is from 0 to
+// 2^Width - 1, even where it is poison.
 type Value struct {
 	Bits, Width, Poison *Term
+	// Whole, unless nil, is the number that a float is; see Converted.
+	Whole *Term
 }
 
 // Defined returns the low bits of z, as a value that is not poison.
-func Defined(z, width *Term) Value { return Value{z.Apply(Low, width), width, z.b.Bool(false)} }
+func Defined(z, width *Term) Value {
+	return Value{Bits: z.Apply(Low, width), Width: width, Poison: z.b.Bool(false)}
+}
 
 // IsSet reports whether a value of one bit is true.
 func (v Value) IsSet() *Term { return v.Bits.Equal(v.Bits.b.Int(1)) }
@@ -88,7 +93,7 @@ func (o Operation) Apply() (Outcome, bool) {
 	if z == nil {
 		return Outcome{}, false
 	}
-	return Outcome{Value{z.Apply(Low, o.Width), o.Width, b.Any(a.poison...)}, a.undefined}, true
+	return Outcome{Value{Bits: z.Apply(Low, o.Width), Width: o.Width, Poison: b.Any(a.poison...)}, a.undefined}, true
 }
 
 type application struct {
@@ -171,17 +176,20 @@ func compare(p ir.Predicate, x, y Value) *Term {
 	return compare(p.Inverse(), x, y).Not()
 }
 
+// clamp returns the number of a width that is nearest to z.
+func clamp(z, width *Term, signed bool) *Term {
+	if half := width.Plus(-1).Apply(Pow2); signed {
+		return z.Min(half.Plus(-1)).Max(half.Neg())
+	}
+	return z.Min(width.Apply(Pow2).Plus(-1)).Max(z.b.Int(0))
+}
+
 var signedIntrinsics = []ir.Intrinsic{ir.SMin, ir.SMax, ir.SCmp, ir.SAddSat, ir.SSubSat, ir.SShlSat}
 
 func (a *application) intrinsic(x, y Value) *Term {
 	signed := slices.Contains(signedIntrinsics, a.Intrinsic)
 	left, right := x.read(signed), y.read(signed)
-	saturate := func(z *Term) *Term {
-		if half := a.Width.Plus(-1).Apply(Pow2); signed {
-			return z.Min(half.Plus(-1)).Max(half.Neg())
-		}
-		return z.Min(a.Width.Apply(Pow2).Plus(-1)).Max(a.Int(0))
-	}
+	saturate := func(z *Term) *Term { return clamp(z, a.Width, signed) }
 	switch a.Intrinsic {
 	case ir.SMin, ir.UMin:
 		return left.Less(right).Choose(x.Bits, y.Bits)

@@ -16,13 +16,14 @@ type atom struct {
 }
 
 // orders gives, for each comparison, whether it holds of less, equal and greater.
+// Where the cases cannot tell two apart the earlier is taken, so the weaker come first.
 var orders = []struct {
 	sign  string
 	holds [3]bool
 }{
 	{"==", [3]bool{false, true, false}}, {"!=", [3]bool{true, false, true}},
-	{"<", [3]bool{true, false, false}}, {"<=", [3]bool{true, true, false}},
-	{">", [3]bool{false, false, true}}, {">=", [3]bool{false, true, true}},
+	{"<=", [3]bool{true, true, false}}, {">=", [3]bool{false, true, true}},
+	{"<", [3]bool{true, false, false}}, {">", [3]bool{false, false, true}},
 }
 
 func compareNumbers(x, y number) (all []atom) {

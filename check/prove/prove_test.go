@@ -66,7 +66,7 @@ func TestRulesThatAreFalseOnlyAtWideTypes(t *testing.T) {
 	want := map[string]string{
 		"popcount-small": "A=128", "count-needs-nine-bits": "A=256", "count-needs-thirteen-bits": "A=4097", "count-fits-a-byte": "A=256",
 		"poison-until-wide": "A=3001", "only-a-wide-constant": "A=201", "also-a-wide-constant": "A=301", "width-as-a-value": "A=1025",
-		"any-wide-type": "T=i500", "many-lanes": "N=100",
+		"any-wide-type": "T=i500", "many-lanes": "N=100", "mask-of-a-word": "A=65", "mask-of-four-words": "A=1025", "count-of-sixteen-thousand": "A=16384",
 	}
 	got := map[string]string{}
 	for r := range newProver(t, options(t)).All(t.Context(), list) {

@@ -83,7 +83,7 @@ func (r Result) Meets(least Requirement) bool {
 // Scope says for which widths a rule that passed holds, and by which methods or why not for all.
 func (r Result) Scope() string {
 	if !r.AllWidths {
-		return "only at these types: " + r.NotAllWidths
+		return "only at the types that were tried: " + r.NotAllWidths
 	}
 	var methods []string
 	for _, m := range r.AllWidthsBy {

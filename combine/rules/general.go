@@ -288,11 +288,16 @@ func (g *generalizer) state() Claim {
 	target, targetUndefined := g.side(g.target)
 	given := g.All(append(g.given, sourceUndefined.Not())...)
 	valued := g.All(given, targetUndefined.Not(), source.Poison.Not())
+	differ := source.Bits.Equal(target.Bits).Not()
+	if root := g.root(); root.op == ir.Freeze {
+		// Where the source is free to choose its result, it chooses the replacement's.
+		differ = g.All(differ, g.operand(root.args[0]).Poison.Not())
+	}
 	c.Failures = []*claim.Term{
 		g.All(append(slices.Clip(g.given), g.Any(g.unknown...))...),
 		g.All(given, targetUndefined),
 		g.All(valued, target.Poison),
-		g.All(valued, target.Poison.Not(), source.Bits.Equal(target.Bits).Not()),
+		g.All(valued, target.Poison.Not(), differ),
 	}
 	return c
 }

@@ -57,7 +57,7 @@ func compareWithObligations(t *testing.T, c rules.Claim, random *rand.Rand) (fai
 	values, widths := map[string]*big.Int{}, make([]int, len(c.Widths))
 	for tries, found := 0, 0; tries < 12 && found < 3; tries++ {
 		for i, w := range c.Widths {
-			widths[i] = 1 + random.IntN(6)
+			widths[i] = []int{1, 2, 3, 4, 5, 6, 9, 12, 16}[random.IntN(9)]
 			values[w.Name] = big.NewInt(int64(widths[i]))
 		}
 		for _, in := range c.Instances(widths) {
@@ -73,7 +73,15 @@ func compareWithObligations(t *testing.T, c rules.Claim, random *rand.Rand) (fai
 			pair := pairOf(t, m)
 			for range 6 {
 				input := randomInput(params, values, random)
-				fails := slices.ContainsFunc(c.Failures, func(f *claim.Term) bool { return f.Eval(values).Sign() != 0 })
+				// The first failure is a float that the claim does not know, and a shift may be too long to work out.
+				var outcomes []*big.Int
+				for _, f := range c.Failures {
+					outcomes = append(outcomes, f.Eval(values))
+				}
+				if slices.Contains(outcomes, nil) || outcomes[0].Sign() != 0 {
+					continue
+				}
+				fails := slices.ContainsFunc(outcomes, func(n *big.Int) bool { return n.Sign() != 0 })
 				// An assumption about poison is undefined in the obligation, and lifted in the claim.
 				if verdict := pair.Compare(input).Verdict; fails != (verdict == interp.Differs) && (verdict != interp.SourceUndefined || !hasFacts(params)) {
 					t.Fatalf("%s\nat %s, %v: the interpreter says %s", in.Rule(), in, values, verdict)
@@ -110,7 +118,7 @@ func pairOf(t *testing.T, m *ir.Module) *interp.Pair {
 func randomInput(params []*ir.Param, values map[string]*big.Int, random *rand.Rand) *interp.Input {
 	input := &interp.Input{}
 	for _, p := range params {
-		lane := interp.Lane{Bits: num.FromInt(p.Type().Bits, random.Int64N(1<<(1+random.IntN(6)))-random.Int64N(2))}
+		lane := interp.Lane{Bits: num.FromInt(p.Type().Bits, random.Int64N(1<<(1+random.IntN(min(p.Type().Bits, 60))))-random.Int64N(2))}
 		name, kind, _ := strings.Cut(p.Name, ".")
 		switch {
 		case kind == "poison":
@@ -135,7 +143,7 @@ func TestWhatCannotBeStatedForAllWidths(t *testing.T) {
 	for text, want := range map[string]string{
 		"%r = add i8 %x, 0 // => // %r = %x":                                                 "no width that varies",
 		"%r = add <N x iA> %x, %y // => // %r = %x":                                          "vector types",
-		"%r = fptoui fF %x to iA // => // %r = 0":                                            "fptoui",
+		"%w = fpext fF %x to fG // %r = fptoui fG %w to iA // => // %r = 0":                  "fpext",
 		"%r = call iA @llvm.bswap(iA %x) // => // %r = %x":                                   "llvm.bswap",
 		"%r = mul iA %x, 2 // => // %r = add iA %x, %x":                                      "reads %x twice",
 		"%r = mul iA %x, 2 // => // %y = xor iA %x, 0 // %r = add iA %y, %y":                 "reads %x twice",

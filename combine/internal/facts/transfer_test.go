@@ -123,7 +123,7 @@ func binaryOps(t *ir.Type) []flagged {
 	for p := range ir.Predicates(ir.ICmp) {
 		ops = append(ops, flagged{op: fold.Op{Code: ir.ICmp, Pred: p, From: t, To: ir.I1}})
 	}
-	for _, id := range []ir.Intrinsic{ir.SMin, ir.SMax, ir.UMin, ir.UMax} {
+	for _, id := range []ir.Intrinsic{ir.SMin, ir.SMax, ir.UMin, ir.UMax, ir.UAddSat, ir.USubSat, ir.SAddSat, ir.SSubSat} {
 		ops = append(ops, flagged{op: fold.Op{Code: ir.Call, Intrinsic: id, From: t, To: t}})
 	}
 	for _, id := range []ir.Intrinsic{ir.SCmp, ir.UCmp} {
@@ -208,6 +208,8 @@ func TestFloatClassesOnEveryValue(t *testing.T) {
 			checkTransfer(t, fold.Op{Code: ir.Call, Intrinsic: ir.FAbs, From: small, To: small}, 0, x)
 			checkTransfer(t, fold.Op{Code: ir.FPExt, From: small, To: ir.Float}, 0, x)
 			checkTransfer(t, fold.Op{Code: ir.BitCast, From: small, To: ir.I16}, 0, x)
+			checkTransfer(t, fold.Op{Code: ir.FPToUI, From: small, To: ir.Int(18)}, 0, x)
+			checkTransfer(t, fold.Op{Code: ir.FPToSI, From: small, To: ir.Int(130)}, 0, x)
 			for _, zero := range zeros {
 				zero.fact = Exactly(small, zero.members[0])
 				checkTransfer(t, fold.Op{Code: ir.FMul, From: small, To: small}, 0, x, zero)
@@ -228,6 +230,30 @@ func TestFloatClassesOnEveryValue(t *testing.T) {
 			checkTransfer(t, fold.Op{Code: ir.FPTrunc, From: ir.Float, To: small}, 0, x)
 		}
 	}
+}
+
+// A class is stood for by its two ends.
+func TestComparisonsAndNaNsOnEveryPairOfClasses(t *testing.T) {
+	sets := classSets(ir.Half, allValues(16))
+	for i, s := range sets {
+		sets[i].members = []num.Int{s.members[0], s.members[len(s.members)-1]}
+	}
+	for _, x := range sets {
+		for _, y := range sets {
+			for p := range ir.Predicates(ir.FCmp) {
+				checkTransfer(t, fold.Op{Code: ir.FCmp, Pred: p, From: ir.Half, To: ir.I1}, 0, x, y)
+			}
+			for code := ir.FAdd; code <= ir.FRem; code++ {
+				checkTransfer(t, fold.Op{Code: code, From: ir.Half, To: ir.Half}, 0, x, y)
+			}
+		}
+	}
+}
+
+func TestByteSwapOfKnownBits(t *testing.T) {
+	f := inRange(num.Range{Lo: num.FromUint(16, 0x1200), Hi: num.FromUint(16, 0x1240)})
+	f.tighten()
+	checkTransfer(t, fold.Op{Code: ir.Call, Intrinsic: ir.BSwap, From: ir.I16, To: ir.I16}, 0, setOf(ir.I16, f, allValues(16)))
 }
 
 func TestConversionMayOverflow(t *testing.T) {

@@ -254,3 +254,58 @@ func canHold(c *claim.Term, values map[string]*big.Int, free []string) bool {
 	}
 	return false
 }
+
+// Each format is tried on both sides of where it runs out of precision, and of range.
+func TestFloatsAgreeWithTheInterpreter(t *testing.T) {
+	b, random := claim.NewPlainBuilder(), rand.New(rand.NewPCG(1, 3))
+	variable := func(name string, bits int) claim.Value {
+		return claim.Defined(b.Variable(claim.Natural, name), b.Int(int64(bits)))
+	}
+	for _, typ := range []*ir.Type{ir.Half, ir.BFloat, ir.Float, ir.Double} {
+		format, _ := typ.Format()
+		whole := func(name string) claim.Float {
+			return claim.Float{Value: claim.Converted(variable(name, 60).Bits.Apply(claim.Wrap, b.Int(60)), format, b.Bool(false)), Format: format}
+		}
+		x, y, c := whole("a"), whole("b"), claim.Float{Value: variable("c", typ.Bits), Format: format}
+		cases, unknown := map[string]claim.Value{
+			"fptoui F %x to i59": x.ToInteger(b.Int(59), false), "fptosi F %x to i59": x.ToInteger(b.Int(59), true),
+			"fptoui F %c to i59": c.ToInteger(b.Int(59), false), "fptosi F %c to i59": c.ToInteger(b.Int(59), true),
+			"call i59 @llvm.fptoui.sat(F %c)": c.Saturate(b.Int(59), false), "call i59 @llvm.fptosi.sat(F %c)": c.Saturate(b.Int(59), true),
+		}, map[string]*claim.Term{}
+		for p := range ir.Predicates(ir.FCmp) {
+			cases[fmt.Sprintf("fcmp %s F %%x, %%c", p)] = x.Compare(p, c)
+		}
+		for _, code := range []ir.Opcode{ir.FAdd, ir.FSub, ir.FMul} {
+			text := code.String() + " F %x, %y"
+			cases[text], unknown[text] = x.Arithmetic(code, y)
+		}
+		for _, text := range slices.Sorted(maps.Keys(cases)) {
+			result := map[int64]string{1: "i1", 59: "i59", int64(typ.Bits): "F"}[cases[text].Width.Value.Int64()]
+			source := fmt.Sprintf("define %s @f(i60 %%a, i60 %%b, F %%c) {\n%%x = sitofp i60 %%a to F\n%%y = sitofp i60 %%b to F\n%%r = %s\nret %[1]s %%r\n}", result, text)
+			m, err := verify.Read("t.ll", []byte(strings.ReplaceAll(source, "F", typ.String())))
+			if err != nil {
+				t.Fatal(err)
+			}
+			program, err := interp.Compile(m.Function("f"), interp.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for range 150 {
+				near := func() int64 {
+					power := []int{0, 3, 16, format.FractionBits() + 1, random.IntN(59)}[random.IntN(5)]
+					return (1<<power + random.Int64N(7) - 3) * (1 - 2*random.Int64N(2))
+				}
+				a := near()
+				other := []uint64{format.FromInt64(a), format.FromInt64(near()), format.Inf(), format.SignBit(), random.Uint64()}[random.IntN(5)] + random.Uint64N(3) - 1
+				input := interp.Input{Args: []interp.Lane{{Bits: num.FromInt(60, a)}, {Bits: num.FromInt(60, near())}, {Bits: num.FromUint(typ.Bits, other)}}}
+				values := map[string]*big.Int{"a": input.Args[0].Bits.Big(), "b": input.Args[1].Bits.Big(), "c": input.Args[2].Bits.Big()}
+				if unknown[text] != nil && unknown[text].Eval(values).Sign() != 0 {
+					continue
+				}
+				if got, want := describe(claim.Outcome{Value: cases[text], Undefined: b.Bool(false)}, values), describeRun(program.Run(&input)); got != want {
+					t.Fatalf("%s in %s at %v: %s, and the interpreter has %s", text, typ, values, got, want)
+				}
+			}
+		}
+	}
+}

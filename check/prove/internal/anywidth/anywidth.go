@@ -128,7 +128,7 @@ func (a *attempt) refutes(ctx context.Context, m Method, c *claim.Term) bool {
 	case Algebra:
 		return c.IsFalse()
 	case Automata:
-		return neverHolds(ctx, asStreams(c))
+		return !slices.ContainsFunc(claim.Parts(c), isFloat) && neverHolds(ctx, asStreams(c))
 	case Ring:
 		more := withRingFacts(c)
 		if more == c {

@@ -12,7 +12,7 @@ import (
 const (
 	mostFacts   = 6000
 	generations = 2 // of terms that lemmas bring in, and that bring in others
-	mostAnchors = 10
+	mostAnchors = 16
 )
 
 // theory is a condition together with cases of lemmas. Since it holds nothing
@@ -157,12 +157,16 @@ func (t *theory) addNumbers() {
 	}
 }
 
+func isFloat(t *claim.Term) bool { return t.Op == claim.Round || t.Op == claim.Place }
+
 // anchors returns the exponents of the powers of two that lie next to the goal's constants.
 func (t *theory) anchors() []int64 {
 	anchors := []int64{0, 1}
 	claim.Walk(func(term *claim.Term) {
-		if term.Value != nil && term.Value.Sign() != 0 {
-			anchors = append(anchors, int64(term.Value.BitLen()), int64(term.Value.BitLen()-1))
+		for _, c := range append([]*claim.Term{term}, term.Args...) {
+			if isFormat := c != term && isFloat(term); c.Op == claim.Sum || c != term && c.Op == claim.Const && !isFormat {
+				anchors = append(anchors, int64(c.Value.BitLen()), int64(max(c.Value.BitLen()-1, 0)))
+			}
 		}
 		if counts := term.Op >= claim.Low && term.Op <= claim.Reverse; counts && term.Args[1].Op == claim.Const && term.Args[1].Value.IsInt64() {
 			anchors = append(anchors, term.Args[1].Value.Int64())

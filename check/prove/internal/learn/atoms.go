@@ -84,7 +84,7 @@ func (t *template) typeAtoms() (all []atom) {
 		w := widthOf(c)
 		all = append(all, atom{call("is_pow2", w.phrase), func(p *point) bool { return bits.OnesCount(uint(w.eval(p.types))) == 1 }})
 		others := slices.Concat(precisions, []number{literal(1), literal(2)})
-		for n := 3; n <= 8; n++ {
+		for n := 3; n <= max(8, c.example.Bits) && n <= 64; n++ {
 			// A bound that means nothing is the last resort.
 			others = append(others, literal(n))
 			others[len(others)-1].cost = 4

@@ -32,7 +32,7 @@ func newGuess(t *template, example *world, free []*slot, literally bool) *guess 
 			continue
 		}
 		usual := t.explain(s, example)
-		if literally {
+		if literally && usual == nil {
 			usual = exactly(s.example, s.class)
 		}
 		twin := slices.IndexFunc(t.slots[:s.index], func(other *slot) bool {

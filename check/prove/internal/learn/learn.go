@@ -69,6 +69,26 @@ type learner struct {
 	wrong  bool // the example is
 }
 
+// retreats are the forms of rule to try, from the most general.
+var retreats = []struct {
+	noFlags, literally, fixedTypes bool
+	note                           string
+}{
+	{},
+	{noFlags: true, note: "no general rule was found that keeps the target's flags"},
+	{literally: true, note: "no rule was found for other constants than these"},
+	{fixedTypes: true, note: "no rule was found for other types than these"},
+	{fixedTypes: true, literally: true, note: "no rule was found for other types or constants than these"},
+}
+
+// dropFlags reports whether the target had any.
+func (t *template) dropFlags() (had bool) {
+	for _, v := range t.target {
+		had, v.flags = had || v.flags != 0, 0
+	}
+	return had
+}
+
 // From returns the most general rule that it finds for a pair. With undef, the rule must hold of undef inputs too.
 func From(ctx context.Context, name string, source, target *ir.Function, undef bool, judge Judge) (Rule, error) {
 	l := &learner{name: name, undef: undef, judge: judge, random: rand.New(rand.NewPCG(1, 1))}
@@ -76,22 +96,25 @@ func From(ctx context.Context, name string, source, target *ir.Function, undef b
 	if err != nil {
 		return Rule{}, err
 	}
-	l.template, _, _ = read(source, target, cut) // examine has read it before
-	var notes []string
-	if l.spelledOut {
-		notes = append(notes, "rules have no structs, so the source spells out its with.overflow, and does not match the call")
-	}
-	for level := range 3 {
-		if level == 1 && l.classes == nil {
-			continue
-		} else if level == 1 {
+	for _, way := range retreats {
+		l.template, _, _ = read(source, target, cut) // examine has read it before
+		if way.fixedTypes {
 			l.fixTypes()
-			notes = append(notes, "no rule was found for other types than these")
+		}
+		if !way.fixedTypes && way.note != "" && l.classes == nil || way.noFlags && (l.wrong || !l.dropFlags()) {
+			continue
+		}
+		var notes []string
+		if way.note != "" {
+			notes = append(notes, way.note)
+		}
+		if l.spelledOut {
+			notes = append(notes, "rules have no structs, so the source spells out its with.overflow, and does not match the call")
 		}
 		if l.worlds = l.template.worlds(l.random); l.worlds == nil {
 			return Rule{}, errors.New("the interpreter cannot run the pair")
 		}
-		for _, f := range slices.Backward(l.fits(ctx, level == 2)) {
+		for _, f := range slices.Backward(l.fits(ctx, way.literally)) {
 			rule, err := l.finish(ctx, f)
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return Rule{}, err

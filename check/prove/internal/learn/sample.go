@@ -136,8 +136,12 @@ func (t *template) worlds(random *rand.Rand) []*world {
 		widths = []int{2, 4, 7, 8, 9, 10, 11, 12, 13, 16, 24, 25, 26, 32, 53, 54, 55, 64}
 	}
 	var all []*world
+	most := mostWorlds
+	if len(t.slots) == 0 {
+		most *= 4 // each is then only one case
+	}
 	tried := map[string]bool{}
-	for try := 0; try < 60*mostWorlds && len(all) < mostWorlds; try++ {
+	for try := 0; try < 60*mostWorlds && len(all) < most; try++ {
 		var types []*ir.Type
 		for _, c := range t.classes {
 			switch {

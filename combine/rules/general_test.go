@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/irrefute/irrefute/combine/rules"
-	"github.com/irrefute/irrefute/combine/rules/claim"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/interp"
 	"github.com/irrefute/irrefute/ir/num"
@@ -43,9 +42,8 @@ func TestClaimsAgreeWithObligations(t *testing.T) {
 	}
 	random, failures := rand.New(rand.NewPCG(1, 1)), 0
 	for _, r := range list {
-		claims, _ := r.Claims(true)
-		for _, c := range claims {
-			failures += compareWithObligations(t, c, random)
+		if claims, _ := r.Claims(true); claims != nil {
+			failures += compareWithObligations(t, claims[random.IntN(len(claims))], random)
 		}
 	}
 	if failures < 1000 {

@@ -117,7 +117,11 @@ func (s *sampler) known(name string, t *ir.Type) ir.Value {
 	p, lane := s.param(name+".in", t, false), t.Scalar()
 	switch choice := s.random.IntN(5); {
 	case lane.IsFloat() && choice < 3:
-		p.Attrs = ir.Attrs{{Kind: ir.AttrNoFPClass, Classes: ir.AnyNormal}}
+		never := []ir.FPClass{ir.AnyNormal, ir.AnyNaN, ir.AnyClass &^ (ir.PosNormal | ir.PosZero)}[choice]
+		p.Attrs = ir.Attrs{{Kind: ir.AttrNoFPClass, Classes: never}}
+	case lane.IsInt() && choice == 0 && lane.Bits > 3 && s.random.IntN(2) == 0:
+		least := num.FromInt(lane.Bits, 1-7*s.random.Int64N(2))
+		p.Attrs = ir.Attrs{{Kind: ir.AttrRange, Ranges: []num.Range{{Lo: least, Hi: least.Add(num.FromUint(lane.Bits, 6))}}}}
 	case !lane.IsInt() || choice == 0:
 	case choice == 1:
 		return s.at.Binary(ir.And, p, s.constant(t))

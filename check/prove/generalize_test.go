@@ -34,7 +34,7 @@ func TestGeneralize(t *testing.T) {
 			false, "", "%r = and iB %x, mask(A)"},
 		{"lanes are lifted, and what both sides keep is an input", "<2 x i8> (<2 x i8> %x, <2 x i8> %y)",
 			"%m = mul <2 x i8> %x, %y // %a = xor <2 x i8> %m, <i8 poison, i8 -1> // %r = add <2 x i8> %a, splat (i8 1)",
-			"%m = mul <2 x i8> %x, %y // %r = sub <2 x i8> zeroinitializer, %m", false, "", "xor iA %m, -1"},
+			"%m = mul <2 x i8> %x, %y // %r = sub <2 x i8> zeroinitializer, %m", false, "C1", "%r = sub iA C1 + C2, %m"},
 		{"a second read is frozen", "i8 (i8 %x)", "%r = mul i8 %x, 2", "%r = add i8 %x, %x", false, "C == 2", "freeze iA %x"},
 		{"a wrong rewrite may need other widths", "i1 (i8 %p, i8 %q)",
 			"%a = zext i8 %p to i11 // %b = zext i8 %q to i11 // %m = mul i11 %a, %b // %r = icmp ugt i11 %m, 255",

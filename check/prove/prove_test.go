@@ -3,6 +3,7 @@ package prove_test
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -41,7 +42,23 @@ func parse(t *testing.T, src string) *rules.Rule {
 	return list[0]
 }
 
-func TestBuiltinRules(t *testing.T) { provetest.Rules(t, rules.Builtin(), options(t, 1, 2, 4)) }
+var notAnInteger = regexp.MustCompile(`\b(f[A-Z]|p[A-Z]|v[A-Z])\w*|<[^ =]+ x |fp|ptr|vscale|bitcast`)
+
+// Those about scalar integers of some varying width must be proved for all widths.
+func TestBuiltinRules(t *testing.T) {
+	var integer, others []*rules.Rule
+	for _, r := range rules.Builtin() {
+		if _, body, _ := strings.Cut(r.String(), "%"); !notAnInteger.MatchString(body) && strings.ContainsAny(body, "ABDT") {
+			integer = append(integer, r)
+		} else {
+			others = append(others, r)
+		}
+	}
+	o := options(t, 1, 2, 4)
+	provetest.Rules(t, others, o)
+	o.Require = prove.RequireAllWidths
+	provetest.Rules(t, integer, o)
+}
 
 func TestWrongFoldsAreRefuted(t *testing.T) {
 	p := newProver(t, options(t, 1, 2, 3, 8, 9, 10, 33))
@@ -93,6 +110,31 @@ func TestRoundTripFailsJustPastEachPrecision(t *testing.T) {
 			"where B - 1 <= precision(FORMAT) && B >= precision(FORMAT) // => // %r = trunc INT %x to iB"))
 		if got := p.Rule(t.Context(), r); got.Instance != fmt.Sprint("B=", width) {
 			t.Errorf("%s: %s", format, got)
+		}
+	}
+}
+
+func TestWhenARuleHoldsForAllWidths(t *testing.T) {
+	o := options(t, 1, 2, 4)
+	for _, c := range []struct {
+		why, rule string
+		noUndef   bool
+		verdict   check.Verdict
+		reason    string // why not; empty if it does
+	}{
+		{"a proof lifts a bound", `%r = mul iA %x, %y // => // %r = mul iA %y, %x // bounded "none"`, false, check.Proved, ""},
+		{"the widths that were tried are not all", "%r = and iA %x, 255 // => // %r = %x", false, check.Proved, "no method"},
+		{"unless the rule asks for no others", "%r = and iA %x, 255 // where A <= 8 // => // %r = %x", false, check.Proved, ""},
+		{"undef is an input", "%r = or iA %x, %x // => // %r = and iA %x, %x", false, check.Proved, "twice"},
+		{"unless it is left out", "%r = or iA %x, %x // => // %r = and iA %x, %x", true, check.Proved, ""},
+		{"two freezes may differ", "%f = freeze iA %x // %r = xor iA %f, %f // => // %g = freeze iA %x // %h = freeze iA %x // %r = xor iA %g, %h", true, check.Wrong, "-"},
+		{"one width is not all", "%r = add i8 %x, 0 // => // %r = %x", false, check.Proved, "no width"},
+		{"a rule that never applies is not proved", "%r = add iA %x, C // where C u< 0 // => // %r = 0", false, check.Vacuous, "-"},
+	} {
+		o.NoUndef = c.noUndef
+		got := newProver(t, o).Rule(t.Context(), parse(t, c.rule))
+		if got.Verdict != c.verdict || got.AllWidths != (c.reason == "") || got.Verdict == check.Wrong && got.Reason != "" || !strings.Contains(got.NotAllWidths+"-", c.reason) {
+			t.Errorf("%s: %s", c.why, got)
 		}
 	}
 }

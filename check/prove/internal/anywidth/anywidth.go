@@ -87,7 +87,13 @@ type attempt struct {
 // widths, it tries those widths one by one, and the others together.
 func (a *attempt) decide(ctx context.Context, c *claim.Term) bool {
 	c = claim.Simplify(c)
-	for _, m := range a.methods {
+	methods := a.methods
+	if i := slices.Index(methods, Ring); i > 0 && slices.ContainsFunc(claim.Parts(c), func(t *claim.Term) bool { return t.Op == claim.Times }) {
+		// Single bits seldom get anywhere with a product, and are slow to fail.
+		methods = slices.Clone(methods)
+		methods[i-1], methods[i] = methods[i], methods[i-1]
+	}
+	for _, m := range methods {
 		if a.refutes(ctx, m, c) {
 			a.used = append(a.used, m)
 			return true
@@ -135,7 +141,7 @@ func (a *attempt) refutes(ctx context.Context, m Method, c *claim.Term) bool {
 			return false
 		}
 		c = claim.Simplify(more)
-		return slices.ContainsFunc([]Method{Algebra, Automata, Bits}, func(m Method) bool { return a.refutes(ctx, m, c) })
+		return slices.ContainsFunc([]Method{Algebra, Automata, Modular, Bits}, func(m Method) bool { return a.refutes(ctx, m, c) })
 	}
 	t := newTheory(c)
 	if t.addNumbers(); m == Modular {

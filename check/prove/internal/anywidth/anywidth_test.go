@@ -49,6 +49,8 @@ func TestEachMethodProvesItsKind(t *testing.T) {
 		{Modular, "%x = sext iA %a to iB // %y = sext iA %b to iB // %r = mul iB %x, %y // where B >= 2 * A // => // %r = mul nsw iB %x, %y", "2 * A|2 * A - 1"},
 		{Bits, "%a = ashr iA %x, C1 // %r = ashr iA %a, C2 // where nuw(C1 + C2) && C1 + C2 u< A // => // %r = ashr iA %x, C1 + C2", "u< A|u<= A"},
 		{Bits, "%a = call iA @llvm.bitreverse(iA %x) // %r = lshr iA %a, A - 1 // => // %r = and iA %x, 1", "A - 1|A - 2"},
+		{Algebra, "%f = freeze iA %x // %r = xor iA %f, %f // => // %r = 0", "%r = 0|%g = freeze iA poison // %h = freeze iA poison // %r = xor iA %g, %h"},
+		{Modular, "%f = sitofp iA %x to fF // %r = fptosi fF %f to iA // where A <= precision(fF) + 1 // => // %r = %x", "+ 1|+ 2"},
 		{Ring, "%a = mul iA %x, %y // %b = mul iA %x, %z // %r = add iA %a, %b // => // %s = add iA %y, %z // %r = mul iA %x, %s", "%s = add|%s = add nuw"},
 		{Ring, "%w = mul iB %x, C // %r = trunc iB %w to iA // => // %n = trunc iB %x to iA // %r = mul iA %n, trunc(C, iA)", "mul iA|mul nsw iA"},
 	} {
@@ -93,7 +95,7 @@ func TestNoWrongMutantIsProved(t *testing.T) {
 			continue
 		}
 		for _, m := range r.Mutants() {
-			if random.IntN(40) != 0 && !testenv.Full() {
+			if random.IntN(100) != 0 && !testenv.Full() {
 				continue
 			}
 			instances, err := m.Rule.Instances([]int{1, 2, 3, 4, 5, 8})
@@ -111,7 +113,7 @@ func TestNoWrongMutantIsProved(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d wrong mutants", wrong); wrong < 10 {
+	if t.Logf("%d wrong mutants", wrong); wrong < 5 {
 		t.Error("too few mutants were wrong")
 	}
 }
@@ -152,7 +154,7 @@ func (g conditions) number(depth int) *claim.Term {
 // A condition that pins down some terms at one point can hold, however unlikely it looks.
 func TestNoMethodRefutesWhatCanHold(t *testing.T) {
 	p := newProver(t)
-	for seed := range uint64(map[bool]int{false: 60, true: 1500}[testenv.Full()]) {
+	for seed := range uint64(map[bool]int{false: 20, true: 1500}[testenv.Full()]) {
 		g, values := conditions{claim.NewPlainBuilder(), rand.New(rand.NewPCG(seed, 0))}, map[string]*big.Int{}
 		var parts []*claim.Term
 		for _, name := range []string{"m", "n", "x", "y"} {

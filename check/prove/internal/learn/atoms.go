@@ -172,7 +172,11 @@ func noWrap(x, y *term) (all []atom) {
 }
 
 func (g *guess) constantAtoms() []atom {
-	return append(g.typeAtoms(), g.atomsOf(g.symbols, g.leaves)...)
+	all := append(g.typeAtoms(), g.atomsOf(g.symbols, g.leaves)...)
+	for i, s := range g.symbols {
+		all = append(all, compareTerms(s, exactly(g.example[i], s.class), 1)...)
+	}
+	return all
 }
 
 // inputAtoms returns the conditions that the analyses could show of the inputs.

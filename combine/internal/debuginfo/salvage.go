@@ -116,6 +116,7 @@ func addition(k int64) []word {
 	return nil
 }
 
+// ConstantOffset returns what a getelementptr adds to its pointer, modulo 2^64, if every index is a constant.
 func ConstantOffset(gep *ir.Instr, layout *ir.Layout) (bytes int64, ok bool) {
 	t := gep.ElemType
 	if t.Contains(func(part *ir.Type) bool { return part.Scalable }) {

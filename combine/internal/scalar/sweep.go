@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/combine/internal/cfg"
+	"github.com/irrefute/irrefute/combine/internal/fold"
 	"github.com/irrefute/irrefute/combine/internal/instr"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -68,6 +69,8 @@ func (s *sweep) visit(in *ir.Instr) {
 				s.set(in, side, ir.Poison(in.Arg(0).Type()))
 			}
 		}
+	case ir.Switch:
+		s.narrowSwitch(in)
 	case ir.Select:
 		s.useCondition(in)
 	case ir.ICmp:
@@ -78,6 +81,24 @@ func (s *sweep) visit(in *ir.Instr) {
 		s.mergeWithTwin(in)
 	default:
 		s.mergeWithTwin(in)
+	}
+}
+
+// narrowSwitch looks through an extension that every case is the result of.
+func (s *sweep) narrowSwitch(in *ir.Instr) {
+	wide, ok := in.Arg(0).(*ir.Instr)
+	if !ok || wide.Op != ir.ZExt && wide.Op != ir.SExt {
+		return
+	}
+	f, args := in.Parent().Parent(), []ir.Value{wide.Arg(0)}
+	for _, v := range in.Args()[1:] {
+		narrow := fold.Cast(f, ir.Trunc, v.(*ir.Const), args[0].Type())
+		if args = append(args, narrow); !ir.SameValue(fold.Cast(f, wide.Op, narrow, v.Type()), v) {
+			return
+		}
+	}
+	for i, v := range args {
+		s.set(in, i, v)
 	}
 }
 

@@ -128,3 +128,21 @@ join:
   %r = phi i16 [ %w, %five ], [ %n, %never ], [ 1, %other ]
   ret i16 %r
 }
+
+define i1 @switch_on_an_extension(i8 %x) {
+  %w = sext i8 %x to i32
+  switch i32 %w, label %no [ i32 -1, label %yes ]
+yes:
+  ret i1 true
+no:
+  ret i1 false
+}
+
+define i1 @keep_case_that_no_extension_gives(i8 %x) {
+  %w = zext i8 %x to i32
+  switch i32 %w, label %no [ i32 -1, label %yes ]
+yes:
+  ret i1 true
+no:
+  ret i1 false
+}

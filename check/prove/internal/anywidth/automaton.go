@@ -67,7 +67,7 @@ func neverHolds(ctx context.Context, c *claim.Term) bool {
 		}
 		reach(next)
 	}
-	for done := 0; done < len(work); done++ {
+	for done := 0; done < len(work); done++ { //nolint:intrange // the list grows
 		if done<<a.streams*len(a.gates) > mostWork || ctx.Err() != nil {
 			return false
 		}

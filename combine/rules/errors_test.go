@@ -118,6 +118,9 @@ func FuzzRule(f *testing.F) {
 			if mutants := r.Mutants(); len(mutants) > 0 && len(src)%2 == 0 {
 				r = mutants[len(src)/2%len(mutants)].Rule
 			}
+			if claims, _ := r.Claims(true); claims != nil {
+				compareWithObligations(t, claims[random.IntN(len(claims))], random)
+			}
 			all, _ := r.Instances([]int{1, 8})
 			for range min(len(all), 4) {
 				in := all[random.IntN(len(all))]

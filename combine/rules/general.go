@@ -27,8 +27,11 @@ type Claim struct {
 	types [maxVariables]*ir.Type
 }
 
-// mostOpenTypes bounds the type variables, each of which multiplies the claims.
-const mostOpenTypes = 3
+// Limits on a rule that has claims.
+const (
+	mostOpenTypes = 3    // each of which multiplies the claims
+	mostPaths     = 1024 // to one value, which a prover may follow one by one
+)
 
 // Claims states the rule for every width, or says why that cannot be done. With
 // undef, the claims also cover the inputs that are undef.
@@ -45,6 +48,11 @@ func (r *Rule) Claims(undef bool) (claims []Claim, err error) {
 	if !r.lifts {
 		refuse("it has vector types or vscale")
 	}
+	for _, root := range []*node{r.root(), r.target[len(r.target)-1]} {
+		if slices.Max(r.paths(root, func(reads int) int { return reads })) > mostPaths {
+			refuse("it is too large once its shared values are written out")
+		}
+	}
 	for _, types := range r.kinds() {
 		if g := (&generalizer{Builder: claim.NewPlainBuilder(), Rule: r, types: types}); g.mayBeValid() {
 			claims = append(claims, g.state())
@@ -53,8 +61,8 @@ func (r *Rule) Claims(undef bool) (claims []Claim, err error) {
 	if !slices.ContainsFunc(claims, func(c Claim) bool { return len(c.Widths) > 0 }) {
 		refuse("it has no width that varies")
 	}
-	if v := r.readTwice(); undef && v != nil {
-		refuse("the replacement reads %%%s twice, which may be undef", v.name)
+	if undef {
+		r.checkUndef()
 	}
 	return claims, nil
 }
@@ -90,29 +98,48 @@ func (r *Rule) kinds() [][maxVariables]*ir.Type {
 	return all
 }
 
-// readTwice returns an input that may be undef, and of which the replacement
-// may see two values. Any other gives the replacement one value, which the
-// source can choose at each of its own reads.
-func (r *Rule) readTwice() *value {
+// paths returns, by slot, in how many ways a value is read on the way to a root.
+// A freeze passes on as many reads as it is told, however often it is read.
+func (r *Rule) paths(root *node, throughFreeze func(reads int) int) []int {
 	reads := make([]int, len(r.values))
-	reads[len(reads)-1] = 1
+	reads[root.result.slot] = 1
 	for _, n := range slices.Backward(slices.Concat(r.source, r.target)) {
 		count := reads[n.result.slot]
 		if n.op == ir.Freeze {
-			count = min(count, 1)
+			count = throughFreeze(count)
 		}
 		for _, arg := range n.args {
 			if arg.value != nil {
-				reads[arg.value.slot] = min(2, reads[arg.value.slot]+count)
+				reads[arg.value.slot] = min(mostPaths+1, reads[arg.value.slot]+count)
+			}
+		}
+	}
+	return reads
+}
+
+// checkUndef refuses a rule that undef could break, though no value does. Any
+// other gives the replacement one value of each input, and lets the source choose
+// the same wherever it reads that input, each time that the result is used.
+func (r *Rule) checkUndef() {
+	last, once, never := r.target[len(r.target)-1], func(reads int) int { return min(reads, 1) }, func(int) int { return 0 }
+	seen, unfrozen := r.paths(last, once), r.paths(last, never)
+	frozen := make([]bool, len(r.values))
+	for _, n := range slices.Backward(r.source) {
+		for _, arg := range n.args {
+			if arg.value != nil && (n.op == ir.Freeze || frozen[n.result.slot]) {
+				frozen[arg.value.slot] = true
 			}
 		}
 	}
 	for _, v := range r.values {
-		if v.node == nil && !v.constant && !v.analysed && reads[v.slot] > 1 {
-			return v
+		switch {
+		case v.node != nil || v.constant || v.analysed:
+		case seen[v.slot] > 1:
+			refuse("the replacement reads %%%s twice, which may be undef", v.name)
+		case frozen[v.slot] && unfrozen[v.slot] > 0:
+			refuse("only the source freezes %%%s, which may be undef", v.name)
 		}
 	}
-	return nil
 }
 
 // Instances returns those of the claim that have the given value for each of its Widths.
@@ -152,6 +179,7 @@ type generalizer struct {
 	results   []claim.Value
 	undefined []*claim.Term // in the side at hand
 	unknown   []*claim.Term // the ways for a float to be other than is stated
+	bounds    map[*claim.Term]*big.Int
 	frozen    map[claim.Value]int
 }
 
@@ -209,15 +237,18 @@ func (g *generalizer) static(s static) *claim.Term {
 
 // exact refuses a number that the matcher's 64 bits might not hold.
 func (g *generalizer) exact(t *claim.Term) *claim.Term {
-	if magnitude(t).Cmp(big.NewInt(math.MaxInt64)) > 0 {
+	if g.magnitude(t).Cmp(big.NewInt(math.MaxInt64)) > 0 {
 		refuse("its arithmetic on widths may overflow 64 bits")
 	}
 	return t
 }
 
 // magnitude bounds a number that an operator has made from others that are exact.
-func magnitude(t *claim.Term) *big.Int {
-	bound := new(big.Int)
+func (g *generalizer) magnitude(t *claim.Term) *big.Int {
+	if g.bounds[t] != nil {
+		return g.bounds[t]
+	}
+	bound, magnitude := new(big.Int), g.magnitude
 	switch t.Op {
 	case claim.Const, claim.Sum:
 		bound.Abs(t.Value)
@@ -231,14 +262,15 @@ func magnitude(t *claim.Term) *big.Int {
 	case claim.Times:
 		bound.Mul(magnitude(t.Args[0]), magnitude(t.Args[1]))
 	case claim.Down, claim.Quot, claim.Rem:
-		return magnitude(t.Args[0])
+		bound = magnitude(t.Args[0])
 	case claim.Choose:
-		return slices.MaxFunc([]*big.Int{magnitude(t.Args[1]), magnitude(t.Args[2])}, (*big.Int).Cmp)
+		bound = slices.MaxFunc([]*big.Int{magnitude(t.Args[1]), magnitude(t.Args[2])}, (*big.Int).Cmp)
 	case claim.And, claim.Or, claim.Xor:
 		bound.Lsh(big.NewInt(1), uint(max(magnitude(t.Args[0]).BitLen(), magnitude(t.Args[1]).BitLen())))
 	default: // a shift, which stops at 63 bits
 		bound.SetInt64(math.MaxInt64)
 	}
+	g.bounds[t] = bound
 	return bound
 }
 
@@ -264,6 +296,7 @@ func (g *generalizer) mayBeValid() bool {
 
 func (g *generalizer) state() Claim {
 	c := Claim{rule: g.Rule, types: g.types}
+	g.bounds = map[*claim.Term]*big.Int{}
 	for i, v := range g.variables {
 		if g.types[i] == nil {
 			g.widths[i] = g.Variable(claim.Natural, "width!"+v.name)

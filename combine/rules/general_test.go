@@ -145,6 +145,7 @@ func TestWhatCannotBeStatedForAllWidths(t *testing.T) {
 		"%r = call iA @llvm.bswap(iA %x) // => // %r = %x":                                   "llvm.bswap",
 		"%r = mul iA %x, 2 // => // %r = add iA %x, %x":                                      "reads %x twice",
 		"%r = mul iA %x, 2 // => // %y = xor iA %x, 0 // %r = add iA %y, %y":                 "reads %x twice",
+		"%f = freeze iA %x // %z = and iA %x, 0 // %r = or iA %f, %z // => // %r = %x":       "only the source freezes",
 		"%r = add iA %x, 0 // where A * A * A < 0 // => // %r = 0":                           "overflow",
 		"%r = add iA %x, 0 // where (1 << A) + (1 << A) < 0 // => // %r = 0":                 "overflow",
 		"%r = add iA %x, 0 // where size(iA) > 9000 // => // %r = 0":                         "layout",

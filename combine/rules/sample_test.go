@@ -117,7 +117,7 @@ func (s *sampler) known(name string, t *ir.Type) ir.Value {
 	p, lane := s.param(name+".in", t, false), t.Scalar()
 	switch choice := s.random.IntN(5); {
 	case lane.IsFloat() && choice < 3:
-		never := []ir.FPClass{ir.AnyNormal, ir.AnyNaN, ir.AnyClass &^ (ir.PosNormal | ir.PosZero)}[choice]
+		never := []ir.FPClass{ir.AnyNormal | ir.NegZero, ir.AnyNaN, ir.AnyClass &^ (ir.PosNormal | ir.PosZero)}[choice]
 		p.Attrs = ir.Attrs{{Kind: ir.AttrNoFPClass, Classes: never}}
 	case lane.IsInt() && choice == 0 && lane.Bits > 3 && s.random.IntN(2) == 0:
 		least := num.FromInt(lane.Bits, 1-7*s.random.Int64N(2))

@@ -18,10 +18,11 @@ func TestDir(t *testing.T) {
 	if dir == "" {
 		dir = "testdata"
 	}
-	provetest.Dir(t, dir, prove.Options{Widths: []int{1, 2, 5}})
+	provetest.Dir(t, dir, prove.Options{Widths: []int{1, 2, 5}, Require: prove.RequireAllWidths})
 }
 
-// The test above is run in a child, on the same files with a mistake in each.
+// The test above is run in a child, on the same files with a mistake in each,
+// and on a rule that holds only at the widths that it tries.
 func TestDirFailsOnWrongFolds(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"folds.rules", "pair.ll"} {
@@ -33,11 +34,15 @@ func TestDirFailsOnWrongFolds(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	narrow := "rule byte\n%r = and iA %x, 255\n=>\n%r = %x\n"
+	if err := os.WriteFile(filepath.Join(dir, "narrow.rules"), []byte(narrow), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	child, err := proc.Run(t.Context(), proc.Command{Path: os.Args[0], Args: []string{"-test.run=^TestDir$"}, Env: []string{folderVariable + "=" + dir}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"FAIL: TestDir/folds.rules/double", "FAIL: TestDir/pair.ll/src"} {
+	for _, want := range []string{"FAIL: TestDir/folds.rules/double", "FAIL: TestDir/pair.ll/src", "FAIL: TestDir/narrow.rules/byte"} {
 		if !strings.Contains(string(child.Stdout), want) {
 			t.Errorf("no %q in\n%s", want, child.Stdout)
 		}

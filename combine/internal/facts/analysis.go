@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/irrefute/irrefute/combine/internal/fold"
+	"github.com/irrefute/irrefute/combine/internal/instr"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/num"
 )
@@ -93,7 +94,9 @@ func (a *Analysis) record(in *ir.Instr, depth int) Fact {
 func (a *Analysis) derive(in *ir.Instr, depth int) Fact {
 	width, args := in.Type().Scalar().Bits, fold.Operands(in)
 	switch {
-	case in.Flags.Has(ir.Fast &^ ir.PoisonFlags):
+	case isLoose(in.Op, in.Flags):
+	case in.Op == ir.Load:
+		return ofTable(in)
 	case in.Op == ir.Phi && len(args) > 0 && len(args) <= maxFan:
 		return a.ofAny(args, depth)
 	case in.Op == ir.ExtractElement:
@@ -148,6 +151,39 @@ func ofConstant(c *ir.Const) Fact {
 		}
 		if g := ofConstant(lane); first {
 			f, first = g, false
+		} else {
+			f = f.join(&g)
+		}
+	}
+	return f
+}
+
+// ofTable returns what is known of a load of one element from a short array of constants.
+func ofTable(load *ir.Instr) Fact {
+	const longest = 64
+	t := load.Type()
+	unknown := Unknown(t.Scalar().Bits)
+	gep, ok := load.Pointer().(*ir.Instr)
+	if !ok || gep.Op != ir.GetElementPtr || !instr.IsPlain(load) || !slices.Contains([]*ir.Type{ir.I8, ir.I16, ir.I32, ir.I64}, t) {
+		return unknown
+	}
+	table, ok := gep.Arg(0).(*ir.Global)
+	if !ok || !table.Constant || table.ExternallyInitialized || table.Linkage.IsInterposable() {
+		return unknown
+	}
+	// Every step of the address is then a whole number of elements.
+	elements, ok := table.Init.(*ir.Const)
+	if !ok || elements.Ty.Kind != ir.ArrayKind || elements.Ty.Elem != t || elements.Ty.Len == 0 || elements.Ty.Len > longest ||
+		gep.ElemType != t && gep.ElemType != elements.Ty || load.Parent().Parent().Module().Layout.AllocSize(t) != uint64(t.Bits/8) {
+		return unknown
+	}
+	var f Fact
+	for i := range elements.Ty.Len {
+		bits, known := ir.BitsOf(elements.Member(i))
+		if !known {
+			return unknown
+		} else if g := Exactly(t, bits); i == 0 {
+			f = g
 		} else {
 			f = f.join(&g)
 		}

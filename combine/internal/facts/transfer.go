@@ -9,7 +9,7 @@ import (
 // Transfer returns a set that holds every result of the operation on operands
 // from the given sets, other than poison. There are one to three operands.
 func Transfer(op fold.Op, flags ir.Flags, args ...Fact) Fact {
-	if flags.Has(ir.Fast &^ ir.PoisonFlags) {
+	if isLoose(op.Code, flags) {
 		return Unknown(op.To.Bits)
 	}
 	if f, ok := transferConstants(op, args); ok {
@@ -53,6 +53,14 @@ func Transfer(op fold.Op, flags ir.Flags, args ...Fact) Fact {
 		f.never |= ir.AnyInf
 	}
 	return f
+}
+
+// isLoose reports whether flags allow other results. A comparison cannot tell the zeros apart anyway.
+func isLoose(code ir.Opcode, flags ir.Flags) bool {
+	if code == ir.FCmp {
+		flags &^= ir.NSZ
+	}
+	return flags.Has(ir.Fast &^ ir.PoisonFlags)
 }
 
 func transferConstants(op fold.Op, args []Fact) (Fact, bool) {

@@ -50,7 +50,19 @@ func (s *sweep) visit(in *ir.Instr) {
 	if instr.IsArithmetic(in) && cfg.SolePred(in.Parent()) != nil {
 		s.useBranches(in)
 	}
+	if (in.Op.IsBinary() || in.Op == ir.ICmp || in.Op == ir.FCmp) && slices.ContainsFunc(in.Args(), isPoison) {
+		s.replace(in, ir.Poison(in.Type()))
+		return
+	}
 	switch in.Op {
+	case ir.And, ir.Or:
+		for side := range 2 {
+			s.useCondition(in.Arg(side), in.Op == ir.And, in, 1-side, addsNoPoison)
+		}
+		s.mergeWithTwin(in)
+	case ir.GetElementPtr:
+		s.widenIndices(in)
+		s.mergeWithTwin(in)
 	case ir.Alloca:
 		s.dropIfNeverRead(in)
 	case ir.Load:
@@ -72,7 +84,8 @@ func (s *sweep) visit(in *ir.Instr) {
 	case ir.Switch:
 		s.narrowSwitch(in)
 	case ir.Select:
-		s.useCondition(in)
+		s.useCondition(in.Arg(0), true, in, 1, takesAnyOperands)
+		s.useCondition(in.Arg(0), false, in, 2, takesAnyOperands)
 	case ir.ICmp:
 		if k := cfg.Decided(in, in.Parent()); k != nil {
 			s.replace(in, k)
@@ -81,6 +94,24 @@ func (s *sweep) visit(in *ir.Instr) {
 		s.mergeWithTwin(in)
 	default:
 		s.mergeWithTwin(in)
+	}
+}
+
+func isPoison(v ir.Value) bool { c, ok := v.(*ir.Const); return ok && c.Kind == ir.PoisonConst }
+
+// widenIndices spells out the extension of an index that was cut from a whole one, for the rules to cancel.
+func (s *sweep) widenIndices(gep *ir.Instr) {
+	whole := ir.Int(s.layout.IndexBits(gep.Type().Scalar().AddrSpace))
+	for i := 1; i < len(gep.Args()); i++ {
+		cut, ok := gep.Arg(i).(*ir.Instr)
+		for left := 2; ok && left > 0 && cut.Op >= ir.And && cut.Op <= ir.Xor && len(cut.Uses()) == 1 && ir.IsConstant(cut.Arg(1)); left-- {
+			cut, ok = cut.Arg(0).(*ir.Instr)
+		}
+		if ok && cut != gep.Arg(i) && cut.Op == ir.Trunc && cut.Arg(0).Type() == whole && len(cut.Uses()) == 1 {
+			wide := ir.Before(gep).Cast(ir.SExt, gep.Arg(i), whole)
+			locate(wide, gep)
+			s.set(gep, i, wide)
+		}
 	}
 }
 
@@ -203,31 +234,34 @@ func (s *sweep) useBranches(in *ir.Instr) {
 	}
 }
 
-// useCondition does the same for the instructions that only one arm of a select needs.
-func (s *sweep) useCondition(sel *ir.Instr) {
+// useCondition does the same for an operand that only counts where a condition
+// has one outcome, and for those of its instructions that are safe to change.
+func (s *sweep) useCondition(cond ir.Value, holds bool, root *ir.Instr, operand int, safe func(*ir.Instr) bool) {
 	const deepest = 4
-	cond := sel.Arg(0)
 	if cond.Type() != ir.I1 || ir.IsConstant(cond) {
 		return
 	}
-	for arm, holds := range []bool{true, false} {
-		equal, constant := implied(cond, holds)
-		var descend func(user *ir.Instr, i, depth int)
-		descend = func(user *ir.Instr, i, depth int) {
-			in, isInstr := user.Arg(i).(*ir.Instr)
-			switch {
-			case user.Arg(i) == cond:
-				s.set(user, i, ir.ConstBool(holds))
-			case user.Arg(i) == equal && !ir.IsConstant(equal):
-				s.set(user, i, constant)
-			case isInstr && depth < deepest && in.Parent() == sel.Parent() && len(in.Uses()) == 1 && len(in.DebugUses()) == 0 && takesAnyOperands(in):
-				for j := range in.Args() {
-					descend(in, j, depth+1)
-				}
+	equal, constant := implied(cond, holds)
+	var descend func(user *ir.Instr, i, depth int)
+	descend = func(user *ir.Instr, i, depth int) {
+		in, isInstr := user.Arg(i).(*ir.Instr)
+		switch {
+		case user.Arg(i) == cond:
+			s.set(user, i, ir.ConstBool(holds))
+		case user.Arg(i) == equal && !ir.IsConstant(equal):
+			s.set(user, i, constant)
+		case isInstr && depth < deepest && in.Parent() == root.Parent() && len(in.Uses()) == 1 && len(in.DebugUses()) == 0 && safe(in):
+			for j := range in.Args() {
+				descend(in, j, depth+1)
 			}
 		}
-		descend(sel, 1+arm, 0)
 	}
+	descend(root, operand, 0)
+}
+
+// addsNoPoison reports whether in is poison exactly where an operand is.
+func addsNoPoison(in *ir.Instr) bool {
+	return in.Flags == 0 && slices.Contains([]ir.Opcode{ir.ICmp, ir.Trunc, ir.ZExt, ir.SExt, ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor}, in.Op)
 }
 
 // takesAnyOperands reports whether in does nothing worse than give poison, whatever it is given.
@@ -291,7 +325,12 @@ func plainResult(call, extract *ir.Instr) ir.Value {
 
 // standIn gives a new instruction the name and source location of an old one.
 func standIn(in, old *ir.Instr) {
-	if in.Name = old.Name; old.Metadata.Find(ir.MetaDebug) != nil {
-		in.Metadata = in.Metadata.With(ir.MetaDebug, old.Metadata.Find(ir.MetaDebug))
+	in.Name = old.Name
+	locate(in, old)
+}
+
+func locate(in, near *ir.Instr) {
+	if location := near.Metadata.Find(ir.MetaDebug); location != nil {
+		in.Metadata = in.Metadata.With(ir.MetaDebug, location)
 	}
 }

@@ -146,3 +146,38 @@ yes:
 no:
   ret i1 false
 }
+
+@table = constant [3 x i8] c"\01\05\07"
+@variable = global [3 x i8] c"\01\05\07"
+
+define i16 @index_and_table(i64 %x) {
+  %n = trunc i64 %x to i32
+  %i = and i32 %n, 1
+  %p = getelementptr i8, ptr @table, i32 %i
+  %v = load i8, ptr %p
+  %c = icmp ult i8 %v, 8
+  %r = zext i1 %c to i16
+  ret i16 %r
+}
+
+define i1 @keep_table_that_may_change(i64 %i) {
+  %p = getelementptr i8, ptr @variable, i64 %i
+  %v = load i8, ptr %p
+  %c = icmp ult i8 %v, 8
+  ret i1 %c
+}
+
+define i1 @conjunct_knows_the_other(i8 %x) {
+  %c = icmp eq i8 %x, 4
+  %t = trunc i8 %x to i1
+  %r = and i1 %t, %c
+  ret i1 %r
+}
+
+define i1 @keep_conjunct_that_would_be_poison(i8 %x, i8 %y) {
+  %c = icmp eq i8 %x, 100
+  %s = add nsw i8 %x, %y
+  %t = icmp ult i8 %s, %y
+  %r = and i1 %t, %c
+  ret i1 %r
+}

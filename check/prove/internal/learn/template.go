@@ -174,11 +174,11 @@ func (r *reader) fail(format string, args ...any) *value {
 	return &value{class: &class{example: ir.I1}}
 }
 
-var notWord = regexp.MustCompile(`\W`)
+var notWord, symbolName = regexp.MustCompile(`\W`), regexp.MustCompile(`^C\d*$`)
 
 func (r *reader) newValue(name string, t *ir.Type) *value {
 	v := &value{name: notWord.ReplaceAllString(name, "_"), class: &class{example: t.Scalar()}}
-	for n := 1; v.name == "" || r.names[v.name]; n++ {
+	for n := 1; v.name == "" || r.names[v.name] || symbolName.MatchString(v.name); n++ {
 		v.name = fmt.Sprint("v", n)
 	}
 	if r.names[v.name] = true; t.IsVector() && !r.lifted {

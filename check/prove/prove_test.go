@@ -42,7 +42,7 @@ func parse(t *testing.T, src string) *rules.Rule {
 	return list[0]
 }
 
-var notAnInteger = regexp.MustCompile(`\b(f[A-Z]|p[A-Z]|v[A-Z])\w*|<[^ =]+ x |fp|ptr|vscale|bitcast`)
+var notAnInteger = regexp.MustCompile(`\b(f[A-Z]|p[A-Z]|v[A-Z])\w*|<[^ =]+ x |fp|ptr|vscale|bitcast|bswap`)
 
 // Those about scalar integers of some varying width must be proved for all widths.
 func TestBuiltinRules(t *testing.T) {

@@ -213,5 +213,19 @@ func best(columns []*column, wanted, bad set) (conjuncts []*column, found bool) 
 			}
 		}
 	}
-	return winner.atoms, winner.atoms != nil
+	return needed(winner.atoms, bad), winner.atoms != nil
+}
+
+// needed drops each conjunct that keeps out only bad points that the others do.
+func needed(conjuncts []*column, bad set) []*column {
+	for i := len(conjuncts) - 1; i >= 0; i-- {
+		others, left := slices.Delete(slices.Clone(conjuncts), i, i+1), bad
+		for _, a := range others {
+			left = left.and(a.at)
+		}
+		if left.common(left) == 0 {
+			conjuncts = others
+		}
+	}
+	return conjuncts
 }

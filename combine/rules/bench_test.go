@@ -86,7 +86,7 @@ func BenchmarkRewriteScaling(b *testing.B) {
 // the same file: from text to text, and in the pass alone.
 func BenchmarkRewriteAgainstOpt(b *testing.B) {
 	opt := testenv.Tool(b, "opt-22")
-	settings := gen.ForOptimizer(ir.Latest)
+	settings := gen.ForOptimizer(ir.Usual)
 	settings.Always = settings.Features
 	generated := gen.Batch(settings, 1, 5000)
 	for name, text := range map[string][]byte{"generated": asm.Print(generated), "long": longFunction(chains[0].piece, 100_000)} {

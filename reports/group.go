@@ -59,7 +59,7 @@ func (c *Contents) Groups(known Issues) []*Group {
 		g := bySignature[s.String()]
 		if g == nil || f.hasEvidence() || contradict(f, g.model) {
 			g = nil
-			if i := slices.IndexFunc(byPlace[key], func(g *Group) bool { return issue != nil || g.model.SameCause(f) && !f.Signature.IsZero() }); i >= 0 {
+			if i := slices.IndexFunc(byPlace[key], func(g *Group) bool { return issue != nil || g.model.goesWith(f) }); i >= 0 {
 				g = byPlace[key][i]
 			}
 		}
@@ -88,6 +88,15 @@ func (c *Contents) Groups(known Issues) []*Group {
 		return cmp.Or(before(a.IsNew(), b.IsNew()), cmp.Compare(b.Lead().Severity(), a.Lead().Severity()), b.Count()-a.Count())
 	})
 	return groups
+}
+
+// goesWith reports whether two new findings at one place are shown as one. That takes less than it does to call one known.
+func (f *Finding) goesWith(other *Finding) bool {
+	if f.SameCause(other) {
+		return !other.Signature.IsZero()
+	}
+	return f.hasEvidence() && other.hasEvidence() && f.Verdict == other.Verdict && f.identity.symptom == other.identity.symptom &&
+		!contradict(f, other) && f.identity.SameShape(other.identity.Rewrite)
 }
 
 // before orders what has a property before what lacks it.

@@ -50,16 +50,16 @@ func OwnSubjects(ctx context.Context) func(*Finding) (check.Subject, error) {
 
 // bringsBuild reports whether the build lies in the finding's own folder, or in the one that holds all findings.
 func (f *Finding) bringsBuild() bool {
-	real := func(path string) string {
+	resolved := func(path string) string {
 		path, _ = filepath.Abs(path)
 		path, _ = filepath.EvalSymlinks(path) // One that does not exist is in no folder.
 		return path
 	}
-	home := real(f.Dir)
+	home := resolved(f.Dir)
 	if filepath.Base(filepath.Dir(home)) == findingsDir {
 		home = filepath.Dir(home)
 	}
-	return f.Dir != "" && filepath.IsAbs(f.Build) && (strings.HasPrefix(f.Build, "/proc/") || strings.HasPrefix(real(f.Build), home+"/"))
+	return f.Dir != "" && filepath.IsAbs(f.Build) && (strings.HasPrefix(f.Build, "/proc/") || strings.HasPrefix(resolved(f.Build), home+"/"))
 }
 
 // Replay runs a finding again. It is fixed only if the reduced case and the original both pass.

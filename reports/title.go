@@ -17,11 +17,12 @@ func (f *Finding) Title() string {
 	}
 	title := fmt.Sprintf("[%s] Miscompile", f.culprit())
 	if e := f.identity.Evidence; f.hasEvidence() && f.Triage.After <= smallEnough {
-		if e.Rewrite != nil {
+		switch {
+		case e.Rewrite != nil:
 			title += ": " + rewriteInWords(e.Rewrite)
-		} else if len(e.Operations) > 0 {
+		case len(e.Operations) > 0:
 			title += " of " + list(e.Names)
-		} else {
+		default:
 			title += " of an argument or a result"
 		}
 		if len(e.Conditions) > 0 {

@@ -17,6 +17,7 @@ func (m *Machine) decode(cells []mem.Cell, s *mem.Shape, bytes []mem.Byte) {
 	}
 }
 
+// DecodeCell reads one part of a value from memory.
 func (m *Machine) DecodeCell(bytes []mem.Byte, p mem.Part) mem.Cell {
 	var bits uint64
 	for done, at := 0, int(p.First); done < int(p.Width); done, at = done+8, at+int(p.Dir) {

@@ -55,4 +55,5 @@ func (c *compiler) approximate(what string) {
 	c.do(Value{}, func(m *Machine, _ *step, _ []mem.Cell) { m.approximate(what) })
 }
 
+// UnknownReason says why a result that rests on an unknown choice is not exact.
 const UnknownReason = "a value depends on an address or on an inexact operation"

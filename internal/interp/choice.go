@@ -13,6 +13,7 @@ import (
 
 type choiceKind uint8
 
+// The kinds of choice.
 const (
 	AnyBits choiceKind = iota
 	whichNaN

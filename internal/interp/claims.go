@@ -11,6 +11,7 @@ import (
 
 type claimKind uint8
 
+// The kinds of claim.
 const (
 	TypeClaim claimKind = iota
 	scopeClaim
@@ -32,6 +33,7 @@ type Claim struct {
 
 var invariant = &Claim{Kind: invariantClaim}
 
+// EndsWithCall reports whether the claim holds only until the function that made it returns.
 func (c *Claim) EndsWithCall() bool { return c.Kind == scopeClaim || c.Kind == parallelClaim }
 
 func (c *Claim) excludes(other *Claim) bool {

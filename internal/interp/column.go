@@ -17,11 +17,18 @@ import (
 // Rows is a set of the rows of a column.
 type Rows [scalar.Rows / 64]uint64
 
-func (a Rows) Or(b Rows) Rows  { return Rows{a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]} }
+// Or returns the union.
+func (a Rows) Or(b Rows) Rows { return Rows{a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]} }
+
+// And returns the intersection.
 func (a Rows) And(b Rows) Rows { return Rows{a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3]} }
+
+// Without returns the difference.
 func (a Rows) Without(b Rows) Rows {
 	return Rows{a[0] &^ b[0], a[1] &^ b[1], a[2] &^ b[2], a[3] &^ b[3]}
 }
+
+// Has reports whether row i is in the set.
 func (a Rows) Has(i int) bool { return a[i/64]>>(i%64)&1 != 0 }
 
 func (a Rows) with(i int) Rows {
@@ -29,10 +36,12 @@ func (a Rows) with(i int) Rows {
 	return a
 }
 
+// Count returns the number of rows.
 func (a Rows) Count() uint64 {
 	return uint64(bits.OnesCount64(a[0]) + bits.OnesCount64(a[1]) + bits.OnesCount64(a[2]) + bits.OnesCount64(a[3]))
 }
 
+// All yields the rows in rising order.
 func (a Rows) All() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for w, word := range a {
@@ -45,6 +54,7 @@ func (a Rows) All() iter.Seq[int] {
 	}
 }
 
+// FirstRows returns the rows below n.
 func FirstRows(n int) Rows {
 	var a Rows
 	for w := 0; 64*w < n; w++ {
@@ -145,6 +155,7 @@ func (sh *Sheet) column(register int) *Column {
 	return sh.columns[register]
 }
 
+// Fill gives each row the same bits.
 func (c *Column) Fill(bits uint64) {
 	for i := range c.Bits {
 		c.Bits[i] = bits
@@ -177,6 +188,7 @@ func (sh *Sheet) read(register int, format num.Format) *Column {
 	return c
 }
 
+// Run runs the function on all rows at once.
 func (sh *Sheet) Run() {
 	sh.Odd, sh.Undefined = Rows{}, Rows{}
 	for i := range sh.fn.Steps {

@@ -13,6 +13,7 @@ import (
 // stepKind tells apart the steps that can also run over columns.
 type stepKind uint8
 
+// The kinds of step.
 const (
 	otherStep stepKind = iota
 	OpStep

@@ -9,6 +9,7 @@ import (
 	"github.com/irrefute/irrefute/ir/num"
 )
 
+// Identify returns the name that an object has outside this run.
 func (m *Machine) Identify(o *Object) runs.ObjectID {
 	switch o.Kind {
 	case callerObject:
@@ -53,6 +54,7 @@ func (m *Machine) lookup(id runs.ObjectID) *Object {
 	return o
 }
 
+// ImportLanes writes a value from outside the run into cells.
 func (m *Machine) ImportLanes(cells []mem.Cell, s *mem.Shape, lanes []runs.Lane) {
 	for i := range s.Lanes {
 		l := &s.Lanes[i]
@@ -110,6 +112,7 @@ func (m *Machine) ImportContents(o *Object, bytes []mem.Byte, c *runs.Contents) 
 	}
 }
 
+// ExportLanes returns a value in a form that outlasts the run.
 func (m *Machine) ExportLanes(cells []mem.Cell, s *mem.Shape) []runs.Lane {
 	lanes := make([]runs.Lane, len(s.Lanes))
 	for i := range s.Lanes {
@@ -119,6 +122,7 @@ func (m *Machine) ExportLanes(cells []mem.Cell, s *mem.Shape) []runs.Lane {
 	return lanes
 }
 
+// ExportLane is ExportLanes for one lane.
 func (m *Machine) ExportLane(cells []mem.Cell, width int, isPointer bool) runs.Lane {
 	l := runs.Lane{State: runs.Undef}
 	for j, c := range cells {
@@ -139,6 +143,7 @@ func (m *Machine) ExportLane(cells []mem.Cell, width int, isPointer bool) runs.L
 	return l
 }
 
+// ExportArgs is ExportLanes for all the arguments of a call.
 func (m *Machine) ExportArgs(c *Contact) []runs.Lane {
 	var lanes []runs.Lane
 	cells := c.Args

@@ -16,12 +16,14 @@ type Float struct {
 	Cells  [2]mem.Cell
 }
 
+// FloatOf takes the cells of one lane for a float of the given format.
 func FloatOf(f num.Float, lane []mem.Cell) Float {
 	x := Float{Format: f, width: f.Width()}
 	copy(x.Cells[:], lane)
 	return x
 }
 
+// Lane returns the cells that the float fills.
 func (x *Float) Lane() []mem.Cell { return x.Cells[:mem.Limbs(x.width)] }
 
 // Top returns the cell with the sign and the exponent.
@@ -30,6 +32,7 @@ func (x *Float) Top() *mem.Cell { return &x.Cells[mem.Limbs(x.width)-1] }
 // Sign returns the sign bit of the top cell.
 func (x *Float) Sign() uint64 { return 1 << ((x.width - 1) % 64) }
 
+// Bits returns the encoding.
 func (x *Float) Bits() num.Int { return fromWords(x.width, x.Cells[0].Bits, x.Cells[1].Bits) }
 
 func (x *Float) loose() num.Int { return fromWords(x.width, x.Cells[0].Loose, x.Cells[1].Loose) }

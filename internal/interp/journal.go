@@ -37,6 +37,7 @@ type madeUp struct {
 	Fresh bool
 }
 
+// Reset empties the journal, and keeps its room.
 func (j *Journal) Reset() {
 	j.Replies, j.taken, j.Objects = j.Replies[:0], j.taken[:0], j.Objects[:0]
 	j.Questions, j.given = j.Questions[:0], 0
@@ -181,6 +182,7 @@ func (m *Machine) drawWrites(call *Contact, list []reached, seed uint64) []runs.
 	return writes
 }
 
+// CellCount returns how many cells the values fill.
 func CellCount(values []Value) int {
 	n := 0
 	for _, v := range values {

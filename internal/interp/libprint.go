@@ -62,6 +62,7 @@ func (m *Machine) emitOutput(site *callSite, terms *contract, c routine, text []
 	m.Contacts = append(m.Contacts, call)
 }
 
+// PlainText returns the bits of some bytes, whatever their marks.
 func PlainText(text []mem.Byte) string {
 	plain := make([]byte, len(text))
 	for i, b := range text {

@@ -12,6 +12,7 @@ import (
 // detail is how much a run records beyond what a comparison needs.
 type detail uint8
 
+// The levels of detail.
 const (
 	Bare detail = iota
 	// counting numbers the visits to each instruction, by which choices are named.
@@ -106,6 +107,7 @@ type frame struct {
 	site *callSite
 }
 
+// NewMachine returns a machine whose symbols lie at places, and whose external calls go through j.
 func NewMachine(p *Program, places *Placement, j *Journal) *Machine {
 	m := &Machine{Program: p, innermost: make([]*frame, len(p.Symbols))}
 	m.Places, m.Journal, m.slots = places, j, places.slotsOf(p)
@@ -131,6 +133,7 @@ func (m *Machine) Reset(in *runs.Input, p Policy, d detail) {
 	m.resetMemory()
 }
 
+// Run runs the entry on an input, and makes its choices by p.
 func (m *Machine) Run(in *runs.Input, p Policy, d detail) {
 	m.Reset(in, p, d)
 	entry := m.Program.Entry

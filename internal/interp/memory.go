@@ -13,6 +13,7 @@ import (
 
 type objectKind uint8
 
+// The kinds of object.
 const (
 	noObject objectKind = iota
 	callerObject
@@ -59,6 +60,7 @@ type objectState struct {
 	offSpace bool
 }
 
+// Local reports whether the run itself allocated the object.
 func (o *Object) Local() bool { return o.Kind >= stackObject }
 
 // holds reports whether size bytes at the address lie inside the object.
@@ -89,6 +91,7 @@ type place struct {
 	size, align uint64
 }
 
+// PlaceSymbols gives each symbol one address for all the programs.
 func PlaceSymbols(programs ...*Program) *Placement {
 	pl := &Placement{byName: map[string]int{}, addressBits: 64}
 	for _, p := range programs {
@@ -254,6 +257,7 @@ func (m *Machine) Allocate(kind objectKind, size, align uint64) *Object {
 	return o
 }
 
+// Object returns the object that a pointer with this reference is based on.
 func (m *Machine) Object(ref uint16) *Object { return m.origins[ref].object }
 
 func (m *Machine) pointerTo(ref uint16) mem.Cell {
@@ -278,6 +282,7 @@ func (m *Machine) release(f *frame, leaks int) {
 	}
 }
 
+// Scratch returns a buffer that is good until the next call.
 func (m *Machine) Scratch(size int) []mem.Byte {
 	m.spare = slices.Grow(m.spare[:0], size)[:size]
 	return m.spare

@@ -14,6 +14,7 @@ import (
 // freedoms is a set of things that an event may do, as far as all attributes allow.
 type freedoms uint16
 
+// The freedoms of a callee.
 const (
 	mayReadHidden freedoms = 1 << iota
 	mayWriteHidden

@@ -269,13 +269,14 @@ func (p *parser) memoryEffects() ir.MemoryEffects {
 		at := p.tok
 		location := p.location()
 		access := readSet(p, accessNames, "none, read, write or readwrite")
-		if i := slices.Index(locationNames[:], location); i >= 0 {
+		switch i := slices.Index(locationNames[:], location); {
+		case i >= 0:
 			*locations(&e)[i] = access
-		} else if location == "target_mem" {
+		case location == "target_mem":
 			e.Target = [2]ir.Access{access, access}
-		} else if location == "" && first {
+		case location == "" && first:
 			e = ir.UniformEffects(access)
-		} else {
+		default:
 			p.failAt(at, "expected one of %s, and a colon", strings.Join(locationNames[:], ", "))
 		}
 	}

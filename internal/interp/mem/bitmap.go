@@ -7,8 +7,10 @@ import (
 // Bitmap is a set of the offsets in an object. It grows as they are added.
 type Bitmap []uint64
 
+// Has reports whether bit i is set.
 func (b Bitmap) Has(i int) bool { return i/64 < len(b) && b[i/64]>>(i%64)&1 != 0 }
 
+// Add sets the bits from from, up to but without to.
 func (b *Bitmap) Add(from, to int) {
 	if word := uint(from) / 64; word == uint(to-1)/64 && word < uint(len(*b)) && from < to {
 		(*b)[word] |= ^uint64(0) >> (uint(64-to+from) % 64) << (uint(from) % 64)
@@ -36,6 +38,7 @@ func (b Bitmap) Meets(from, to int) bool {
 	return false
 }
 
+// Word returns the 64 bits from 64*i on.
 func (b Bitmap) Word(i int) uint64 {
 	if i < len(b) {
 		return b[i]

@@ -14,6 +14,7 @@ type Byte struct {
 	Deps  Choices
 }
 
+// The bytes that have no definite bits.
 var (
 	UndefByte   = Byte{Undef: 0xff}
 	PoisonByte  = Byte{Poison: 0xff}
@@ -23,12 +24,16 @@ var (
 // Whole are the marks that hold only for all the bytes of a value together.
 const Whole = NanSet | Pointer | Wild
 
+// Piece encodes that a byte is number index of the count bytes of a pointer.
 func Piece(index, count int) uint8 { return uint8(index | count<<3) }
 
+// Pieces returns the size of the pointer that the byte is a piece of.
 func (b *Byte) Pieces() int { return int(b.Piece >> 3) }
 
+// Plain reports whether the byte is just its bits.
 func (b *Byte) Plain() bool { return b.Loose|b.Undef|b.Poison|uint8(b.Marks&^Initial) == 0 }
 
+// FillBytes sets each byte to b.
 func FillBytes(bytes []Byte, b Byte) {
 	for i := range bytes {
 		bytes[i] = b
@@ -50,6 +55,7 @@ func Encode(bytes []Byte, s *Shape, cells []Cell) {
 	}
 }
 
+// EncodeCell writes one part of a value to memory.
 func EncodeCell(bytes []Byte, p Part, c Cell) {
 	at, width := int(p.First), int(p.Width)
 	aligned := (p.Shift|p.Width)%8 == 0

@@ -8,6 +8,7 @@ import (
 // Choices is a set of the choices of a run. Choices far apart share a bit.
 type Choices uint32
 
+// The special choices.
 const (
 	// Unknown stands for the choices that cannot be enumerated: addresses, and inexact results.
 	Unknown Choices = 1 << 31
@@ -17,10 +18,13 @@ const (
 	Uncounted = Unknown | Doubted
 )
 
+// Choice returns the set of one choice.
 func Choice(choice int) Choices { return 1 << (choice % 30) }
 
+// Marks say what a value is beside its bits.
 type Marks uint8
 
+// The marks.
 const (
 	Poison Marks = 1 << iota
 	// Undef says that each loose bit is free, and is chosen anew at each use.
@@ -36,7 +40,7 @@ const (
 	Pointer
 	// Wild says that a pointer has been an integer, and so may reach other objects.
 	Wild
-	// Initial, in memory, says that a byte still has its starting value, which some code may change.
+	// Initial says that a byte of memory still has its starting value, which some code may change.
 	Initial
 )
 
@@ -50,6 +54,7 @@ type Cell struct {
 	Marks Marks
 }
 
+// Is reports whether the cell has any of the marks.
 func (c *Cell) Is(m Marks) bool { return c.Marks&m != 0 }
 
 // Plain reports whether the cell is just its bits.
@@ -87,6 +92,7 @@ func (c *Cell) MayPoison(deps Choices) {
 	}
 }
 
+// UndefCell returns a cell whose bits are all undef.
 func UndefCell(width int) Cell { return Cell{Loose: scalar.Mask(width), Marks: Undef} }
 
 // UnknownCell holds bits that are only an example of what the value may be.
@@ -94,6 +100,7 @@ func UnknownCell(bits uint64, width int) Cell {
 	return Cell{Bits: bits, Loose: scalar.Mask(width), Deps: Unknown, Marks: Shaky}
 }
 
+// Fill sets each cell to c.
 func Fill(cells []Cell, c Cell) {
 	for i := range cells {
 		cells[i] = c
@@ -143,6 +150,7 @@ func Mix(seed, word uint64) uint64 {
 	return x ^ x>>31
 }
 
+// MixText is Mix for a text.
 func MixText(seed uint64, text string) uint64 {
 	for i := range len(text) {
 		seed = Mix(seed, uint64(text[i]))

@@ -18,12 +18,14 @@ type Shape struct {
 	Wide   bool
 }
 
+// LaneShape is the type of one lane, and its first cell in the value.
 type LaneShape struct {
 	Ty          *ir.Type
 	Width, Cell int
 	Format      num.Format // of a float that fits one cell
 }
 
+// Of returns the lane's part of a value.
 func (l *LaneShape) Of(cells []Cell) []Cell { return cells[l.Cell : l.Cell+Limbs(l.Width)] }
 
 // Part places a cell in memory: its lowest bit is bit shift of byte first, and higher bytes follow in direction dir.
@@ -33,6 +35,7 @@ type Part struct {
 	Shift, Width uint8
 }
 
+// Spare are the bits of a stored byte that lie above the value.
 type Spare struct {
 	At       int
 	Mask     uint8
@@ -42,6 +45,7 @@ type Spare struct {
 // Width returns the number of bits in a lane of a scalar or vector.
 func (s *Shape) Width() int { return s.Lanes[0].Width }
 
+// LaneTypes returns the type of each lane.
 func (s *Shape) LaneTypes() []*ir.Type {
 	types := make([]*ir.Type, len(s.Lanes))
 	for i := range s.Lanes {

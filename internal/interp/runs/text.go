@@ -29,6 +29,7 @@ func (id ObjectID) String() string {
 	}
 }
 
+// FormatLane writes a lane as a report shows it.
 func FormatLane(t *ir.Type, l Lane) string {
 	switch bits := l.Bits; {
 	case l.State == Poison:
@@ -52,6 +53,7 @@ func FormatLane(t *ir.Type, l Lane) string {
 	}
 }
 
+// FormatByte writes a byte of memory as a report shows it.
 func FormatByte(bits, undef uint8, poisoned bool) string {
 	switch {
 	case poisoned:

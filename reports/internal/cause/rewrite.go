@@ -134,13 +134,26 @@ func (r *Rewrite) essence() []string {
 	only := func(keep func(string) bool) []string {
 		return slices.DeleteFunc(slices.Clone(r.changes), func(change string) bool { return !keep(strings.TrimLeft(change, "+~")) })
 	}
-	if flow := only(func(name string) bool { return name == "br" || name == "switch" || name == "phi" }); len(flow) > 0 {
+	if flow := only(isFlow); len(flow) > 0 {
 		return flow
 	}
 	if core := only(func(name string) bool { return !slices.Contains(scaffolding, name) }); len(core) > 0 {
 		return core
 	}
 	return r.changes
+}
+
+func isFlow(name string) bool { return name == "br" || name == "switch" || name == "phi" }
+
+// SameShape reports whether two rewrites made the same change to the control flow, or only added the same promise.
+// The arithmetic around such a change is whatever happened to make it visible. Either may be nil.
+func (r *Rewrite) SameShape(other *Rewrite) bool {
+	if r == nil || other == nil {
+		return false
+	}
+	own := r.essence()
+	onlyGains := len(r.Gained) > 0 && len(r.Taken)+len(r.Given)+len(r.Altered) == 0
+	return slices.Equal(own, other.essence()) && (onlyGains || len(own) > 0 && isFlow(strings.TrimLeft(own[0], "+~")))
 }
 
 // isLike reports whether two rewrites have most of their changes in common.

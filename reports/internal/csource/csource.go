@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNotC is the error for a case that has something which C cannot say.
-var ErrNotC = errors.New("C cannot say it")
+var ErrNotC = errors.New("it cannot be said in C")
 
 type writer struct {
 	layout *ir.Layout

@@ -84,11 +84,12 @@ func (taken namer) next(stems ...string) string {
 func renameValues(f *ir.Function) {
 	names := namer{}
 	for _, p := range f.Params {
-		if f.IsDeclaration() {
+		switch {
+		case f.IsDeclaration():
 			p.Name = ""
-		} else if p.Type().IsPointer() {
+		case p.Type().IsPointer():
 			p.Name = names.next("p", "q")
-		} else {
+		default:
 			p.Name = names.next("x", "y", "z")
 		}
 	}

@@ -142,13 +142,11 @@ func load(path string) (a *api, err error) {
 	return a, nil
 }
 
-// call calls a function whose arguments are all words, and reports whether the library has it.
-func (a *api) call(symbol string, args ...uintptr) bool {
-	address, err := purego.Dlsym(a.handle, symbol)
-	if err == nil {
+// call calls a function whose arguments are all words, if the library has it.
+func (a *api) call(symbol string, args ...uintptr) {
+	if address, err := purego.Dlsym(a.handle, symbol); err == nil {
 		purego.SyscallN(address, args...)
 	}
-	return err == nil
 }
 
 // reportCrashes takes the fatal signals from Go, so that LLVM says where it was and dies as its tools do.

@@ -22,7 +22,7 @@ import (
 
 // The shares of a campaign's time that go to triage and to the solver, unless it says otherwise.
 const (
-	DefaultTriageShare = 0.25
+	DefaultTriageShare = 0.5
 	DefaultSolverShare = 0.10
 )
 

@@ -116,10 +116,13 @@ func (r *run) claimSuspect(idle bool) (*suspect, time.Duration) {
 	defer r.mu.Unlock()
 	// Triage is paced, so that a burst of findings does not stop the search.
 	limit := min(r.allowance(r.TriageShare, r.Time)-r.triageTime, longestTriage)
-	if !idle && r.triageTime > r.allowance(r.TriageShare, time.Since(r.start)) || limit <= 0 {
+	pace, ending := r.allowance(r.TriageShare, time.Since(r.start)), time.Since(r.start) > r.Time-r.Time/5
+	// Samples get half of it. The rest is kept for what resembles nothing, and at the end that may catch up.
+	urgent := len(r.those(true)) > 0
+	if due := r.triageTime <= pace/2 || urgent && (ending || r.triageTime <= pace); !idle && !due || limit <= 0 {
 		return nil, 0
 	}
-	s := r.next(time.Since(r.start) > r.Time-r.Time/5)
+	s := r.next(ending || r.triageTime > pace/2)
 	if s != nil {
 		r.triageTime += limit // until it is known how long it took
 	}

@@ -171,11 +171,11 @@ func (l *ledger) enqueue(s *suspect) {
 	}
 }
 
-// next takes the most promising suspect from those that wait, or returns nil. Towards
-// the end, samples give way: what is left without a signature cannot be a known issue.
-func (l *ledger) next(ending bool) *suspect {
+// next takes the most promising suspect from those that wait, or returns nil. When time
+// is short, samples give way: what is left without a signature cannot be a known issue.
+func (l *ledger) next(short bool) *suspect {
 	from := l.waiting
-	if unlike := l.those(true); ending && len(unlike) > 0 {
+	if unlike := l.those(true); short && len(unlike) > 0 {
 		from = unlike
 	}
 	if len(from) == 0 {

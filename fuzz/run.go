@@ -124,7 +124,9 @@ func (r *run) note(message string) {
 func (r *run) claim() (uint64, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.Batches > 0 && r.claimed-r.first >= uint64(r.Batches) {
+	// The last moments are for triage, since a finding that is left unreduced cannot be told to be known.
+	closing := r.TriageShare > 0 && time.Since(r.start) > r.Time-min(r.Time/25, longestTriage)
+	if closing || r.Batches > 0 && r.claimed-r.first >= uint64(r.Batches) {
 		return 0, false
 	}
 	r.claimed++

@@ -77,7 +77,7 @@ func TestPlantedFaultsAreNew(t *testing.T) {
 				for _, entry := range gen.Entries(m) {
 					if r := results[entry.Name]; r.Verdict == check.Wrong && r.Baseline == "" && found < each {
 						f := NewFinding(subject, e, r)
-						err := (&Triager{Subject: subject, Known: known}).Triage(t.Context(), f)
+						err := (&Triager{Subject: subject, Known: known, Options: check.Options{Timeout: 200 * time.Millisecond}}).Triage(t.Context(), f)
 						if found++; err != nil || known.Explaining(f) != nil {
 							t.Errorf("%s is known as %+v: %v\n%s", f.Title(), known.Explaining(f), err, f.file(reducedFile))
 						}

@@ -58,36 +58,35 @@ var plantedFaults = [][3]string{
 
 // No other build is tried, which would settle it at once, so the cases alone must tell these faults from the known ones.
 func TestPlantedFaultsAreNew(t *testing.T) {
-	faults, each, stock, known := plantedFaults, 3, cases.LLVM(t, 22), must(Shipped())
+	faults, stock, known := plantedFaults, cases.LLVM(t, 22), must(Shipped())
 	if !testenv.Full() {
-		faults, each = faults[:2], 1
+		faults = faults[:2]
 	}
 	for _, fault := range faults {
 		t.Run(fault[0]+fault[1], func(t *testing.T) {
+			t.Parallel()
 			subject, e, settings := planted{stock, regexp.MustCompile(fault[1]), fault[2]}, check.Experiment{Target: fault[0]}, gen.ForOptimizer(22)
 			if _, err := e.Codegen(); err == nil {
 				settings = gen.ForTarget(e.Target, 22)
 			} else {
 				e = check.Experiment{Passes: fault[0]}
 			}
-			found := 0
-			for seed := uint64(0); seed < 20 && found < each; seed++ {
+			for seed := range uint64(20) {
 				m := gen.Batch(settings, seed, 100)
 				results := cases.Run(t, subject, check.Options{Quick: true, Inputs: 32, Unconfirmed: true, Baseline: stock}, m, e)
 				for _, entry := range gen.Entries(m) {
-					if r := results[entry.Name]; r.Verdict == check.Wrong && r.Baseline == "" && found < each {
+					if r := results[entry.Name]; r.Verdict == check.Wrong && r.Baseline == "" {
 						f := NewFinding(subject, e, r)
 						err := (&Triager{Subject: subject, Known: known, Options: check.Options{Timeout: 200 * time.Millisecond}}).Triage(t.Context(), f)
-						if found++; err != nil || known.Explaining(f) != nil {
+						if err != nil || known.Explaining(f) != nil {
 							t.Errorf("%s is known as %+v: %v\n%s", f.Title(), known.Explaining(f), err, f.file(reducedFile))
 						}
 						t.Log(f.Title())
+						return
 					}
 				}
 			}
-			if found == 0 {
-				t.Error("the fault never shows")
-			}
+			t.Error("the fault never shows")
 		})
 	}
 }

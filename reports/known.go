@@ -84,7 +84,7 @@ func (t *Triager) tryKnown(ctx context.Context, f *Finding) {
 	f.Triage.Tried = nil
 	var alike []*Issue
 	for i := range t.Known {
-		if k := t.Known[i].reproducer; k != nil && (k.Target == "") == (f.Target == "") && k.looksLike(f) {
+		if k := t.Known[i].reproducer; k != nil && (k.Target == "") == (f.Target == "") && k.looksLike(f) && t.Known.mayReach(&t.Known[i], f) {
 			alike = append(alike, &t.Known[i])
 		}
 	}
@@ -101,6 +101,15 @@ func (t *Triager) tryKnown(ctx context.Context, f *Finding) {
 			return
 		}
 	}
+}
+
+// mayReach reports whether an issue could be behind a finding on its backend. A new fault of another backend
+// may break the same reproducer, so there the issue must be known to be shared, or the finding to be old.
+func (issues Issues) mayReach(issue *Issue, f *Finding) bool {
+	own := family(issue.reproducer.Experiment)
+	return own == family(f.Experiment) || len(f.Triage.WrongIn) > 1 || slices.ContainsFunc(issues, func(other Issue) bool {
+		return other.Name == issue.Name && other.reproducer != nil && family(other.reproducer.Experiment) != own
+	})
 }
 
 // failsUnder reports whether the reduced case shows its fault in some experiment.

@@ -117,7 +117,9 @@ func (e *Evidence) Explains(other *Evidence) bool {
 	case (e.Rewrite == nil) != (other.Rewrite == nil):
 		return false
 	case e.Rewrite != nil:
-		return within(e.Conditions, other.Conditions) && e.isLike(other.Rewrite) && 2*len(without(core, other.Operations)) <= len(core)
+		// What e could not do without, the other has too, or else something in its place.
+		lacking := len(without(core, other.Operations))
+		return within(e.Conditions, other.Conditions) && e.isLike(other.Rewrite) && 2*lacking <= len(core) && lacking <= len(without(other.Operations, e.Operations))
 	}
 	unusual := without(other.Conditions, e.Conditions)
 	return e.MayHold(other) && within(without(other.Operations, scaffolding), e.Operations) && len(without(unusual, kindsOfType)) == len(unusual)

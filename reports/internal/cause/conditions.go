@@ -92,7 +92,9 @@ func (s set) addInstr(in *ir.Instr) {
 		s.add(flag.String())
 	}
 	if in.Call != nil {
-		s.addAttrs(in.Call.RetAttrs)
+		if s.addAttrs(in.Call.RetAttrs); in.Call.RetAttrs.Has(ir.AttrNoUndef) {
+			s.add(string(ir.AttrNoUndef))
+		}
 	}
 	for _, attached := range in.Metadata {
 		if attached.Kind != ir.MetaDebug {

@@ -172,7 +172,7 @@ func (c *Checker) Pairs(ctx context.Context, m *ir.Module) (iter.Seq[Result], er
 	var tasks []task
 	paired := false
 	for _, source := range m.Functions {
-		name := partner(source)
+		name := Partner(source)
 		if name == "" || source.IsDeclaration() {
 			continue
 		}
@@ -188,8 +188,8 @@ func (c *Checker) Pairs(ctx context.Context, m *ir.Module) (iter.Seq[Result], er
 	return c.run(ctx, tasks), nil
 }
 
-// partner names the target of a function that is named as the source of a pair, and is otherwise "".
-func partner(source *ir.Function) string {
+// Partner names the target of a function that is named as the source of a pair, and is otherwise "".
+func Partner(source *ir.Function) string {
 	name := ""
 	if suffix, ok := strings.CutPrefix(source.Name, "src"); ok {
 		name = "tgt" + suffix

@@ -98,7 +98,7 @@ func (cmd *generalizeCmd) pairs(ctx context.Context, checker *check.Checker, pat
 		case cmd.Passes != "" || r.Method == check.Identical && cmd.Against != "":
 			continue
 		case cmd.Against == "":
-			target = targetOf(source)
+			target = m.Function(check.Partner(source))
 		}
 		if source != nil && target != nil {
 			pairs = append(pairs, [2]*ir.Function{source, target})
@@ -108,14 +108,6 @@ func (cmd *generalizeCmd) pairs(ctx context.Context, checker *check.Checker, pat
 		return nil, fmt.Errorf("%s: no function is rewritten", path)
 	}
 	return pairs, nil
-}
-
-func targetOf(source *ir.Function) *ir.Function {
-	m := source.Module()
-	if suffix, ok := strings.CutPrefix(source.Name, "src"); ok && m.Function("tgt"+suffix) != nil {
-		return m.Function("tgt" + suffix)
-	}
-	return m.Function(strings.TrimSuffix(source.Name, "_src") + "_tgt")
 }
 
 // ruleName is that of the function without its src, or else of the file, and is not yet taken.

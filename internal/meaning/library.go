@@ -126,9 +126,6 @@ func addForms(all map[string]Library, name string, l Library) {
 	}
 }
 
-// Libraries returns the functions by the names of their symbols. The map is read-only.
-func Libraries() map[string]Library { return libraryByName }
-
 // LibraryOf returns the library function that f's name and type make it, whatever its attributes say.
 func LibraryOf(f *ir.Function) (Library, bool) {
 	l, ok := libraryByName[f.Name]

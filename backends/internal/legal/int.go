@@ -100,9 +100,6 @@ func (x Int) Like(n int64) Int { return x.b.Number(x.Bits, n) }
 // Unsigned returns x as one word: zero-extended or truncated.
 func (x Int) Unsigned() mir.Value { return x.word(0, false) }
 
-// Signed returns x as one word: sign-extended or truncated.
-func (x Int) Signed() mir.Value { return x.word(0, true) }
-
 func (x Int) bitsOfWord(i int) int { return min(x.b.WordBits(), x.Bits-i*x.b.WordBits()) }
 
 // word returns one of x's words without junk.

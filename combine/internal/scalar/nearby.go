@@ -106,7 +106,7 @@ func (s *sweep) found(earlier, load *ir.Instr, offset int64) ir.Value {
 		return stored
 	}
 	bits, known := ir.BitsOf(stored)
-	if _, isFloat := t.Format(); !known || !stored.Type().IsInt() || bits.Width()%8 != 0 || !isFloat && (!t.IsInt() || t.Bits%8 != 0) {
+	if _, isFloat := t.Format(); !known || !stored.Type().IsInt() || bits.Width()%8 != 0 || t.IsVector() || !isFloat && (!t.IsInt() || t.Bits%8 != 0) {
 		return nil
 	}
 	low := 8 * int(offset)

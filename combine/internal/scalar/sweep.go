@@ -56,7 +56,8 @@ func (s *sweep) visit(in *ir.Instr) {
 	}
 	switch in.Op {
 	case ir.And, ir.Or:
-		for side := range 2 {
+		// Under disjoint, one operand counts even where the other is true.
+		for side := 0; side < 2 && in.Flags == 0; side++ {
 			s.useCondition(in.Arg(side), in.Op == ir.And, in, 1-side, addsNoPoison)
 		}
 		s.mergeWithTwin(in)

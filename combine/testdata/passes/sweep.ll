@@ -181,3 +181,16 @@ define i1 @keep_conjunct_that_would_be_poison(i8 %x, i8 %y) {
   %r = and i1 %t, %c
   ret i1 %r
 }
+
+; Where %x is true, the other operand still decides whether the result is poison.
+define i1 @disjoint_needs_both(i1 %x, i1 %y) {
+  %differ = xor i1 %x, %y
+  %r = or disjoint i1 %x, %differ
+  ret i1 %r
+}
+
+define <2 x float> @vector_over_stored_integer(ptr %p) {
+  store i64 0, ptr %p
+  %v = load <2 x float>, ptr %p
+  ret <2 x float> %v
+}

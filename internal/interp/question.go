@@ -50,6 +50,8 @@ type question struct {
 	murky  bool
 	// partial is set if something about the call was not certain, and asked once the source has made it.
 	partial, Asked bool
+	// PerhapsAsked is set once the source has made a call that is this one for all that is certain of it.
+	PerhapsAsked bool
 }
 
 // observe returns what a fact is about, if that is certain in this run.
@@ -148,7 +150,7 @@ func (m *Machine) ask(site *callSite, c *contract, call *Contact, list []reached
 		case possibly && !m.Follows:
 			// The target may make the two calls the same.
 			murky = murky || q.murky || like >= 0 && j.Questions[like].origin != q.origin
-			like = i
+			like, q.PerhapsAsked = i, true
 		}
 	}
 	if len(j.Questions) == mostQuestions {

@@ -245,6 +245,10 @@ func (x *matcher) speculation() {
 		if f := x.source.Program.Entry.Source.Module().Function(t.Callee); f == nil || f.Attrs.Has(ir.AttrSpeculatable) {
 			continue
 		}
+		if x.source.Journal.Questions[t.Question].PerhapsAsked {
+			x.weaken("the source's choices decide whether it calls @" + t.Callee + " as the target does")
+			continue
+		}
 		var deps mem.Choices
 		for _, a := range t.Args {
 			deps |= a.Depends()

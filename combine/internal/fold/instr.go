@@ -14,10 +14,13 @@ const maxLanes = 1024
 // constant operands, or nil.
 func Instr(in *ir.Instr) *ir.Const {
 	args := Operands(in)
+	if in.Type().Scalable {
+		return splatResult(in, args)
+	}
 	if len(args) == 0 || slices.ContainsFunc(args, func(v ir.Value) bool { return !isPlain(v) }) {
 		return nil
 	}
-	if t := in.Type(); t.Scalable || t.Lanes(1) > maxLanes || t.IsAggregate() {
+	if t := in.Type(); t.Lanes(1) > maxLanes || t.IsAggregate() {
 		return nil
 	}
 	f := in.Parent().Parent()
@@ -33,6 +36,31 @@ func Instr(in *ir.Instr) *ir.Const {
 		return lanewise(f, OpOf(in), in.Type(), args)
 	}
 	return nil
+}
+
+// splatResult folds an operation that works lane by lane on scalable vectors whose lanes are all one number.
+func splatResult(in *ir.Instr, args []ir.Value) *ir.Const {
+	isLanewise := in.Op.IsBinary() || in.Op.IsCast() || in.Op == ir.FNeg || in.Op == ir.ICmp || in.Op == ir.FCmp || in.Op == ir.Select ||
+		in.Op == ir.Freeze || in.Op == ir.Call && in.Intrinsic().IsPure()
+	var lanes []ir.Value
+	for _, arg := range args {
+		bits, same := ir.BitsOf(arg)
+		if t := arg.Type(); !same || t.Scalar().IsPointer() || t.IsVector() && t.Len != in.Type().Len || !t.IsVector() && in.Op.IsCast() {
+			return nil
+		}
+		lanes = append(lanes, ir.ConstBits(arg.Type().Scalar(), bits))
+	}
+	if !isLanewise || len(args) == 0 || !args[0].Type().Scalable || in.Type().Scalar().IsPointer() {
+		return nil
+	}
+	switch lane := lanewise(in.Parent().Parent(), OpOf(in), in.Type().Scalar(), lanes); {
+	case lane == nil:
+		return nil
+	case lane.Kind == ir.PoisonConst:
+		return ir.Poison(in.Type())
+	default:
+		return ir.Splat(in.Type(), lane)
+	}
 }
 
 // Cast returns the result of a cast of c in the function f, or nil.

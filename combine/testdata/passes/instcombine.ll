@@ -195,3 +195,10 @@ never:
 
 declare void @llvm.assume(i1)
 declare void @use(i32)
+
+; The rule for this counts on its constants being folded.
+define <vscale x 4 x i1> @scalable_constants_fold(<vscale x 4 x i8> %x) {
+  %f = uitofp <vscale x 4 x i8> %x to <vscale x 4 x float>
+  %r = fcmp oge <vscale x 4 x float> %f, splat (float 6.553500e+04)
+  ret <vscale x 4 x i1> %r
+}

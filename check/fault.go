@@ -71,7 +71,7 @@ func (w *worker) findFault(ctx context.Context, s *Source, run *interp.Execution
 	if run.Ending != runs.Undefined && run.Doubt == "" {
 		return nil, nil
 	}
-	located, err := translate(ctx, s.tools, s.File, true)
+	located, err := translate(ctx, s.Tools, s.File, true)
 	if err != nil {
 		return nil, err
 	}

@@ -18,12 +18,23 @@ import (
 
 // LLVM returns the subject that runs a build's opt and llc, or its library.
 func LLVM(tools *llvm.Toolchain) Subject {
-	return &llvmSubject{tools: tools, layouts: map[string]*ir.Layout{}}
+	return &llvmSubject{tools, tools.Run, &layoutCache{layouts: map[string]*ir.Layout{}}}
+}
+
+// Traced returns a subject like s, which is one of LLVM, whose optimizer and backends run under a trace.
+func Traced(s Subject, trace *llvm.Trace) Subject {
+	traced := *s.(*llvmSubject)
+	traced.run = trace.Run
+	return &traced
 }
 
 type llvmSubject struct {
 	tools *llvm.Toolchain
+	run   func(context.Context, llvm.Invocation, []byte, time.Duration) ([]byte, error)
+	*layoutCache
+}
 
+type layoutCache struct {
 	mu      sync.Mutex
 	layouts map[string]*ir.Layout // by llc's arguments
 }
@@ -47,7 +58,7 @@ func (s *llvmSubject) CompileCommand(g Codegen) []string {
 }
 
 func (s *llvmSubject) Optimize(ctx context.Context, m *ir.Module, p Pipeline, limit time.Duration) (*ir.Module, error) {
-	text, err := s.tools.Run(ctx, s.opt(p), asm.Print(m), limit)
+	text, err := s.run(ctx, s.opt(p), asm.Print(m), limit)
 	if err != nil {
 		return nil, s.failure(err)
 	}
@@ -77,13 +88,13 @@ func (s *llvmSubject) readPartly(ctx context.Context, text []byte, limit time.Du
 
 func (s *llvmSubject) Compile(ctx context.Context, m *ir.Module, g Codegen, limit time.Duration) ([]byte, error) {
 	if assemble := g.Target.Assembler(g.Args); assemble != nil {
-		text, err := s.tools.Run(ctx, llvm.Invocation{Tool: "llc", Args: append(s.llcArgs(g), "-o", "-")}, asm.Print(m), limit)
+		text, err := s.run(ctx, llvm.Invocation{Tool: "llc", Args: append(s.llcArgs(g), "-o", "-")}, asm.Print(m), limit)
 		if err != nil {
 			return nil, s.failure(err)
 		}
 		return assemble(ctx, text)
 	}
-	object, err := s.tools.Run(ctx, s.tools.LLC(s.llcArgs(g)...), asm.Print(m), limit)
+	object, err := s.run(ctx, s.tools.LLC(s.llcArgs(g)...), asm.Print(m), limit)
 	return object, s.failure(err)
 }
 

@@ -210,10 +210,10 @@ func (w *worker) checkNatively(ctx context.Context, s *Source) (fault *Fault, er
 	}
 	checked := s.Linking
 	checked.Checked = true
-	err = withHost(s.tools, s.Module, checked, func(h host) error {
+	err = withHost(s.Tools, s.Module, checked, func(h host) error {
 		var ends []backends.ProgramEnd
 		for _, zeros := range []bool{true, false} {
-			object, err := s.tools.Checked(ctx, s.File, zeros)
+			object, err := s.Tools.Checked(ctx, s.File, zeros)
 			if err != nil {
 				return err
 			}

@@ -62,7 +62,7 @@ func TestTheInterpreterDoesWhatANativeBuildDoes(t *testing.T) {
 		if run.Ending != runs.Returned || run.Doubt != "" {
 			t.Fatalf("%v; doubt: %s; after %q", programEnd(run), run.Doubt, run.Streams[0].Text)
 		}
-		err := withHost(s.tools, s.Module, s.Linking, func(h host) error {
+		err := withHost(s.Tools, s.Module, s.Linking, func(h host) error {
 			end, err := (&build{module: s.Module, args: []string{"-O0", independentCode}}).run(t.Context(), c, h, time.Minute)
 			if _, detail := parting(0, []byte(end.Stdout), run.Streams[0].Text); end.Stdout != string(run.Streams[0].Text) {
 				t.Errorf("the native build is the source here: %s", detail)

@@ -39,7 +39,7 @@ func runTool(b *testing.B, dir, tool string, limit time.Duration, args ...string
 
 // nativeEnd runs a module for at most a second, with no optimization in the backend.
 func nativeEnd(b *testing.B, c *Checker, s *Source, m *ir.Module) (end backends.ProgramEnd) {
-	if err := withHost(s.tools, m, s.Linking, func(h host) (err error) {
+	if err := withHost(s.Tools, m, s.Linking, func(h host) (err error) {
 		end, err = (&build{module: m, args: []string{"-O0", independentCode}}).run(b.Context(), c, h, time.Second)
 		return err
 	}); err != nil {

@@ -25,7 +25,8 @@ type Source struct {
 	File   llvm.Source
 	Module *ir.Module
 
-	tools *llvm.Toolchain // whose front end it was
+	// Tools are those of the front end's release.
+	Tools *llvm.Toolchain
 }
 
 // Translate runs the subject's front end on a file. If it has none, that of another release stands in.
@@ -100,7 +101,7 @@ func (c *Checker) Program(ctx context.Context, s *Source, e Experiment) (r Resul
 		return r, err
 	}
 	// A fault that has nothing to do with the freedoms of floats also shows without them.
-	exact, err := translate(ctx, s.tools, s.File.With(args...), false)
+	exact, err := translate(ctx, s.Tools, s.File.With(args...), false)
 	if err != nil {
 		return r, err
 	}

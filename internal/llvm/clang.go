@@ -38,6 +38,13 @@ func (t *Toolchain) Clang(ctx context.Context) (*FrontEnd, error) {
 	return nil, &proc.MissingError{Tool: fmt.Sprintf("clang of LLVM %d", t.major), Package: numbered}
 }
 
+// FromC returns the IR that a Clang makes of a text in C for its optimizer, before any pass.
+func (f *FrontEnd) FromC(ctx context.Context, text []byte, args ...string) ([]byte, error) {
+	return feedFrontEnd(ctx, f.Path, "", text, slices.Concat([]string{"-xc", "-O2"}, args, []string{
+		"-Qunused-arguments", "-fno-crash-diagnostics", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-", "-",
+	})...)
+}
+
 // The passes that these add change what a program does, as they should.
 var instrumenting = regexp.MustCompile(`^(-fsanitize=.*(address|memory|thread|dataflow|type)|-fsanitize-coverage|-fprofile-(instr-)?generate|-fprofile-arcs|--?coverage)`)
 

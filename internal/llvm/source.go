@@ -110,8 +110,12 @@ const (
 )
 
 func runFrontEnd(ctx context.Context, path, dir string, args ...string) ([]byte, error) {
+	return feedFrontEnd(ctx, path, dir, nil, args...)
+}
+
+func feedFrontEnd(ctx context.Context, path, dir string, input []byte, args ...string) ([]byte, error) {
 	r, err := proc.Run(ctx, proc.Command{
-		Path: path, Args: args, Dir: dir, Time: frontEndTime, Memory: frontEndMemory, Output: asm.MaxSize,
+		Path: path, Args: args, Dir: dir, Stdin: input, Time: frontEndTime, Memory: frontEndMemory, Output: asm.MaxSize,
 		// rustup would download any toolchain that a file in the folder names.
 		Env: []string{"RUSTUP_AUTO_INSTALL=0"},
 	})

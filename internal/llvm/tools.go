@@ -59,10 +59,21 @@ func (t *Toolchain) Command(inv Invocation) []string {
 // Run gives the module to the tool and returns what it wrote. If the tool
 // fails, or is still running after limit, the error is a *Failure.
 func (t *Toolchain) Run(ctx context.Context, inv Invocation, module []byte, limit time.Duration) ([]byte, error) {
-	r, err := t.start(ctx, inv, module, limit)
+	return t.runBy(ctx, inv, module, limit, func(limit time.Duration) (*proc.Result, error) { return t.start(ctx, inv, module, limit) })
+}
+
+// runBy is Run, where start runs the tool once.
+func (t *Toolchain) runBy(ctx context.Context, inv Invocation, module []byte, limit time.Duration, start func(time.Duration) (*proc.Result, error)) ([]byte, error) {
+	const stalledStretch = 5
+	r, err := start(limit)
+	switch {
+	case err != nil:
+	// A tool that loops has spent its time computing. One that has not was held up, as by a disk or by being suspended.
+	case r.TimedOut && r.CPU < limit/2:
+		r, err = start(stalledStretch * limit)
 	// No tool sends itself these: they come from a person, or from a kernel that is short of memory.
-	if err == nil && !r.TimedOut && !r.Flooded && (r.Signal == syscall.SIGKILL || r.Signal == syscall.SIGTERM) {
-		r, err = t.start(ctx, inv, module, limit)
+	case !r.TimedOut && !r.Flooded && (r.Signal == syscall.SIGKILL || r.Signal == syscall.SIGTERM):
+		r, err = start(limit)
 	}
 	if err != nil {
 		return nil, err
@@ -76,13 +87,17 @@ func (t *Toolchain) Run(ctx context.Context, inv Invocation, module []byte, limi
 	return nil, t.diagnose(ctx, inv, module, limit, r)
 }
 
-func (t *Toolchain) start(ctx context.Context, inv Invocation, input []byte, limit time.Duration) (*proc.Result, error) {
-	c := proc.Command{
+func toolCommand(inv Invocation, input []byte, limit time.Duration) proc.Command {
+	return proc.Command{
 		Path: inv.Tool, Args: inv.Args, Stdin: input, Time: limit, Memory: toolMemory(limit), LastWords: true,
 		Output: 64<<20 + 64*len(input),
 		// A stack trace takes a second to symbolize, and the loader's own symbols are enough.
 		Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1"},
 	}
+}
+
+func (t *Toolchain) start(ctx context.Context, inv Invocation, input []byte, limit time.Duration) (*proc.Result, error) {
+	c := toolCommand(inv, input, limit)
 	if t.library != nil {
 		return t.library.Run(ctx, c)
 	}

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,16 +29,14 @@ func command(ctx context.Context, c Command) *exec.Cmd {
 	return cmd
 }
 
-// start limits the data segment rather than the address space, of which an
+// limit limits the data segment rather than the address space, of which an
 // emulator reserves gigabytes that it never touches.
-func start(cmd *exec.Cmd, memory uint64) error {
-	if memory == 0 {
-		memory = DefaultMemory
+func limit(cmd *exec.Cmd, c Command) error {
+	limits := map[int]uint64{unix.RLIMIT_DATA: cmp.Or(c.Memory, DefaultMemory), unix.RLIMIT_CORE: 0}
+	if c.Log != nil {
+		limits[unix.RLIMIT_FSIZE] = MostLog
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	for resource, limit := range map[int]uint64{unix.RLIMIT_DATA: memory, unix.RLIMIT_CORE: 0} {
+	for resource, limit := range limits {
 		err := unix.Prlimit(cmd.Process.Pid, resource, &unix.Rlimit{Cur: limit, Max: limit}, nil)
 		// ESRCH: it has ended already. EPERM: it inherited a tighter limit.
 		if err != nil && !errors.Is(err, unix.ESRCH) && !errors.Is(err, unix.EPERM) {
@@ -63,11 +62,15 @@ func watch(ctx context.Context, p *os.Process, c Command, stop func()) *atomic.B
 	return &late
 }
 
-// waited returns how long a process has waited for a core. A kernel without these statistics gives 0.
-func waited(pid int) (waiting time.Duration) {
-	var running time.Duration
+// scheduled returns how long a process has had a core, and how long it has waited for one. A kernel without these statistics gives 0.
+func scheduled(pid int) (running, waiting time.Duration) {
 	stats, _ := os.ReadFile(fmt.Sprintf("/proc/%d/schedstat", pid))
 	_, _ = fmt.Sscan(string(stats), &running, &waiting)
+	return running, waiting
+}
+
+func waited(pid int) time.Duration {
+	_, waiting := scheduled(pid)
 	return waiting
 }
 

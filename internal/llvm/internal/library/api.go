@@ -115,8 +115,8 @@ func (a *api) bindings() []binding {
 	}
 }
 
-// backends are the names under which a build may have code generators.
-var backends = []string{
+// Backends are the names under which a build may have code generators.
+var Backends = []string{
 	"AArch64", "AMDGPU", "ARM", "AVR", "BPF", "Hexagon", "Lanai", "LoongArch", "M68k", "Mips", "MSP430", "NVPTX", "PowerPC", "RISCV", "Sparc",
 	"SPIRV", "SystemZ", "VE", "WebAssembly", "X86", "XCore", "Xtensa",
 }
@@ -133,7 +133,7 @@ func load(path string) (a *api, err error) {
 			return nil, fmt.Errorf("%s is no library of LLVM 13 or later: it lacks %s", path, b.symbol)
 		}
 	}
-	for _, backend := range backends {
+	for _, backend := range Backends {
 		for _, part := range []string{"TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser"} {
 			a.call("LLVMInitialize" + backend + part)
 		}

@@ -14,9 +14,6 @@ import (
 // childFlag comes before the library and its shared arguments, in the arguments of a child.
 const childFlag = "--irrefute-serve-library"
 
-// A child's log is its first extra file. What is written past mostLog is lost.
-const logFile, mostLog = 3, 8 << 20
-
 type request struct {
 	Tool  string
 	Args  []string
@@ -39,8 +36,7 @@ func init() {
 // serve returns only if it fails.
 func serve(path string, shared []string) error {
 	replies, err := unix.Dup(unix.Stdout)
-	limit := &unix.Rlimit{Cur: mostLog, Max: mostLog}
-	if err := errors.Join(err, unix.Dup3(logFile, unix.Stdout, 0), unix.Dup3(logFile, unix.Stderr, 0), unix.Setrlimit(unix.RLIMIT_FSIZE, limit)); err != nil {
+	if err := errors.Join(err, unix.Dup3(unix.Stderr, unix.Stdout, 0)); err != nil {
 		return err
 	}
 	a, err := load(path)

@@ -63,9 +63,12 @@ func (o options) machine(input []byte) []string {
 	return append(slices.Compact(named), o["mtriple"], o["mcpu"], o["mattr"])
 }
 
+// Narrate is the argument that has each optional pass named in the log as it starts, and skips none.
+const Narrate = "-opt-bisect-limit=-1"
+
 // isReusable reports whether a process with these arguments does the same for each request. One that counts passes does not.
 func isReusable(args []string) bool {
 	return !slices.ContainsFunc(args, func(arg string) bool {
-		return strings.Contains(arg, "bisect") || strings.Contains(arg, "debug-counter") || strings.Contains(arg, "-stop-") || strings.Contains(arg, "-start-")
+		return arg != Narrate && strings.Contains(arg, "bisect") || strings.Contains(arg, "debug-counter") || strings.Contains(arg, "-stop-") || strings.Contains(arg, "-start-")
 	})
 }

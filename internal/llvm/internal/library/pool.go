@@ -4,14 +4,10 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"io"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/irrefute/irrefute/internal/proc"
 )
@@ -39,7 +35,7 @@ type child struct {
 	*proc.Session
 	// key is what a request must have in common with those that the child has served.
 	key      []string
-	log      *os.File
+	log      *proc.Log
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	served   int
@@ -56,7 +52,7 @@ func (p *Pool) Run(ctx context.Context, c proc.Command) (*proc.Result, error) {
 			return r, err
 		}
 	}
-	fresh, err := p.start(ctx, shared, c.Env)
+	fresh, err := p.start(ctx, shared, c)
 	if err != nil {
 		return nil, err
 	}
@@ -65,15 +61,15 @@ func (p *Pool) Run(ctx context.Context, c proc.Command) (*proc.Result, error) {
 	return r, err
 }
 
-func (p *Pool) start(ctx context.Context, shared, environment []string) (*child, error) {
-	descriptor, err := unix.MemfdCreate("log", unix.MFD_CLOEXEC)
+func (p *Pool) start(ctx context.Context, shared []string, c proc.Command) (*child, error) {
+	log, err := proc.NewLog()
 	if err != nil {
 		return nil, err
 	}
-	ch := &child{log: os.NewFile(uintptr(descriptor), "log")}
+	ch := &child{log: log}
 	ch.Session, err = proc.Start(context.WithoutCancel(ctx), proc.Command{
-		Path: "/proc/self/exe", Args: append([]string{childFlag, p.Path}, shared...), Files: []*os.File{ch.log}, Memory: proc.MostMemory,
-		Env: append([]string{"GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1"}, environment...),
+		Path: "/proc/self/exe", Args: append([]string{childFlag, p.Path}, shared...), Log: log, Memory: proc.MostMemory,
+		Env: append([]string{"GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1"}, c.Env...), Files: c.Files, Breakpoint: c.Breakpoint,
 	})
 	if err != nil {
 		return nil, errors.Join(err, ch.log.Close())
@@ -98,9 +94,8 @@ func (p *Pool) ask(ctx context.Context, ch *child, c proc.Command) (r *proc.Resu
 			r.Exit = 1
 		}
 	}
-	log, unread := io.ReadAll(io.NewSectionReader(ch.log, 0, mostLog))
-	_, unwound := ch.log.Seek(0, io.SeekStart) // The child writes at the same offset.
-	r.Stderr, err = append(log, r.Stderr...), errors.Join(err, unread, unwound, ch.log.Truncate(0))
+	log, unread := ch.log.Take()
+	r.Stderr, err = log, errors.Join(err, unread)
 	if ch.served += len(c.Stdin); ended == nil && err == nil && ch.served < mostServed && isReusable(c.Args) {
 		p.keep(ch)
 	} else {
@@ -115,6 +110,17 @@ func (p *Pool) ask(ctx context.Context, ch *child, c proc.Command) (r *proc.Resu
 func (ch *child) close() {
 	ch.Close()
 	_ = ch.log.Close() // It is only memory.
+}
+
+// Close ends the children that wait.
+func (p *Pool) Close() {
+	for {
+		ch := p.take(func(*child) bool { return true })
+		if ch == nil {
+			return
+		}
+		ch.close()
+	}
 }
 
 // take returns the waiting child that suits and has waited least, or nil.

@@ -1,0 +1,203 @@
+package llvm
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/irrefute/irrefute/internal/cover"
+	"github.com/irrefute/irrefute/internal/llvm/internal/library"
+	"github.com/irrefute/irrefute/internal/proc"
+)
+
+// copyPath is where a child has the watched copy.
+const copyPath = "/proc/self/fd/3"
+
+// Coverage watches the code that one of a build's tools runs. It may be used by many goroutines.
+type Coverage struct {
+	*cover.Image
+	tools *Toolchain
+	// original is the shared library that the image copies; or the tool, if that is static.
+	original string
+	static   bool
+	library  *library.Pool
+}
+
+// Cover starts to watch the named tools, and returns the coverage of each. Those that load the same library share one, which must be closed.
+func (t *Toolchain) Cover(ctx context.Context, tools ...string) (_ map[string]*Coverage, err error) {
+	byTool, byFile := map[string]*Coverage{}, map[string]*Coverage{}
+	defer func() {
+		for _, c := range byFile {
+			if err != nil {
+				c.Close()
+			}
+		}
+	}()
+	for _, tool := range tools {
+		file, static, err := t.codeOf(ctx, tool)
+		if err != nil {
+			return nil, err
+		}
+		if byFile[file] == nil {
+			image, err := cover.Open(file, landmarks())
+			if err != nil {
+				return nil, err
+			}
+			byFile[file] = &Coverage{image, t, file, static, &library.Pool{Path: copyPath}}
+		}
+		byTool[tool] = byFile[file]
+		if err := byTool[tool].try(ctx, tool); err != nil {
+			return nil, err
+		}
+	}
+	return byTool, nil
+}
+
+var loadedLibrary = regexp.MustCompile(`(?m)^\s*libLLVM(?:-\d[^ ]*)?\.so\S* => (/.*) \(0x`)
+
+// codeOf returns the file that has a tool's passes.
+func (t *Toolchain) codeOf(ctx context.Context, tool string) (file string, static bool, err error) {
+	if t.library != nil {
+		return t.library.Path, false, nil
+	}
+	if file, err = t.Tool(tool); err != nil {
+		return "", false, err
+	}
+	// As for ldd, the loader lists the libraries and runs nothing.
+	r, err := proc.Run(ctx, proc.Command{Path: file, Args: []string{"--version"}, Env: []string{"LD_TRACE_LOADED_OBJECTS=1"}})
+	if err != nil {
+		return "", false, err
+	}
+	match := loadedLibrary.FindSubmatch(r.Stdout)
+	if static = match == nil; !static {
+		file = string(match[1])
+	}
+	file, err = filepath.EvalSymlinks(file)
+	return file, static, err
+}
+
+// try runs a tool on nothing. That shows whether it can be traced here, and spends the blocks that every run reaches.
+func (c *Coverage) try(ctx context.Context, tool string) error {
+	trace := &Trace{Coverage: c}
+	r, err := trace.start(ctx, Invocation{tool, []string{"--version"}}, nil, proc.DefaultTime)
+	switch {
+	case err != nil:
+		return err
+	case !r.OK():
+		return fmt.Errorf("a copy of %s %s: %s", c.original, r.Status(), headline(r.Stderr))
+	case c.Blocks() == 0:
+		return fmt.Errorf("no code was found in %s", c.original)
+	}
+	return nil
+}
+
+// Close frees the copy.
+func (c *Coverage) Close() {
+	c.library.Close()
+	_ = c.Image.Close() // It is only memory.
+}
+
+// Trace collects the armed blocks that some runs of the tools reach. It belongs to one goroutine.
+type Trace struct {
+	*Coverage
+	// Units, unless nil, has the tools say what they work on, which slows them.
+	// It has the name of each function that is defined, and the unit that this is a part of.
+	Units map[string]string
+	// Hits has those of the runs that succeeded by unit, and under "" if that is not known. Lost has those of the other runs.
+	Hits map[string][]cover.Hit
+	Lost []cover.Hit
+}
+
+// Run is the toolchain's, on the watched copy.
+func (t *Trace) Run(ctx context.Context, inv Invocation, module []byte, limit time.Duration) ([]byte, error) {
+	return t.tools.runBy(ctx, inv, module, limit, func(limit time.Duration) (*proc.Result, error) { return t.start(ctx, inv, module, limit) })
+}
+
+func (t *Trace) start(ctx context.Context, inv Invocation, input []byte, limit time.Duration) (r *proc.Result, err error) {
+	// The user's own limit on the passes must stand.
+	if t.Units != nil && !slices.ContainsFunc(inv.Args, func(arg string) bool { return strings.Contains(arg, "opt-bisect") }) {
+		inv.Args = append(slices.Clone(inv.Args), library.Narrate)
+	}
+	watch, c := t.Watch(t.Units != nil), toolCommand(inv, input, limit)
+	c.Files, c.Breakpoint = []*os.File{t.File}, watch.Breakpoint
+	// The copy has no place of its own from which to find the libraries that it needs.
+	c.Env = append(c.Env, "LD_LIBRARY_PATH="+strings.Trim(os.Getenv("LD_LIBRARY_PATH")+":"+filepath.Join(filepath.Dir(t.original), t.libraries()), ":"))
+	if t.tools.library != nil {
+		r, err = t.library.Run(ctx, c)
+	} else {
+		r, err = t.startTool(ctx, c)
+	}
+	if err != nil || !r.OK() {
+		t.Lost = append(t.Lost, watch.End()...)
+	} else {
+		t.divide(watch.End(), r.Stderr)
+	}
+	return r, err
+}
+
+// libraries returns the way from the original's folder to the libraries that came with it.
+func (c *Coverage) libraries() string {
+	if c.static {
+		return "../lib"
+	}
+	return "."
+}
+
+func (c *Coverage) startTool(ctx context.Context, command proc.Command) (r *proc.Result, err error) {
+	if c.static {
+		command.Path = copyPath
+	} else if command.Path, err = c.tools.Tool(command.Path); err != nil {
+		return nil, err
+	} else {
+		// The loader then takes the copy for the library of its name.
+		command.Env = append(command.Env, "LD_PRELOAD="+strings.TrimSpace(os.Getenv("LD_PRELOAD")+" "+copyPath))
+	}
+	if command.Log, err = proc.NewLog(); err != nil {
+		return nil, err
+	}
+	if r, err = proc.Run(ctx, command); err == nil {
+		r.Stderr, err = command.Log.Take()
+	}
+	return r, errors.Join(err, command.Log.Close())
+}
+
+// divide gives each hit to the unit that the log was about at the time.
+func (t *Trace) divide(hits []cover.Hit, log []byte) {
+	if t.Hits == nil {
+		t.Hits = map[string][]cover.Hit{}
+	}
+	logged, unit := 0, ""
+	for _, hit := range hits {
+		if hit.Logged != logged {
+			logged, unit = hit.Logged, t.lastUnit(log[:min(hit.Logged, len(log))])
+		}
+		t.Hits[unit] = append(t.Hits[unit], hit)
+	}
+}
+
+// lastUnit reads back past the passes that name only a loop, or a function that LLVM has made itself.
+func (t *Trace) lastUnit(log []byte) string {
+	for {
+		i := bytes.LastIndex(log, []byte("BISECT: "))
+		if i < 0 {
+			return ""
+		}
+		line, _, _ := bytes.Cut(log[i:], []byte("\n"))
+		_, subject, _ := strings.Cut(string(line), " on ")
+		if log = log[:i]; strings.HasPrefix(subject, "[module]") || strings.HasPrefix(subject, "module (") {
+			return ""
+		}
+		for word := range strings.FieldsFuncSeq(subject, func(r rune) bool { return strings.ContainsRune(` (),"@`, r) }) {
+			if unit, ok := t.Units[word]; ok {
+				return unit
+			}
+		}
+	}
+}

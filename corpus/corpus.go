@@ -23,6 +23,9 @@ var regressions embed.FS
 //go:embed seeds/*.ll
 var seeds embed.FS
 
+//go:embed start
+var start embed.FS
+
 //go:embed known-issues.txt
 var knownIssues []byte
 
@@ -32,6 +35,13 @@ func KnownIssues() []byte { return knownIssues }
 // Seeds returns the .ll files whose functions every campaign mutates. They
 // are everyday code, and none is a regression case.
 func Seeds() fs.FS { return seeds }
+
+// Start returns the programs with which a campaign that sees LLVM's coverage begins. Our own generators
+// made them. Each file is a batch in gzip, named for its pipeline or target and numbered by its worth.
+func Start() fs.FS {
+	files, _ := fs.Sub(start, "start") // The name is valid.
+	return files
+}
 
 // Case is a regression case. The function under test is @f.
 type Case struct {

@@ -34,10 +34,13 @@ type Campaign struct {
 	Passes, Targets []string
 	// OptArgs and LLCArgs are passed on. Without LLCArgs, each batch gets random ones.
 	OptArgs, LLCArgs []string
-	// Corpus names folders of .ll files to mutate, beside the seeds that ship.
+	// Corpus names .ll files, folders of them, source files and compilation databases to mutate, beside the seeds that ship.
 	Corpus []string
 	// Generators, unless empty, are the only ones to use.
 	Generators []Generator
+
+	// Blind leaves LLVM's coverage unwatched.
+	Blind bool
 
 	Time time.Duration
 	// Batches, unless zero, ends the campaign after that many.
@@ -88,6 +91,8 @@ type Summary struct {
 	Suspect int `json:"suspect"`
 	// Generators has the totals of each source of programs.
 	Generators map[string]*reports.Totals `json:"generators"`
+	// Reach says how much of each part of LLVM was reached, if that was watched.
+	Reach map[string]reports.Reach `json:"reach,omitempty"`
 	// TriageSeconds and SolverSeconds are summed over the jobs.
 	TriageSeconds float64 `json:"triage_seconds"`
 	SolverSeconds float64 `json:"solver_seconds"`
@@ -108,9 +113,12 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	if err := r.loadSeeds(ctx); err != nil {
 		return nil, err
 	}
+	r.frontEnd = r.findFrontEnd(ctx)
 	if err := r.prepareSources(); err != nil {
 		return nil, err
 	}
+	r.startTracing(ctx)
+	defer r.stopTracing()
 	if r.store, err = reports.Create(c.Out); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/meaning"
+	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/reports"
 )
 
@@ -23,10 +24,17 @@ func (j *job) collect(ctx context.Context, b *batch, results []check.Result, qui
 		if !j.consider(s, b.Only(r.Stage), &unlike) {
 			continue
 		}
+		// Time may be up, and a finding is worth one more run.
+		sure := true
 		if r.Verdict == check.Wrong {
-			// Time may be up, and a finding is worth one more run.
-			r = confirm(context.WithoutCancel(ctx), b.Only(r.Stage), r, quick, j.prover)
-			b.surprised = b.surprised || s.like == nil
+			r, sure = confirm(context.WithoutCancel(ctx), b.Only(r.Stage), r, quick, j.prover)
+			b.surprised = b.surprised || sure && s.like == nil
+		} else if r.Slow {
+			// The prover's limit is several times that of a batch.
+			_, sure = recurs(ctx, b.Only(r.Stage), r.Source, r, j.prover)
+		}
+		if !sure {
+			continue
 		}
 		s.Finding = reports.NewFinding(j.Subject, b.Experiment, r)
 		s.Seed, s.Generator = j.record.Seed, string(b.generator)
@@ -62,22 +70,44 @@ func (r *run) consider(s *suspect, e check.Experiment, unlike *int) bool {
 	return admitted
 }
 
-// confirm looks for a miscompile again, with its function alone. If no checker sees it so, it needs its batch.
-func confirm(ctx context.Context, e check.Experiment, r check.Result, checkers ...*check.Checker) check.Result {
-	alone := r.Source.Extract(meaning.Roots(r.Source.Function(r.Function))...)
+// confirm looks for a miscompile again, with its function alone. If no checker sees it so, it needs its batch, or else it was none of the subject's.
+func confirm(ctx context.Context, e check.Experiment, r check.Result, checkers ...*check.Checker) (_ check.Result, sure bool) {
+	if again, ok := recurs(ctx, e, r.Source.Extract(meaning.Roots(r.Source.Function(r.Function))...), r, checkers...); ok {
+		return again, true
+	}
+	r.Batched = true
+	_, sure = recurs(ctx, e, r.Source, r, checkers[0])
+	return r, sure
+}
+
+// recurs returns the first result that a checker gives r's function in m, and that has r's verdict.
+func recurs(ctx context.Context, e check.Experiment, m *ir.Module, r check.Result, checkers ...*check.Checker) (check.Result, bool) {
 	for _, c := range checkers {
-		results, err := c.Run(ctx, alone, e)
+		results, err := c.Run(ctx, m, e)
 		if err != nil {
 			break
 		}
 		for again := range results {
-			if again.Function == r.Function && again.Verdict == check.Wrong {
-				return again
+			if again.Function == r.Function && again.Verdict == r.Verdict {
+				return again, true
 			}
 		}
 	}
-	r.Batched = true
-	return r
+	return r, false
+}
+
+// takeOver has the findings wait for triage that a campaign left unreduced when it was stopped.
+func (r *run) takeOver(findings []*reports.Finding, stopped *reports.Campaign) {
+	for _, f := range findings {
+		if f.Subject != stopped.Subject || f.Seed != stopped.Seed || f.IsReduced() || len(r.waiting) >= mostWaiting {
+			continue
+		}
+		if sketch, slow := f.Sketch(); sketch != nil && !slow {
+			s := &suspect{Finding: f, Sketch: sketch, written: true}
+			r.enter(f, 0)
+			r.enqueue(s)
+		}
+	}
 }
 
 // keep makes a suspect wait for triage, and writes it down at once unless it

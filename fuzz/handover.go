@@ -19,7 +19,7 @@ import (
 )
 
 // handoverDir, below Out, has what one campaign hands on to the next: each arm's
-// pool, as a corpus like any other, and how far the enumeration has got.
+// pool and pioneers, as a corpus like any other, and how far the enumeration has got.
 const handoverDir = "corpus"
 
 // enumerationFormat is the version of the enumeration's file.
@@ -33,12 +33,15 @@ type enumeration struct {
 
 var notInFileName = regexp.MustCompile(`[^a-zA-Z0-9]+`)
 
-// handoverFile returns a path below Out. Each shard has its own files.
-func (r *run) handoverFile(name, extension string) string {
+func fileNameOf(name string) string {
 	const longest = 100
 	name = notInFileName.ReplaceAllString(name, "-")
-	name = name[:min(len(name), longest)]
-	if r.Shard.Count > 1 {
+	return name[:min(len(name), longest)]
+}
+
+// handoverFile returns a path below Out. Each shard has its own files.
+func (r *run) handoverFile(name, extension string) string {
+	if name = fileNameOf(name); r.Shard.Count > 1 {
 		name += fmt.Sprintf(".%d-of-%d", r.Shard.Index, r.Shard.Count)
 	}
 	return filepath.Join(handoverDir, name+extension)
@@ -71,7 +74,7 @@ func (r *run) remember() error {
 	r.mu.Lock()
 	text, err := json.Marshal(enumeration{enumerationFormat, r.record.Enumerated})
 	r.mu.Unlock()
-	return errors.Join(err, r.store.WriteFile(r.handoverFile("enumeration", ".json"), text))
+	return errors.Join(err, r.store.WriteFile(r.handoverFile("enumeration", ".json"), text), r.handOnPioneers())
 }
 
 // recall starts from what the last campaign in Out left.
@@ -87,9 +90,10 @@ func (r *run) recall(ctx context.Context) error {
 	}
 	for _, a := range r.arms {
 		if m, err := check.Load(ctx, filepath.Join(r.Out, r.handoverFile(a.String(), ".ll")), nil); !afresh(err) {
-			a.pool.Inherit(seed.All(m, a.settings.Release))
+			a.pool.Inherit(seed.All(m, a.settings.Release, seed.SmallSize))
 		}
 	}
+	r.findBacklog()
 	given, err := readEnumeration(filepath.Join(r.Out, r.handoverFile("enumeration", ".json")))
 	if errors.Is(err, reports.ErrNewerFormat) {
 		return err

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
+	"github.com/irrefute/irrefute/fuzz/internal/feedback"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -27,16 +29,24 @@ const (
 // batch is the programs that go to the subject together.
 type batch struct {
 	check.Experiment
+	// ctx is that of its job, for the generators that run other programs.
+	ctx       context.Context
 	arm       *arm
 	generator Generator
+	setting   feedback.Setting
 	settings  gen.Settings // the arm's, for this batch's machine and arguments
-	// armIndex and sourceIndex say whose turn it is.
+	// armIndex and sourceIndex say whose turn it is, unless it is that of a file.
 	armIndex, sourceIndex int
+	file                  backlog
 	rand                  *rand.Rand
 	size                  int
 	module                *ir.Module
-	// surprised is set if it had a miscompile unlike all that are known.
+	// odds are those of each kind of mutation, and mutated has the kinds that made each function.
+	odds    []float64
+	mutated map[string][]int
+	// surprised is set if it had a miscompile unlike all that are known, and blocks counts those that it was the first to reach.
 	surprised bool
+	blocks    int
 }
 
 // job is one of a campaign's parallel workers.
@@ -70,11 +80,11 @@ func (r *run) work(ctx context.Context) error {
 
 func (j *job) runBatch(ctx context.Context, n uint64) error {
 	start := time.Now()
-	b := j.newBatch(rand.New(rand.NewPCG(j.record.Seed, j.Shard.number(n))))
+	b := j.newBatch(ctx, n)
 	options := j.Oracle
 	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, b.rand.Uint64(), cmp.Or(options.Inputs, quickInputs)
 	options.Unconfirmed, options.ModelsOnly = true, true // most findings are only counted
-	subject := &watcher{Subject: j.Subject}
+	subject := j.newWatcher(b)
 	quick := check.New(subject, options)
 	defer quick.Close()
 	pending, err := quick.Run(ctx, b.module, b.Experiment)
@@ -83,17 +93,26 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	}
 	j.lost = 0
 	results := slices.Collect(pending)
-	novel := b.learn(results, subject.objects)
+	novel, pioneers := b.learn(results, subject.objects), map[string]bool(nil)
+	if trace := subject.stop(); trace != nil {
+		pioneers = j.explore(ctx, b, results, trace)
+	}
 	searched := time.Since(start)
+	maps.Copy(novel, pioneers)
 	j.prove(ctx, b, results, novel)
 	kept, err := j.collect(ctx, b, results, quick)
 	if err != nil {
 		return err
 	}
 	j.account(b, results, kept, time.Since(start))
-	j.reward(b, searched, len(novel))
-	if ctx.Err() == nil {
-		j.complete(n)
+	j.reward(b, searched, len(novel), pioneers)
+	if ctx.Err() != nil {
+		return nil
+	}
+	j.complete(n, b)
+	if start = time.Now(); b.arm.eyes != nil && j.within(&j.shrinkingTime, shrinkingShare) {
+		j.shrink(ctx, b.arm, b.rand)
+		j.charge(&j.shrinkingTime, time.Since(start))
 	}
 	return nil
 }
@@ -106,7 +125,7 @@ func (j *job) lose(ctx context.Context, n uint64, b *batch, err error) error {
 		return err
 	}
 	j.note(fmt.Sprintf("skipping batch %d of %v: %v", n, b.Experiment, err))
-	j.complete(n)
+	j.complete(n, nil)
 	return nil
 }
 
@@ -129,7 +148,7 @@ func (j *job) prove(ctx context.Context, b *batch, results []check.Result, novel
 	}
 	slices.SortStableFunc(open, func(a, b *check.Result) int { return sizes[a] - sizes[b] })
 	for _, r := range open {
-		if ctx.Err() != nil || !j.mayProve() {
+		if ctx.Err() != nil || !j.within(&j.solverTime, j.SolverShare) {
 			return
 		}
 		start := time.Now()

@@ -5,19 +5,57 @@ import (
 	"time"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/feedback"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
 )
 
-// watcher is a subject that keeps the objects that it compiles. It serves one job.
+// watcher is a subject that keeps the objects that it compiles, and may trace its runs. It serves one batch.
 type watcher struct {
 	check.Subject
-	objects [][]byte
+	objects  [][]byte
+	trace    *llvm.Trace
+	narrated bool
+	// tried has the modules that have been traced.
+	tried map[extent]bool
+}
+
+// stop ends the tracing, and returns the trace.
+func (w *watcher) stop() *llvm.Trace {
+	trace := w.trace
+	w.trace = nil
+	return trace
+}
+
+// subjectFor traces only the first run of a module of several functions. So a crash is never reported from
+// a traced run: it is narrowed down to one function, or else the whole module is tried again.
+func (w *watcher) subjectFor(m *ir.Module) check.Subject {
+	const few = 4 // as one function with what it takes to execute it
+	entries := gen.Entries(m)
+	if w.trace == nil || len(entries) <= few || w.tried[extent{entries[0].Name, len(entries)}] {
+		return w.Subject
+	}
+	w.tried[extent{entries[0].Name, len(entries)}] = true
+	if w.narrated {
+		w.trace.Units = unitsOf(m)
+	}
+	return check.Traced(w.Subject, w.trace)
+}
+
+// extent tells the parts of a batch apart.
+type extent struct {
+	first     string
+	functions int
+}
+
+func (w *watcher) Optimize(ctx context.Context, m *ir.Module, p check.Pipeline, limit time.Duration) (*ir.Module, error) {
+	return w.subjectFor(m).Optimize(ctx, m, p, limit)
 }
 
 func (w *watcher) Compile(ctx context.Context, m *ir.Module, g check.Codegen, limit time.Duration) ([]byte, error) {
-	object, err := w.Subject.Compile(ctx, m, g, limit)
+	object, err := w.subjectFor(m).Compile(ctx, m, g, limit)
 	if err == nil {
 		w.objects = append(w.objects, object)
 	}
@@ -44,10 +82,11 @@ func (b *batch) learn(results []check.Result, objects [][]byte) (novel map[strin
 		if !r.Checked() || r.Verdict.IsFinding() {
 			continue
 		}
-		if b.Target == "" && r.Changed {
+		// Blocks say more of an optimizer. A backend's patterns are in tables, which blocks do not show.
+		if b.Target == "" && r.Changed && b.arm.eyes == nil {
 			signs = feedback.Rewrite(r.Source.Function(r.Function), r.Output.Function(r.Function))
 		}
-		if b.arm.pool.Offer(signs, f.Size(), func() (*seed.Seed, bool) { return seed.New(f, b.arm.settings.Release) }) > 0 {
+		if b.arm.pool.Offer(signs, f.Size(), func() (*seed.Seed, bool) { return seed.New(f, b.arm.settings.Release, seed.SmallSize) }) > 0 {
 			novel[r.Function] = true
 		}
 	}

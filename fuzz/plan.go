@@ -12,6 +12,7 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/feedback"
+	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/fuzz/internal/share"
 	"github.com/irrefute/irrefute/ir"
 )
@@ -20,17 +21,29 @@ import (
 type arm struct {
 	check.Experiment
 	settings gen.Settings
-	// machines are what the programs may be for; the first is the usual one.
-	machines []machine
+	// machines are what the programs may be for, each as often as it is to be used.
+	machines []seed.Machine
 	prior    float64 // its share of the time, until it is seen what it yields
 	minor    bool    // one of the many pipelines of a default campaign
 
 	sources []source
 	turns   *share.Table // of the sources; guarded by the run's mutex
 	pool    *feedback.Pool
+
+	// eyes is nil if the arm is not traced, and then its corpus stays empty.
+	eyes   *eyes
+	corpus *feedback.Corpus
+	// dryness is the part of its latest batches that reached no armed block; guarded by the run's mutex.
+	dryness float64
 }
 
-type machine struct{ layout, triple string }
+// instructions returns about how many a batch has, so that the subject takes a fraction of a second over it.
+func (a *arm) instructions() int {
+	if isWholePipeline(a.Passes) || strings.Contains(a.Passes, "vectorize") {
+		return 3000
+	}
+	return 6000
+}
 
 // A default campaign's time goes to backends and to pipelines in about this
 // proportion. A chain of the two gets a part of what its backend does.
@@ -47,9 +60,9 @@ func (r *run) plan(ctx context.Context) ([]*arm, error) {
 		pipelines, targets = defaultPipelines, r.usableTargets(ctx)
 	}
 	var major, minor []*arm
-	machines := r.optimizerMachines(ctx)
+	r.machines = r.optimizerMachines(ctx)
 	for _, p := range pipelines {
-		a, err := r.optimizerArm(ctx, p, machines)
+		a, err := r.optimizerArm(ctx, p)
 		switch {
 		case p.minor && err == nil:
 			if r.traits.OurRules {
@@ -107,24 +120,10 @@ func (r *run) usableTargets(ctx context.Context) []string {
 	return names
 }
 
-// optimizerMachines returns x86-64, since passes that need a cost model do
-// nothing without a triple; no machine, as in most of LLVM's tests; and a
-// big-endian one of 32 bits. The user's own arguments may name another.
-func (r *run) optimizerMachines(ctx context.Context) []machine {
-	var machines []machine
-	for _, name := range []string{"x86-64", "mips"} {
-		target, _ := backends.ParseTarget(name)
-		if layout, err := r.Subject.Layout(ctx, check.Codegen{Target: target}); err == nil && len(r.OptArgs) == 0 {
-			machines = append(machines, machine{layout.String(), target.Triple})
-		}
-	}
-	return append(machines, machine{})
-}
-
-func (r *run) optimizerArm(ctx context.Context, p pipeline, machines []machine) (*arm, error) {
+func (r *run) optimizerArm(ctx context.Context, p pipeline) (*arm, error) {
 	a := &arm{
 		Experiment: check.Experiment{Passes: p.passes, OptArgs: r.OptArgs}, settings: gen.ForOptimizer(r.Subject.Release()),
-		machines: machines, prior: p.prior, minor: p.minor,
+		machines: r.machines, prior: p.prior, minor: p.minor,
 	}
 	a.settings.Focus = p.focus
 	empty := ir.NewModule()
@@ -146,18 +145,18 @@ func (r *run) backendArm(ctx context.Context, name string) (*arm, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.settings, a.machines = gen.ForTarget(g.Target.Name, r.Subject.Release()), []machine{{layout.String(), g.Target.Triple}}
+	a.settings, a.machines = gen.ForTarget(g.Target.Name, r.Subject.Release()), []seed.Machine{{Layout: layout.String(), Triple: g.Target.Triple}}
 	if r.traits.Plain {
 		a.settings = a.settings.Builtin()
 	}
 	return a, g.Target.Ready()
 }
 
-// experiment returns what one batch of the arm asks of the subject.
-func (r *run) experiment(a *arm, rng *rand.Rand) check.Experiment {
-	e := a.Experiment
-	if g, err := e.Codegen(); err == nil && e.LLCArgs == nil && !r.traits.Plain {
-		e.LLCArgs = g.Target.Vary(r.Subject.Release(), rng)
+// drawSetting returns the machine and the arguments of an arm's batch n.
+func (r *run) drawSetting(a *arm, n uint64, rng *rand.Rand) feedback.Setting {
+	args := a.LLCArgs
+	if g, err := a.Codegen(); err == nil && args == nil && !r.traits.Plain {
+		args = g.Target.Vary(r.Subject.Release(), rng)
 	}
-	return e
+	return feedback.NewSetting(r.machineFor(a, n), args)
 }

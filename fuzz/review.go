@@ -127,7 +127,7 @@ func (r *review) checkTest(ctx context.Context, t *check.Test) error {
 		}
 		l.settings.Layout = t.Module.Layout.String()
 		for _, f := range t.Module.Functions {
-			if s, ok := seed.New(f, r.Subject.Release()); ok && !f.Linkage.IsLocal() {
+			if s, ok := seed.New(f, r.Subject.Release(), seed.SmallSize); ok && !f.Linkage.IsLocal() {
 				l.families = append(l.families, &family{root: s, differs: round.sure && slices.Contains(round.differing, f.Name)})
 			}
 		}
@@ -271,7 +271,7 @@ func (r *review) learn(rng *rand.Rand, b *batch, round *reviewRound, parents map
 		if i < len(f.differing) && mutant.Size() > max(f.differing[i].Size, f.root.Size+2) {
 			continue
 		}
-		if s, ok := seed.New(mutant, r.Subject.Release()); ok && i < len(f.differing) {
+		if s, ok := seed.New(mutant, r.Subject.Release(), seed.SmallSize); ok && i < len(f.differing) {
 			f.differing[i] = s
 		} else if ok {
 			f.differing = append(f.differing, s)

@@ -23,7 +23,7 @@ func isPackaged(r ir.Release) bool { return r <= 16 || r == 19 || r == 22 }
 
 // nearby returns a random mutant of a case that both builds get right.
 func nearby(b *testing.B, c cases.Case, builds ...check.Subject) *ir.Module {
-	root, ok := seed.New(c.Module.Function("f"), builds[0].Release())
+	root, ok := seed.New(c.Module.Function("f"), builds[0].Release(), seed.SmallSize)
 	settings := gen.ForOptimizer(builds[1].Release())
 	if g, err := c.Experiment.Codegen(); err == nil {
 		settings = gen.ForTarget(g.Target.Name, builds[1].Release()).ForArguments(c.Experiment.LLCArgs)

@@ -30,19 +30,27 @@ type run struct {
 	start  time.Time
 	// shipped and corpus are the seeds that come with irrefute, and the user's.
 	shipped, corpus []*seed.Seed
+	machines        []seed.Machine // for the optimizer
+	frontEnd        *frontEnd      // nil if there is none
+	eyes            []*eyes
 
 	lookForReleases sync.Once
 	installed       []check.Subject
 
-	mu                     sync.Mutex // guards the rest, and the Observer
-	record                 *reports.Campaign
-	first, claimed         uint64          // this run's first batch, and the next to hand out
-	finished               map[uint64]bool // batches from record.Next on that are done
-	turns                  *share.Table    // of the arms
-	exercised              census
-	excuses                map[string]string // by experiment, why some function was not checked
-	triageTime, solverTime time.Duration
-	complaints             atomic.Int32
+	mu                                   sync.Mutex // guards the rest, and the Observer
+	record                               *reports.Campaign
+	first, claimed                       uint64          // this run's first batch, and the next to hand out
+	finished                             map[uint64]bool // batches from record.Next on that are done
+	turns                                *share.Table    // of the arms
+	exercised                            census
+	excuses                              map[string]string // by experiment, why some function was not checked
+	triageTime, solverTime               time.Duration
+	trapTime, halvingTime, shrinkingTime time.Duration
+	mutations                            *share.Table // of the kinds of mutation
+	backlog                              []backlog
+	// absorbed are the files of pioneers, below Out, that the arms' own take the place of.
+	absorbed   []string
+	complaints atomic.Int32
 	ledger
 }
 
@@ -57,7 +65,7 @@ func (r *run) open() error {
 	r.record = &reports.Campaign{
 		ID:      fmt.Sprintf("%s-%08x", r.start.UTC().Format("20060102-150405"), rand.Uint32()),
 		Subject: r.Subject.Name(), Seed: uint64(rand.Uint32()), Shard: r.Shard.String(), Scope: r.scope(), Started: r.start.UTC().Truncate(time.Second),
-		Experiments: map[string]*reports.Totals{}, Generators: map[string]*reports.Totals{}, Unstored: map[string]int{},
+		Experiments: map[string]*reports.Totals{}, Generators: map[string]*reports.Totals{}, Mutators: map[string]*reports.Totals{}, Unstored: map[string]int{},
 	}
 	if r.record.Planned = r.Time.Seconds(); r.Seed != nil {
 		r.record.Seed = *r.Seed
@@ -73,6 +81,7 @@ func (r *run) open() error {
 		if lock, err := r.store.Lock(old.ID); err == nil {
 			r.record.Seed, r.record.Next, r.record.Enumerated = old.Seed, old.Next, old.Enumerated
 			old.Ending, old.Finished = cmp.Or(old.Ending, reports.Killed), true
+			r.takeOver(earlier.Findings, old)
 			r.note(fmt.Sprintf("resuming the campaign of %s at batch %d", old.Started.Format(time.DateTime), old.Next))
 			if err := errors.Join(r.store.SaveCampaign(old), lock.Close()); err != nil {
 				return err
@@ -133,9 +142,13 @@ func (r *run) claim() (uint64, bool) {
 	return r.claimed - 1, true
 }
 
-func (r *run) complete(n uint64) {
+// complete notes that batch n is done with. b is nil if it could not be run.
+func (r *run) complete(n uint64, b *batch) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if b != nil && b.generator == replayed && !b.file.shipped {
+		r.absorbed = append(r.absorbed, b.file.name)
+	}
 	for r.finished[n] = true; r.finished[r.record.Next]; r.record.Next++ {
 		delete(r.finished, r.record.Next)
 	}
@@ -146,10 +159,11 @@ func (r *run) allowance(share float64, d time.Duration) time.Duration {
 	return time.Duration(share * float64(r.Jobs) * float64(d))
 }
 
-func (r *run) mayProve() bool {
+// within reports whether an account has so far had less than its share of the time.
+func (r *run) within(account *time.Duration, share float64) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.solverTime < r.allowance(r.SolverShare, time.Since(r.start))
+	return *account < r.allowance(share, time.Since(r.start))
 }
 
 func (r *run) charge(account *time.Duration, spent time.Duration) {
@@ -160,7 +174,7 @@ func (r *run) charge(account *time.Duration, spent time.Duration) {
 
 // account counts the results of a batch, of which so many findings were kept.
 func (r *run) account(b *batch, results []check.Result, kept int, spent time.Duration) {
-	totals := reports.Totals{Generated: len(results), Findings: kept, Seconds: spent.Seconds(), Verdicts: map[check.Verdict]int{}}
+	totals := reports.Totals{Generated: len(results), Findings: kept, Blocks: b.blocks, Seconds: spent.Seconds(), Verdicts: map[check.Verdict]int{}}
 	seen := census{}
 	name, excuse := b.String(), ""
 	for _, result := range results {
@@ -230,7 +244,7 @@ func (r *run) mark(anyway bool) {
 		last = r.record.Timeline[n-1].Seconds
 	}
 	if now.Seconds-last >= max(1, last/50) || anyway {
-		r.record.Timeline = append(r.record.Timeline, reports.Moment{Seconds: now.Seconds, Checked: now.Checked, Findings: now.Findings})
+		r.record.Timeline = append(r.record.Timeline, reports.Moment{Seconds: now.Seconds, Checked: now.Checked, Findings: now.Findings, Reached: reports.Reached(r.reach())})
 	}
 }
 
@@ -238,13 +252,13 @@ func (r *run) save() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.mark(r.record.Ending != "")
-	r.record.Totals, r.record.Exercised = r.totals(), r.exercised.table()
+	r.record.Totals, r.record.Exercised, r.record.Reach = r.totals(), r.exercised.table(), r.reach()
 	return r.store.SaveCampaign(r.record)
 }
 
 func (r *run) summary() *Summary {
 	s := &Summary{
-		Totals: r.totals(), Subject: r.record.Subject, Seed: r.record.Seed, Generators: r.record.Generators,
+		Totals: r.totals(), Subject: r.record.Subject, Seed: r.record.Seed, Generators: r.record.Generators, Reach: r.record.Reach,
 		TriageSeconds: r.triageTime.Round(time.Millisecond).Seconds(), SolverSeconds: r.solverTime.Round(time.Millisecond).Seconds(),
 	}
 	report := (&reports.Contents{Findings: r.findings()}).Report(r.Known)

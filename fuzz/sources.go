@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -18,8 +19,10 @@ import (
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/fuzz/internal/share"
 	"github.com/irrefute/irrefute/fuzz/internal/tiny"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/reports"
 )
 
 // Generator names a source of programs.
@@ -32,6 +35,8 @@ const (
 	SeedMutants     Generator = "seeds"      // mutants of the programs that ship
 	CorpusMutants   Generator = "corpus"     // mutants of the user's programs
 	FeedbackMutants Generator = "feedback"   // mutants of programs that made the subject do something new
+	CPrograms       Generator = "c"          // functions in C that are shaped like real ones, through Clang
+	CsmithMutants   Generator = "csmith"     // mutants of the functions in Csmith's programs
 	TinyFunctions   Generator = "exhaustive" // every short chain of operations on tiny integers
 )
 
@@ -44,7 +49,7 @@ type source struct {
 }
 
 // ErrNoSeeds is the error of a corpus in which no function can be mutated.
-var ErrNoSeeds = errors.New("no function in a .ll file there can be a seed")
+var ErrNoSeeds = errors.New("no function there can be a seed")
 
 func (r *run) loadSeeds(ctx context.Context) error {
 	var shipped seed.Folder
@@ -53,15 +58,9 @@ func (r *run) loadSeeds(ctx context.Context) error {
 	}
 	r.shipped = shipped.Seeds
 	for _, dir := range r.Corpus {
-		var folder seed.Folder
-		files, root := os.DirFS(dir), "."
-		if info, err := os.Stat(dir); err != nil {
+		folder, err := r.loadCorpus(ctx, dir)
+		if err != nil {
 			return err
-		} else if !info.IsDir() {
-			files, root = os.DirFS(filepath.Dir(dir)), filepath.Base(dir)
-		}
-		if err := folder.Load(ctx, files, root, r.Subject.Release()); err != nil {
-			return fmt.Errorf("%s: %w", dir, err)
 		}
 		note := fmt.Sprintf("%s: %s from %s", dir, text.Count(len(folder.Seeds), "seed"), text.Count(folder.Files, "file"))
 		if n := len(folder.Skipped); n > 0 {
@@ -75,6 +74,22 @@ func (r *run) loadSeeds(ctx context.Context) error {
 	return nil
 }
 
+func (r *run) loadCorpus(ctx context.Context, path string) (folder seed.Folder, err error) {
+	files, root := os.DirFS(path), "."
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return folder, err
+	case !info.IsDir() && llvm.IsSource(path):
+		return r.sourceSeeds(ctx, path)
+	case !info.IsDir():
+		files, root = os.DirFS(filepath.Dir(path)), filepath.Base(path)
+	}
+	if err := folder.Load(ctx, files, root, r.Subject.Release()); err != nil {
+		return folder, fmt.Errorf("%s: %w", path, err)
+	}
+	return folder, nil
+}
+
 // prepareSources gives each arm its generators, and leaves out an arm that none suits.
 func (r *run) prepareSources() error {
 	const poolBytes = 32 << 20 // for the programs of all pools
@@ -85,7 +100,7 @@ func (r *run) prepareSources() error {
 		return len(a.sources) == 0
 	})
 	for _, a := range r.arms {
-		a.pool = feedback.NewPool(int(poolBytes * a.prior / total))
+		a.pool, a.corpus = feedback.NewPool(int(poolBytes*a.prior/total)), &feedback.Corpus{}
 		var own []float64
 		for _, s := range a.sources {
 			own = append(own, s.prior)
@@ -97,7 +112,11 @@ func (r *run) prepareSources() error {
 	} else if priors == nil {
 		return fmt.Errorf("the generators %v have no programs for these passes and targets", r.Generators)
 	}
-	r.turns = share.New(priors...)
+	var odds []float64
+	for _, kind := range mutate.Kinds() {
+		odds = append(odds, kind.Odds)
+	}
+	r.turns, r.mutations = share.New(priors...), share.New(odds...)
 	return nil
 }
 
@@ -113,7 +132,16 @@ func (r *run) sourcesFor(a *arm) []source {
 	}
 	mutantsOf(CorpusMutants, 70, r.corpus)
 	mutantsOf(SeedMutants, 15, r.shipped)
-	sources = append(sources, source{FeedbackMutants, 25, func(b *batch) { b.mutants(func() *seed.Seed { return a.pool.Pick(b.rand) }) }})
+	sources = append(sources, source{FeedbackMutants, 45, r.feedbackMutants})
+	if r.frontEnd != nil {
+		prior := 8.0
+		if isWholePipeline(a.Passes) || a.settings.Focus != 0 {
+			prior = 60
+		}
+		if sources = append(sources, source{CPrograms, prior, r.cPrograms}); r.frontEnd.csmith != nil {
+			sources = append(sources, source{CsmithMutants, 3, r.csmithMutants})
+		}
+	}
 	if a.settings.Focus == 0 {
 		prior := 6.0
 		if a.Target == "" && r.traits.OurRules {
@@ -124,7 +152,20 @@ func (r *run) sourcesFor(a *arm) []source {
 			sources = append(sources, source{TinyFunctions, 3, r.enumerate})
 		}
 	}
-	return slices.DeleteFunc(sources, func(s source) bool { return len(r.Generators) > 0 && !slices.Contains(r.Generators, s.Generator) })
+	return slices.DeleteFunc(sources, func(s source) bool { return !r.uses(s.Generator) })
+}
+
+func (r *run) uses(g Generator) bool {
+	return len(r.Generators) == 0 || slices.Contains(r.Generators, g)
+}
+
+// feedbackMutants fills a batch with mutants of the arm's pioneers or of its pool, by how many each has.
+func (r *run) feedbackMutants(b *batch) {
+	if pioneers := b.arm.corpus.Len(); pioneers > 0 && b.rand.IntN(2*pioneers+b.arm.pool.Len()) < 2*pioneers {
+		r.pioneerMutants(b)
+	} else {
+		b.mutants(func() *seed.Seed { return b.arm.pool.Pick(b.rand) })
+	}
 }
 
 func (a *arm) suits(s *seed.Seed) bool {
@@ -132,35 +173,58 @@ func (a *arm) suits(s *seed.Seed) bool {
 }
 
 // newBatch decides whose turn it is, and makes the programs.
-func (r *run) newBatch(rng *rand.Rand) *batch {
-	b := &batch{rand: rng, size: batchSize}
+func (r *run) newBatch(ctx context.Context, n uint64) *batch {
+	rng := rand.New(rand.NewPCG(r.record.Seed, r.Shard.number(n)))
+	traced := r.mayTrace()
 	r.mu.Lock()
 	i, first := r.turns.Pick(rng)
-	b.arm, b.armIndex = r.arms[i], i
-	b.sourceIndex, _ = b.arm.turns.Pick(rng)
+	a := r.arms[i]
+	source, _ := a.turns.Pick(rng)
+	var file backlog
+	if len(r.backlog) > 0 && traced && !first && rng.IntN(3) > 0 {
+		file, r.backlog = r.backlog[0], r.backlog[1:]
+	}
+	var odds []float64
+	for kind := range mutate.Kinds() {
+		odds = append(odds, r.mutations.Due(kind))
+	}
 	r.mu.Unlock()
+	if file.arm != nil {
+		if b := r.replay(r.emptyBatch(file.arm, rng, r.drawSetting(file.arm, n, rng)), file); b != nil {
+			return b
+		}
+	}
+	b := r.emptyBatch(a, rng, r.drawSetting(a, n, rng))
+	b.ctx, b.armIndex, b.sourceIndex, b.generator, b.odds = ctx, i, source, a.sources[source].Generator, odds
 	if first {
 		b.size = firstBatchSize
-	} else if b.arm.Target != "" && !r.traits.Plain {
+	} else if a.Target != "" && !r.traits.Plain {
 		b.size *= 2 // to make up for starting a linker and an emulator as well
 	}
-	b.Experiment = r.experiment(b.arm, rng)
-	machine := b.arm.machines[max(rng.IntN(3*len(b.arm.machines))-2*len(b.arm.machines), 0)]
-	b.settings = b.arm.settings.ForArguments(b.LLCArgs)
-	b.settings.Layout = machine.layout
-	b.module = ir.NewModule()
-	b.module.Layout, _ = ir.ParseLayout(machine.layout) // It was printed from one.
-	s := b.arm.sources[b.sourceIndex]
-	b.generator = s.Generator
-	if s.fill(b); len(b.module.Functions) == 0 { // as when feedback has nothing to go on yet
+	if a.sources[source].fill(b); len(b.module.Functions) == 0 { // as when feedback has nothing to go on yet
 		b.generator = RandomPrograms
 		b.random()
 	}
-	// None of our targets has scalable vectors, and it is no bug that their cost models abort on them.
-	if b.arm.Target != "" || !slices.ContainsFunc(b.module.Functions, usesScalableVectors) {
-		b.module.Triple = machine.triple
-	}
+	b.tune()
 	return b
+}
+
+func (r *run) emptyBatch(a *arm, rng *rand.Rand, setting feedback.Setting) *batch {
+	b := &batch{Experiment: a.Experiment, arm: a, rand: rng, size: batchSize, setting: setting, module: ir.NewModule(), mutated: map[string][]int{}}
+	b.LLCArgs = setting.Arguments()
+	b.settings = a.settings.ForArguments(b.LLCArgs)
+	b.settings.Layout = setting.Layout
+	b.module.Layout, _ = ir.ParseLayout(setting.Layout) // It was printed from one.
+	return b
+}
+
+// tune says what machine the batch is for. It is no bug that a cost model aborts on scalable
+// vectors where the processor has none, or on those that no front end would write.
+func (b *batch) tune() {
+	if b.Target == "" && (b.setting.MostScale == 0 || b.generator == RandomPrograms) && slices.ContainsFunc(b.module.Functions, usesScalableVectors) {
+		b.setting.Machine = seed.Machine{Layout: b.setting.Layout}
+	}
+	b.setting.Tune(b.module)
 }
 
 func usesScalableVectors(f *ir.Function) bool {
@@ -175,18 +239,40 @@ func usesScalableVectors(f *ir.Function) bool {
 
 // reward tells the tables what a batch yielded. A campaign of so many batches
 // takes no account of time, so that with one job its seed decides it.
-func (r *run) reward(b *batch, spent time.Duration, novel int) {
-	const novelPerFinding = 1000
-	cost, found := spent.Seconds(), 0.0
+func (r *run) reward(b *batch, spent time.Duration, novel int, pioneers map[string]bool) {
+	// The first batch to enter some part reaches thousands of blocks, and says little of the next.
+	const novelPerFinding, rootOfBlocksPerFinding = 1000, 10
+	cost, found := spent.Seconds(), math.Sqrt(float64(b.blocks))/rootOfBlocksPerFinding
 	if r.Batches > 0 {
 		cost = 1
 	} else if b.surprised {
-		found = 1
+		found++
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.turns.Report(b.armIndex, cost, found)
-	b.arm.turns.Report(b.sourceIndex, cost, found+float64(novel)/novelPerFinding)
+	if b.generator != replayed {
+		r.turns.Report(b.armIndex, cost, found)
+		b.arm.turns.Report(b.sourceIndex, cost, found+float64(novel)/novelPerFinding)
+	}
+	kinds := mutate.Kinds()
+	totals := make([]reports.Totals, len(kinds))
+	for name, made := range b.mutated {
+		for _, kind := range made {
+			totals[kind].Generated++
+			totals[kind].Seconds += spent.Seconds() / float64(len(b.mutated)*len(made))
+			if pioneers[name] {
+				totals[kind].Blocks += max(b.blocks/len(pioneers), 1)
+			}
+		}
+	}
+	for kind, t := range totals {
+		if t.Generated > 0 {
+			addTo(r.record.Mutators, kinds[kind].Name, t)
+		}
+		if t.Generated > 0 && b.arm.eyes != nil {
+			r.mutations.Report(kind, t.Seconds, math.Sqrt(float64(t.Blocks)))
+		}
+	}
 }
 
 func (b *batch) random() {
@@ -196,8 +282,13 @@ func (b *batch) random() {
 // add changes a program in n places, and puts it in the batch if it is still fit.
 func (b *batch) add(m *mutate.Mutator, f *ir.Function, n, number int) bool {
 	f.Module().Layout = b.module.Layout
-	if !m.Function(f, n) || !seed.Fits(f.Module(), b.settings) || !seed.Ends(f) {
+	// One program with scalable vectors would cost all of them their machine.
+	lacksScale := b.Target == "" && b.setting.Triple != "" && b.setting.MostScale == 0
+	if !m.Function(f, n) || !seed.Fits(f.Module(), b.settings) || lacksScale && slices.ContainsFunc(f.Module().Functions, usesScalableVectors) || !seed.Ends(f) {
 		return false
+	}
+	if len(m.Made) > 0 && b.mutated != nil {
+		b.mutated[seed.Name(number)] = m.Made
 	}
 	seed.Add(b.module, f, number)
 	return true
@@ -210,14 +301,14 @@ func (b *batch) mutants(next func() *seed.Seed) {
 		}
 		return nil
 	}
-	m := &mutate.Mutator{Rand: b.rand, Settings: b.settings, Donor: parent}
-	for n, tries := 0, 0; n < b.size && tries < 4*b.size; tries++ {
+	m := &mutate.Mutator{Rand: b.rand, Settings: b.settings, Donor: parent, Odds: b.odds}
+	for n, tries, room := 0, 0, b.arm.instructions(); n < b.size && tries < 4*b.size && room > 0; tries++ {
 		f := parent()
 		if f == nil {
 			return
 		}
-		if b.add(m, f, 1+b.rand.IntN(1+b.rand.IntN(4)), n) {
-			n++
+		if size := f.Size(); b.add(m, f, 1+b.rand.IntN(1+b.rand.IntN(4+size/40)), n) {
+			n, room = n+1, room-size
 		}
 	}
 }

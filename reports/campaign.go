@@ -42,6 +42,10 @@ type Campaign struct {
 	// Experiments has the totals of each pipeline and target, and Generators those of each source of programs.
 	Experiments map[string]*Totals `json:"experiments"`
 	Generators  map[string]*Totals `json:"generators"`
+	// Mutators has those of each kind of mutation, over the functions that it had a part in.
+	Mutators map[string]*Totals `json:"mutators,omitempty"`
+	// Reach has that of each part of LLVM, if its coverage was watched.
+	Reach map[string]Reach `json:"reach,omitempty"`
 	// Timeline has the totals so far, at intervals that grow so that it stays short.
 	Timeline []Moment `json:"timeline"`
 	// Exercised counts the instructions checked: by opcode or intrinsic, then by kind of type or flag.
@@ -81,11 +85,13 @@ type Totals struct {
 	// Checked functions had a proof, or a defined run with something to compare.
 	Checked int `json:"checked"`
 	// Changed of the Optimized functions were changed by the optimizer.
-	Optimized int                   `json:"optimized"`
-	Changed   int                   `json:"changed"`
-	Findings  int                   `json:"findings"`
-	Seconds   float64               `json:"seconds"`
-	Verdicts  map[check.Verdict]int `json:"verdicts"`
+	Optimized int `json:"optimized"`
+	Changed   int `json:"changed"`
+	Findings  int `json:"findings"`
+	// Blocks counts those of LLVM's machine code that the functions were the first to reach.
+	Blocks   int                   `json:"blocks,omitempty"`
+	Seconds  float64               `json:"seconds"`
+	Verdicts map[check.Verdict]int `json:"verdicts"`
 }
 
 // Add adds other totals to t.
@@ -95,6 +101,7 @@ func (t *Totals) Add(other Totals) {
 	t.Optimized += other.Optimized
 	t.Changed += other.Changed
 	t.Findings += other.Findings
+	t.Blocks += other.Blocks
 	t.Seconds += other.Seconds
 	if t.Verdicts == nil {
 		t.Verdicts = map[check.Verdict]int{}
@@ -109,6 +116,31 @@ type Moment struct {
 	Seconds  float64 `json:"seconds"`
 	Checked  int     `json:"checked"`
 	Findings int     `json:"findings"`
+	// Reached counts the blocks by part of LLVM.
+	Reached map[string]int `json:"reached,omitempty"`
+}
+
+// Reach says how many blocks of machine code a part of LLVM has, and how many of them a campaign reached.
+type Reach struct {
+	Blocks  int `json:"blocks"`
+	Reached int `json:"reached"`
+}
+
+// WholeReach adds up the parts.
+func WholeReach(parts map[string]Reach) (whole Reach) {
+	for _, part := range parts {
+		whole = Reach{whole.Blocks + part.Blocks, whole.Reached + part.Reached}
+	}
+	return whole
+}
+
+// Reached returns the blocks that were reached in each part.
+func Reached(parts map[string]Reach) map[string]int {
+	reached := map[string]int{}
+	for name, part := range parts {
+		reached[name] = part.Reached
+	}
+	return reached
 }
 
 // SaveCampaign writes a campaign's record, in the place of any earlier one with its ID.

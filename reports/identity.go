@@ -7,6 +7,7 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/asm"
 	"github.com/irrefute/irrefute/reports/internal/cause"
 )
 
@@ -163,6 +164,17 @@ func NewSketch(e check.Experiment, r check.Result) *Sketch {
 		}
 	}
 	return s
+}
+
+// Sketch describes a stored finding that is yet to be reduced, and says whether it is a hang. It is nil if the finding cannot be read.
+func (f *Finding) Sketch() (s *Sketch, slow bool) {
+	m, err := asm.Parse(string(originalFile), f.file(originalFile))
+	if err != nil || m.Function(f.Function) == nil {
+		return nil, false
+	}
+	f.load()
+	r := check.Result{Function: f.Function, Verdict: f.Verdict, Stage: f.Stage, Reason: f.Reason, Log: string(f.file(logFile)), Source: m, Baseline: f.Baseline}
+	return NewSketch(f.Experiment, r), f.Verdict == check.Crash && (r.Log == "" || strings.Contains(r.Log, "out of memory"))
 }
 
 // Resembles reports whether a sketch could be of another case of this finding: a crash, or a reduced miscompile.

@@ -23,8 +23,9 @@ type fuzzCmd struct {
 	Target      []string         `placeholder:"T" help:"A target to test (repeatable). With neither this nor --passes: the usual pipelines and every target."`
 	OptArg      []string         `sep:"none" placeholder:"ARG" help:"Pass an argument on to opt (repeatable)."`
 	LLCArg      []string         `name:"llc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to llc, in place of random ones (repeatable)."`
-	Corpus      []string         `sep:"none" placeholder:"FILE|DIR" help:"A .ll file to mutate, or a folder of them (repeatable)."`
-	Generator   []fuzz.Generator `enum:"random,near-miss,seeds,corpus,feedback,exhaustive" placeholder:"G" help:"Use only this source of programs (repeatable): ${enum}."`
+	Corpus      []string         `sep:"none" placeholder:"FILE|DIR" help:"A .ll file to mutate, a folder of them, a source file or a compilation database (repeatable)."`
+	Generator   []fuzz.Generator `enum:"random,near-miss,seeds,corpus,feedback,c,csmith,exhaustive" placeholder:"G" help:"Use only this source of programs (repeatable): ${enum}."`
+	NoCoverage  bool             `help:"Do not watch which of LLVM's code the programs reach."`
 	Seed        *uint64          `placeholder:"N" help:"Decides the programs. Default: resume what was stopped in DIR, else random."`
 	Shard       fuzz.Shard       `placeholder:"I/N" help:"Do one of N disjoint parts of the campaign."`
 	Batches     uint32           `placeholder:"N" help:"Stop after N batches."`
@@ -85,7 +86,7 @@ func (cmd *fuzzCmd) Run(ctx context.Context) error {
 	view := &campaignView{json: cmd.JSON, known: known, total: time.Duration(cmd.Time), animate: term.IsTerminal(int(os.Stderr.Fd()))}
 	summary, err := fuzz.Campaign{
 		Subject: subject, Passes: cmd.Passes, Targets: cmd.Target, OptArgs: cmd.OptArg, LLCArgs: cmd.LLCArg,
-		Corpus: cmd.Corpus, Generators: cmd.Generator,
+		Corpus: cmd.Corpus, Generators: cmd.Generator, Blind: cmd.NoCoverage,
 		Time: time.Duration(cmd.Time), Batches: int(cmd.Batches), Jobs: int(cmd.Jobs), Seed: cmd.Seed, Shard: cmd.Shard, Out: cmd.Out,
 		Oracle: oracle, TriageShare: float64(cmd.TriageShare), SolverShare: float64(cmd.SolverShare),
 		Known: known, FailOn: cmd.FailOn, Observer: view,
@@ -152,6 +153,9 @@ func (v *campaignView) summarize(s *fuzz.Summary, out string) error {
 	}
 	if s.Optimized > 0 {
 		lines += fmt.Sprintf("  the optimizer changed %.1f%% of the %d that it was given\n", percent(s.Changed, s.Optimized), s.Optimized)
+	}
+	if whole := reports.WholeReach(s.Reach); whole.Blocks > 0 {
+		lines += fmt.Sprintf("  it reached %d of the %d blocks of machine code that were watched\n", whole.Reached, whole.Blocks)
 	}
 	lines += "  " + text.Count(s.Findings, "finding")
 	if s.Repeats > 0 {

@@ -94,6 +94,13 @@ func (p *Pool) Pick(r *rand.Rand) *seed.Seed {
 	return p.entries[r.IntN(len(p.entries))].seed
 }
 
+// Len returns how many programs there are.
+func (p *Pool) Len() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.entries)
+}
+
 // Seeds returns the programs, the oldest first.
 func (p *Pool) Seeds() []*seed.Seed {
 	p.mu.Lock()

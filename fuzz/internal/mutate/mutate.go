@@ -7,6 +7,7 @@ package mutate
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/ir"
@@ -20,65 +21,80 @@ type Mutator struct {
 	Settings gen.Settings
 	// Donor, unless nil, returns a new copy of some program to splice in.
 	Donor func() *ir.Function
+	// Odds, unless nil, has those of each of the Kinds, in the place of their own.
+	Odds []float64
+	// Made has the kinds of the changes that Function last made, by index.
+	Made []int
 
 	f *ir.Function
 }
 
-// A mutation reports whether it found something to change.
-type mutation struct {
-	weight int
-	apply  func(*Mutator) bool
+// Kind is a kind of change.
+type Kind struct {
+	Name string
+	Odds float64
+	// apply reports whether it found something to change.
+	apply func(*Mutator) bool
 }
 
-var mutations = []mutation{
-	{14, (*Mutator).rescaleInteger},
-	{5, (*Mutator).rescaleFloat},
-	{5, (*Mutator).vectorize},
-	{2, (*Mutator).relane},
-	{12, (*Mutator).toggleFlag},
-	{8, (*Mutator).changePredicate},
-	{8, (*Mutator).changeOperation},
-	{16, (*Mutator).changeConstant},
-	{8, (*Mutator).changeLane},
-	{3, (*Mutator).changeMask},
-	{5, (*Mutator).swapOperands},
-	{6, (*Mutator).replaceOperand},
-	{4, (*Mutator).wrapOperand},
-	{2, (*Mutator).respellLogic},
-	{4, (*Mutator).addUse},
-	{1, (*Mutator).dropUse},
-	{1, (*Mutator).toggleAttribute},
-	{5, (*Mutator).splice},
-	{2, (*Mutator).guard},
-	{1, (*Mutator).iterate},
-	{3, (*Mutator).sink},
-	{2, (*Mutator).abandon},
-	{3, (*Mutator).twin},
-	{4, (*Mutator).changeAccess},
-	{2, (*Mutator).promise},
-	{2, (*Mutator).demote},
+// Kinds returns all that there are.
+func Kinds() []Kind { return slices.Clone(kinds) }
+
+var kinds = []Kind{
+	{"rescale-integer", 14, (*Mutator).rescaleInteger},
+	{"rescale-float", 5, (*Mutator).rescaleFloat},
+	{"vectorize", 5, (*Mutator).vectorize},
+	{"relane", 2, (*Mutator).relane},
+	{"toggle-flag", 12, (*Mutator).toggleFlag},
+	{"change-predicate", 8, (*Mutator).changePredicate},
+	{"change-operation", 8, (*Mutator).changeOperation},
+	{"change-constant", 16, (*Mutator).changeConstant},
+	{"change-lane", 8, (*Mutator).changeLane},
+	{"change-mask", 3, (*Mutator).changeMask},
+	{"swap-operands", 5, (*Mutator).swapOperands},
+	{"replace-operand", 6, (*Mutator).replaceOperand},
+	{"wrap-operand", 4, (*Mutator).wrapOperand},
+	{"respell-logic", 2, (*Mutator).respellLogic},
+	{"add-use", 4, (*Mutator).addUse},
+	{"drop-use", 1, (*Mutator).dropUse},
+	{"toggle-attribute", 1, (*Mutator).toggleAttribute},
+	{"splice", 5, (*Mutator).splice},
+	{"guard", 2, (*Mutator).guard},
+	{"iterate", 1, (*Mutator).iterate},
+	{"sink", 3, (*Mutator).sink},
+	{"abandon", 2, (*Mutator).abandon},
+	{"twin", 3, (*Mutator).twin},
+	{"change-access", 4, (*Mutator).changeAccess},
+	{"promise", 2, (*Mutator).promise},
+	{"demote", 2, (*Mutator).demote},
 }
 
 // Function makes n changes to f, which has a module to itself, and reports
 // whether the result is valid.
 func (m *Mutator) Function(f *ir.Function, n int) bool {
-	m.f = f
+	m.f, m.Made = f, nil
 	// A program that is valid under one data layout need not be under another.
 	if verify.Module(f.Module()) != nil {
 		return false
 	}
-	total := 0
-	for _, mu := range mutations {
-		total += mu.weight
+	if m.Odds == nil {
+		for _, kind := range kinds {
+			m.Odds = append(m.Odds, kind.Odds)
+		}
+	}
+	total := 0.0
+	for _, odds := range m.Odds {
+		total += odds
 	}
 	for tries := 8 * n; n > 0 && tries > 0; tries-- {
-		x, i := m.Rand.IntN(total), 0
-		for ; x >= mutations[i].weight; i++ {
-			x -= mutations[i].weight
+		x, i := m.Rand.Float64()*total, 0
+		for ; i < len(kinds)-1 && x >= m.Odds[i]; i++ {
+			x -= m.Odds[i]
 		}
-		if !mutations[i].apply(m) {
+		if !kinds[i].apply(m) {
 			continue
 		}
+		m.Made = append(m.Made, i)
 		// The next mutation may count on a valid program.
 		if n--; verify.Module(f.Module()) != nil {
 			return false

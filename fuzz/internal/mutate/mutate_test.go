@@ -28,7 +28,7 @@ func mutator(t *testing.T, extra ...string) *Mutator {
 	}
 	settings := gen.ForOptimizer(ir.Usual)
 	for batch := range uint64(40) {
-		folder.Seeds = append(folder.Seeds, seed.All(gen.Batch(settings, batch, 5), ir.Usual)...)
+		folder.Seeds = append(folder.Seeds, seed.All(gen.Batch(settings, batch, 5), ir.Usual, seed.SmallSize)...)
 	}
 	r := rand.New(rand.NewPCG(1, 2))
 	return &Mutator{Rand: r, Settings: settings, Donor: func() *ir.Function { return folder.Seeds[r.IntN(len(folder.Seeds))].Function() }}

@@ -37,10 +37,15 @@ func (f *Folder) Load(ctx context.Context, tree fs.FS, root string, release ir.R
 			f.Files++
 		}
 		if m != nil {
-			f.Seeds = append(f.Seeds, All(m, release)...)
+			f.Add(All(m, release, SmallSize)...)
 		}
 		return ctx.Err()
 	})
+}
+
+// Add adds seeds, as long as there is room.
+func (f *Folder) Add(seeds ...*Seed) {
+	f.Seeds = append(f.Seeds, seeds[:min(len(seeds), maxSeeds-len(f.Seeds))]...)
 }
 
 func (f *Folder) read(tree fs.FS, name string) (*ir.Module, error) {

@@ -18,9 +18,9 @@ import (
 // Entry is the name of a seed's function.
 const Entry = "f"
 
-// MaxSize is the most instructions in a seed. A mutation of a larger program
-// is unlikely to land where it matters.
-const MaxSize = 80
+// SmallSize is the most instructions in a seed of which there are many like it: a mutation of a larger program is unlikely
+// to land where it matters. MaxSize is the most in any, such as the only one that reaches some part of a compiler.
+const SmallSize, MaxSize = 80, 500
 
 // Seed is an immutable program in the latest release's form.
 type Seed struct {
@@ -30,10 +30,10 @@ type Seed struct {
 	Traits gen.Features
 }
 
-// New makes a seed of f. It fails if f is too large, cannot be interpreted,
+// New makes a seed of f. It fails if that has more than so many instructions, cannot be interpreted,
 // has nothing to change, or cannot be written for the release.
-func New(f *ir.Function, release ir.Release) (*Seed, bool) {
-	if f.IsDeclaration() || f.Size() < 2 || f.Size() > MaxSize || f.Name == "" {
+func New(f *ir.Function, release ir.Release, most int) (*Seed, bool) {
+	if f.IsDeclaration() || f.Size() < 2 || f.Size() > most || f.Name == "" {
 		return nil, false
 	}
 	m := f.Module().ExtractUpTo(func(ir.Symbol) bool { return false }, f)
@@ -46,7 +46,7 @@ func New(f *ir.Function, release ir.Release) (*Seed, bool) {
 	for _, f := range m.Functions {
 		s.Size += f.Size()
 	}
-	if _, err := interp.Compile(f, interp.Options{Release: release}); err != nil || s.Size > MaxSize {
+	if _, err := interp.Compile(f, interp.Options{Release: release}); err != nil || s.Size > most {
 		return nil, false
 	}
 	// Most functions use none of their file's named types.
@@ -69,7 +69,7 @@ func strip(m *ir.Module, f *ir.Function) {
 		m.Rename(other, Entry+".other")
 	}
 	m.Rename(f, Entry)
-	quoted := func(a ir.Attr) bool { return a.Quoted }
+	m.StripDebugInfo()
 	for s := range m.Symbols() {
 		info := s.Info()
 		info.Comdat, info.Section, info.Metadata = nil, "", nil
@@ -78,30 +78,58 @@ func strip(m *ir.Module, f *ir.Function) {
 		}
 	}
 	for _, g := range m.Functions {
-		g.Attrs = slices.DeleteFunc(slices.Clone(g.Attrs), quoted)
-		if !g.IsDeclaration() {
+		if Untune(g); !g.IsDeclaration() {
 			g.Linkage, g.Visibility, g.DLLStorage = ir.Internal, "", ""
-		}
-		for in := range g.Instrs() {
-			in.Debug, in.Metadata = nil, in.Metadata.Without(ir.MetaDebug, ir.MetaLoop, "DIAssignID")
 		}
 	}
 	f.Linkage = ir.External
 }
 
 // All makes a seed of each function of m that can be one.
-func All(m *ir.Module, release ir.Release) []*Seed {
+func All(m *ir.Module, release ir.Release, most int) []*Seed {
 	var seeds []*Seed
 	for _, f := range m.Functions {
 		if f.Linkage.IsLocal() {
 			continue
 		}
-		if s, ok := New(f, release); ok {
+		if s, ok := New(f, release, most); ok {
 			seeds = append(seeds, s)
 		}
 	}
 	return seeds
 }
+
+// Pieces makes a seed of each function of a real program that can be one, if need be without the bodies of those that it calls.
+func Pieces(m *ir.Module, release ir.Release) (seeds []*Seed) {
+	const most = MaxSize / 2
+	for _, f := range m.Functions {
+		if f.IsDeclaration() || f.Size() > most {
+			continue
+		}
+		isOther := func(s ir.Symbol) bool { _, isFunction := s.(*ir.Function); return isFunction && s != ir.Symbol(f) }
+		size := 0
+		for _, s := range ir.Reach(f) {
+			if g, ok := s.(*ir.Function); ok {
+				size += g.Size()
+			}
+		}
+		if size > most {
+			f = m.ExtractUpTo(isOther, f).Function(f.Name)
+		}
+		if s, ok := New(f, release, most); ok && s.Bytes() <= most*bytesPerInstruction {
+			seeds = append(seeds, s)
+		}
+	}
+	return seeds
+}
+
+// bytesPerInstruction is more than code takes, and leaves out the programs that are mostly tables.
+const bytesPerInstruction = 100
+
+// Name returns that of a program's function in the batch that it was added to with the number n.
+func Name(n int) string { return Entry + suffixOf(n) }
+
+func suffixOf(n int) string { return "_" + strconv.Itoa(n) }
 
 // Bytes returns the memory that the seed takes.
 func (s *Seed) Bytes() int { return len(s.text) }
@@ -119,7 +147,7 @@ func (s *Seed) Function() *ir.Function {
 // a suffix made of n, but for plain declarations, so that LLVM still knows the
 // library functions among them.
 func Add(batch *ir.Module, f *ir.Function, n int) {
-	suffix := "_" + strconv.Itoa(n)
+	suffix := suffixOf(n)
 	program := f.Module()
 	for i, t := range program.Types {
 		t.Name = cmp.Or(t.Name, "unnamed"+strconv.Itoa(i)) + suffix

@@ -41,7 +41,7 @@ func (t *Table) Pick(r *rand.Rand) (i int, first bool) {
 			o.tried = true
 			return i, true
 		}
-		odds[i] = t.odds(o)
+		odds[i] = t.odds(i)
 		total += odds[i]
 	}
 	for x := r.Float64() * total; i < len(odds)-1; i++ {
@@ -52,19 +52,28 @@ func (t *Table) Pick(r *rand.Rand) (i int, first bool) {
 	return i, false
 }
 
-// odds is the option's due share of the cost, over the cost of one turn.
-func (t *Table) odds(o *option) float64 {
+// Due returns an option's due share of the cost, in the units of the priors.
+func (t *Table) Due(i int) float64 {
+	o := &t.options[i]
 	if t.cost == 0 {
 		return o.prior
 	}
 	expected := t.reward * o.cost / t.cost
-	bias := min(max((o.reward+1)/(expected+1), 1.0/mostBias), mostBias)
+	return o.prior * min(max((o.reward+1)/(expected+1), 1.0/mostBias), mostBias)
+}
+
+// odds is the option's due, over the cost of one turn.
+func (t *Table) odds(i int) float64 {
+	o := &t.options[i]
+	if t.cost == 0 {
+		return o.prior
+	}
 	turns := 0.0
 	for _, other := range t.options {
 		turns += other.turns
 	}
 	// One imagined turn of average cost keeps a lucky first one from counting for much.
-	return o.prior * bias * (o.turns + 1) / (o.cost + t.cost/turns)
+	return t.Due(i) * (o.turns + 1) / (o.cost + t.cost/turns)
 }
 
 // Report records a turn. A reward of 1 is enough to notice.

@@ -300,7 +300,9 @@ func (t *trial) sweepCost() (cost time.Duration, ok bool) {
 func (t *trial) sweep(ctx context.Context) Result {
 	var defined uint64
 	for _, in := range t.instances {
+		unlimit := t.limitSteps(in)
 		swept := in.pair.Exhaust(ctx)
+		unlimit()
 		defined += swept.Defined
 		t.agreed, t.informative = max(t.agreed, defined), t.informative || swept.Informative
 		switch swept.Verdict {

@@ -78,6 +78,7 @@ func (t *trial) compare(ctx context.Context, in *instance, input *runs.Input) co
 	// A difference that has been found is simplified and replayed with no deadline.
 	in.pair.Deadline, _ = ctx.Deadline()
 	defer func() { in.pair.Deadline = time.Time{} }()
+	defer t.limitSteps(in)()
 	blocks := in.target.Coverage()
 	if blocks != nil {
 		blocks.Settle(false)
@@ -104,6 +105,16 @@ func (t *trial) compare(ctx context.Context, in *instance, input *runs.Input) co
 		}
 	}
 	return compared
+}
+
+// limitSteps bounds what a quick check spends on one input or one sweep, until the result
+// is called. The cost that was foreseen for those leaves out loops and the choices that they make.
+func (t *trial) limitSteps(in *instance) (unlimit func()) {
+	const mostSteps = 500_000
+	if t.Quick && t.Sweep == 0 {
+		in.pair.MostSteps = in.pair.Steps() + mostSteps
+	}
+	return func() { in.pair.MostSteps = 0 }
 }
 
 // spent reports whether a quick check has interpreted as many steps as one

@@ -88,13 +88,14 @@ func (r *run) reach() (parts map[string]reports.Reach) {
 // batches meet some hundred thousand, and a short one would do little else.
 func (r *run) mayTrace() bool { return r.within(&r.trapTime, trapShare) }
 
-// newWatcher returns the subject for a batch. While most of an arm's batches reach armed blocks, they are narrated at once.
+// newWatcher returns the subject for a batch. Narration costs a third of what a second run does, so while a third
+// of an arm's batches reach armed blocks, they are narrated at once.
 func (r *run) newWatcher(b *batch) *watcher {
 	w := &watcher{Subject: r.Subject, tried: map[extent]bool{}}
 	if b.arm.eyes != nil && (b.generator == replayed || r.mayTrace()) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		w.trace, w.narrated = &llvm.Trace{Coverage: b.arm.eyes.Coverage}, b.arm.dryness < 1.0/2
+		w.trace, w.narrated = &llvm.Trace{Coverage: b.arm.eyes.Coverage}, b.arm.dryness < 2.0/3
 	}
 	return w
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/bits"
+	"time"
 
 	"github.com/irrefute/irrefute/internal/interp"
 	"github.com/irrefute/irrefute/internal/interp/internal/scalar"
@@ -84,8 +85,9 @@ func (p *Pair) Exhaust(ctx context.Context) Sweep {
 	if !ok {
 		return Sweep{Result: Result{Reason: "the arguments cannot be enumerated"}}
 	}
-	defer func(budget int) { p.Budget = budget }(p.Budget)
+	defer func(budget int, deadline time.Time) { p.Budget, p.Deadline = budget, deadline }(p.Budget, p.Deadline)
 	p.Budget = max(p.Budget, thoroughBudget)
+	p.Deadline, _ = ctx.Deadline()
 	s := p.newSweeper()
 	if _, fast := p.columnCost(); fast && inputs > scalar.Rows/8 {
 		s.overColumns(ctx)
@@ -124,7 +126,7 @@ func (s *sweeper) next(positions []uint64) bool {
 }
 
 func (s *sweeper) expired(ctx context.Context) bool {
-	if ctx.Err() != nil {
+	if ctx.Err() != nil || s.pair.isSpent() {
 		s.stopShort("time ran out")
 	}
 	return s.over

@@ -30,6 +30,8 @@ type Pair struct {
 	Wary bool
 	// Deadline, unless zero, is when a comparison of long runs gives up trying more choices.
 	Deadline time.Time
+	// MostSteps, unless zero, is the count of Steps past which it gives that up too, and a sweep stops.
+	MostSteps int
 
 	matcher
 	journal interp.Journal
@@ -39,6 +41,7 @@ type Pair struct {
 	mirror             []interp.Choice
 	relied             runs.Reliance
 	sourceIsAtDefaults bool
+	stepsBefore        int // this comparison
 }
 
 // NewPair prepares a comparison. Its error is an *UnsupportedError, as when the signatures differ.
@@ -71,8 +74,10 @@ func (p *Pair) Steps() int { return p.source.Work + p.target.Work }
 
 func (p *Pair) isLate() bool {
 	const long = 10_000
-	return p.source.Steps() > long && !p.Deadline.IsZero() && time.Now().After(p.Deadline)
+	return p.isSpent() || p.Steps()-p.stepsBefore > long && !p.Deadline.IsZero() && time.Now().After(p.Deadline)
 }
+
+func (p *Pair) isSpent() bool { return p.MostSteps > 0 && p.Steps() > p.MostSteps }
 
 // search walks the tree of a program's choices depth first, and skips those that do not matter.
 type search struct {
@@ -168,7 +173,7 @@ func (p *Pair) cutShort(in *runs.Input, v Verdict) *runs.Input {
 
 func (p *Pair) compare(in *runs.Input, choices []runs.Choice) Result {
 	p.journal.Reset()
-	p.relied = 0
+	p.relied, p.stepsBefore = 0, p.Steps()
 	p.runSource(in, interp.Policy{Few: p.Budget * sourceFactor})
 	p.sourceIsAtDefaults = true
 	if r, over := p.sourceEnded(); over {

@@ -198,6 +198,8 @@ func (e *execution) execute(ctx context.Context, trials []*backends.Trial) (*com
 				e.questions = 0 // It has to show again.
 				return compared.Difference, nil
 			}
+		case compared.Caveat.Opaque:
+			e.unable = cmp.Or(e.unable, compared.Reason)
 		case compared.Difference != nil && e.suspect == nil:
 			example := explain(e.program, e.program, compared.Difference)
 			e.suspect = &Result{Verdict: Suspect, Method: Executed, Reason: cmp.Or(t.Doubt, compared.Reason), Counterexample: example}

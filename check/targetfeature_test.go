@@ -149,15 +149,18 @@ func TestAPartialSumHasAMeaningOnlyAsAWhole(t *testing.T) {
   %r = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %p)
   ret i32 %r
 }
-define <2 x i32> @lanes(<2 x i32> %a, <4 x i32> %b) {
-  %p = call <2 x i32> @llvm.vector.partial.reduce.add.v2i32.v4i32(<2 x i32> %a, <4 x i32> %b)
+; udot adds neighbouring lanes, and the interpreter does not.
+define <2 x i32> @lanes(<2 x i32> %a, <8 x i8> %b) "target-features"="+dotprod" {
+  %w = zext <8 x i8> %b to <8 x i32>
+  %p = call <2 x i32> @llvm.vector.partial.reduce.add.v2i32.v8i32(<2 x i32> %a, <8 x i32> %w)
   ret <2 x i32> %p
 }`
 	var got []Verdict
 	for _, r := range checkTarget(t, installedLLC(t, "22"), Options{Inputs: 10}, []byte(text), codegenFor(t, "aarch64")) {
 		got = append(got, r.Verdict)
 	}
-	if !slices.Equal(got, []Verdict{Tested, Unsupported}) {
+	// The lanes agree on inputs such as all zeros, and the others show nothing.
+	if !slices.Equal(got, []Verdict{Tested, Tested}) {
 		t.Errorf("got %v", got)
 	}
 }

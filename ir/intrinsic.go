@@ -13,6 +13,11 @@ var intrinsicsByName = func() map[string]Intrinsic {
 		"experimental.vector.extract": VectorExtract,
 		"experimental.vector.insert":  VectorInsert,
 		"experimental.stepvector":     StepVector,
+
+		"experimental.vector.splice":             Splice,
+		"experimental.vector.interleave2":        Interleave2,
+		"experimental.vector.deinterleave2":      Deinterleave2,
+		"experimental.vector.partial.reduce.add": PartialReduceAdd,
 	}
 	for id := range Intrinsics() {
 		byName[intrinsics[id].name] = id
@@ -34,6 +39,10 @@ func (id Intrinsic) Since() Release { return intrinsics[id].since }
 
 // IsPure reports whether the intrinsic only computes a value from its arguments.
 func (id Intrinsic) IsPure() bool { return id != NoIntrinsic && id < MemCpy }
+
+// IsInterpreted reports whether only the interpreter knows the intrinsic. None of those counts
+// as pure, since many are undefined on some arguments, or leave their result open.
+func (id Intrinsic) IsInterpreted() bool { return id >= ActiveLaneMask && id <= MemSetPattern }
 
 // IsInexact reports whether the result depends on the mathematics library.
 func (id Intrinsic) IsInexact() bool { return id >= Pow && id <= Cos }
@@ -130,12 +139,14 @@ func (id Intrinsic) match(sig *Type) (overloads []*Type, ok bool) {
 		return nil, false
 	}
 	letters, types := result+params, append([]*Type{sig.Elem}, sig.Fields...)
-	if result == "X" {
+	if result == "X" || result == "Y" {
 		pair := sig.Elem
 		if pair.Kind != StructKind || len(pair.Fields) != 2 {
 			return nil, false
 		}
-		letters, types = "FJ"+params, slices.Concat(pair.Fields, sig.Fields)
+		if letters, types = "FJ"+params, slices.Concat(pair.Fields, sig.Fields); result == "Y" {
+			letters = "Vl" + params
+		}
 	}
 	for i, t := range types {
 		if strings.IndexByte("IJFNPQVWT", letters[i]) >= 0 && strings.IndexByte(letters, letters[i]) == i {
@@ -172,7 +183,7 @@ func fitsLetter(t *Type, letter byte, overloads []*Type) bool {
 		return t == I1
 	case 'c':
 		return t == I8
-	case 'w':
+	case 'w', 'l':
 		return t == I32
 	case 'q':
 		return t == I64

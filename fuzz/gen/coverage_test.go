@@ -53,8 +53,8 @@ func TestEverythingModelledIsGenerated(t *testing.T) {
 		}
 	}
 	for id := range ir.Intrinsics() {
-		// Debug intrinsics do nothing when run, and the latest release has none.
-		if !intrinsics[id] && !id.IsDebug() {
+		// Debug intrinsics do nothing when run, and the latest release has none. The interpreted ones are left to the vectorizers.
+		if !intrinsics[id] && !id.IsDebug() && !id.IsInterpreted() {
 			t.Errorf("never generated: %v", id)
 		}
 	}

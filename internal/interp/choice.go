@@ -20,6 +20,7 @@ const (
 	whichZero
 	whichResult
 	WhichOrder
+	WhichLength
 )
 
 // samples is how many values are tried of a choice that has too many.
@@ -60,10 +61,13 @@ type chooser struct {
 	Nans nanSets
 	// AnyNaN lets a NaN result have any payload.
 	AnyNaN bool
+	// short says whether vector lengths are the least allowed, once lengths has the choice of that.
+	short   bool
+	lengths mem.Choices
 }
 
 func (c *chooser) reset(p Policy) {
-	c.Policy, c.Made, c.lane = p, c.Made[:0], 0
+	c.Policy, c.Made, c.lane, c.lengths = p, c.Made[:0], 0, 0
 	c.Nans.reset()
 }
 

@@ -54,6 +54,8 @@ func (c *compiler) intrinsic(in *ir.Instr, dst Value, args []Value) {
 		c.apply(op, dst, args[:op.Arity]...)
 	case reductions[id] != nil:
 		c.reduce(reductions[id], in.Flags, dst, args)
+	case id.IsInterpreted():
+		c.loopIntrinsic(in, dst, args)
 	case id.IsPure():
 		c.pureIntrinsic(in, dst, args)
 	default:

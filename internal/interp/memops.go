@@ -271,10 +271,7 @@ func (c *compiler) masked(dst, data, pointers, mask Value, align uint64) {
 			m.mayBeUndefined("a masked access is misaligned")
 		}
 		for i := range data.Lanes {
-			if r[mask.at+i].Is(mem.Poison | mem.Undef) {
-				m.Stop(runs.Unmodelled, "a mask has a poison or undef lane")
-			}
-			if m.decide(&r[mask.at+i], "") == 0 {
+			if !m.enabled(&r[mask.at+i]) {
 				continue
 			}
 			p, laneAlign := r[pointers.at+i*pointers.stride()], align

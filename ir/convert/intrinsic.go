@@ -52,6 +52,9 @@ func (c *converter) name(id ir.Intrinsic, sig *ir.Type) string {
 		return id.String()
 	}
 	name := id.Name(sig)
+	if id == ir.WriteAfterReadMask || id == ir.ReadAfterWriteMask || c.release < 23 && (id == ir.ExpandLoad || id == ir.CompressStore) {
+		name = strings.TrimSuffix(name, ".p0") // These forms do not spell their pointers.
+	}
 	if c.release < experimentalUntil(id) {
 		return strings.Replace(name, "llvm.", "llvm.experimental.", 1)
 	}
@@ -74,8 +77,10 @@ func experimentalUntil(id ir.Intrinsic) ir.Release {
 	switch id {
 	case ir.VectorExtract, ir.VectorInsert:
 		return 15
-	case ir.VectorReverse:
+	case ir.VectorReverse, ir.Splice, ir.Interleave2, ir.Deinterleave2:
 		return 19
+	case ir.PartialReduceAdd:
+		return 22
 	case ir.StepVector:
 		return 20
 	}
@@ -93,6 +98,9 @@ func since(id ir.Intrinsic, in *ir.Instr) ir.Release {
 		return 20
 	case t.IsVector() && (id == ir.LRint || id == ir.LLRint || id == ir.PtrMask):
 		return 18
+	case (id == ir.SpliceLeft || id == ir.SpliceRight) && !ir.IsConstant(in.Arg(2)),
+		(id == ir.WriteAfterReadMask || id == ir.ReadAfterWriteMask) && t.IsInt():
+		return 23
 	case t.AddrSpace != 0:
 		return max(id.Since(), overloadedSince(id))
 	}

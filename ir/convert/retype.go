@@ -156,7 +156,7 @@ func (r *retyper) functionType(f *ir.Function) {
 	r.oldSigs[f] = f.Sig
 	f.Attrs, _ = r.typedAttrs(f.Attrs)
 	id := f.Intrinsic()
-	if r.symbol = f; id == ir.NoIntrinsic && needsPointees(f.Name) && slices.ContainsFunc(f.Sig.Fields, r.isOpen) {
+	if r.symbol = f; (id == ir.NoIntrinsic || id.IsInterpreted()) && needsPointees(f.Name) && slices.ContainsFunc(f.Sig.Fields, r.isOpen) {
 		r.lose("opaque pointers, and the pointee types of %s are not known", f.Name)
 	}
 	alignAt, former := id.FormerParam()

@@ -82,6 +82,8 @@ func (b *body) intrinsic(in *ir.Instr, callee *ir.Function) {
 		b.subvector(args[0].Type(), sig.Elem, args[1])
 	case ir.VectorInsert:
 		b.subvector(sig.Elem, args[1].Type(), args[2])
+	case ir.WriteAfterReadMask, ir.ReadAfterWriteMask:
+		b.require(isNumber(args[2]), "an argument of %v must be a number", id)
 	case ir.VAStart:
 		b.require(b.f.Sig.Variadic, "%v needs a variadic function", id)
 	case ir.Assume:
@@ -96,6 +98,9 @@ func isNumber(v ir.Value) bool {
 
 // lanesFit checks what an intrinsic's signature in package ir leaves open.
 func lanesFit(id ir.Intrinsic, sig *ir.Type) bool {
+	if id.IsInterpreted() {
+		return loopLanesFit(id, sig.Elem, sig.Fields)
+	}
 	result, params := sig.Elem, sig.Fields
 	switch id {
 	case ir.BSwap:

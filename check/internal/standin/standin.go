@@ -136,9 +136,6 @@ func (m model) fits(sig *ir.Type) bool {
 func define(f *ir.Function) bool {
 	m, fits := hintModel(f)
 	if !fits {
-		m, fits = partialSumModel(f)
-	}
-	if !fits {
 		if m = libraryModel(f); f.IsIntrinsic() {
 			m = x86Model(f.Name)
 		}

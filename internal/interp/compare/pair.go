@@ -371,7 +371,7 @@ const tooManyChoices = "the source has too many choices to try"
 
 func (p *Pair) blamesFloats() bool {
 	for i := range p.source.Made {
-		if kind := p.source.Made[i].Kind; kind != interp.AnyBits && kind != interp.WhichOrder && p.blame&mem.Choice(i) != 0 {
+		if kind := p.source.Made[i].Kind; kind != interp.AnyBits && kind != interp.WhichOrder && kind != interp.WhichLength && p.blame&mem.Choice(i) != 0 {
 			return true
 		}
 	}

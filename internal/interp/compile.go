@@ -61,6 +61,8 @@ type compiler struct {
 	types   meaning.Types
 	// typeClaims has one claim for each tag.
 	typeClaims map[meaning.Tag]*Claim
+	// reorderable has the instructions that a loop hint gives the freedom of reassoc.
+	reorderable map[*ir.Instr]bool
 
 	fn     *Function
 	floats floatMode
@@ -86,9 +88,11 @@ func (c *compiler) compile(entry *ir.Function) {
 	if c.options.Whole {
 		roots = meaning.WithStartup(entry)
 	}
-	for _, s := range ir.Reach(roots...) {
+	reached := ir.Reach(roots...)
+	for _, s := range reached {
 		c.declare(s)
 	}
+	c.reorderable = meaning.Reorderable(reached)
 	for _, f := range c.needs.Functions {
 		c.define(c.symbols[f].Function)
 	}

@@ -51,6 +51,9 @@ func (c *compiler) apply(op scalar.Op, dst Value, args ...Value) {
 	if op.Is(scalar.Math) && (c.floats.relaxed || c.at != nil && c.at.Metadata.Find("fpmath") != nil) {
 		op.Flags |= ir.AFn
 	}
+	if op.Is(scalar.Math) && c.reorderable[c.at] {
+		op.Flags |= ir.Reassoc
+	}
 	if op.Flags.Has(ir.NSZ) && op.Release >= meaning.ExtremesKeepZeros && op.Is(scalar.Extreme) {
 		op.Flags, op.EitherZero = op.Flags&^ir.NSZ, true
 	}

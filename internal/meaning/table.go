@@ -91,6 +91,7 @@ var table = [...][]group{
 		{Harmless, "associated implicit.ref@22 exclude@15 rename", "They tell the linker which sections to keep."},
 		{Harmless, "llvm.access.group", "It only names accesses for llvm.loop.parallel_accesses."},
 		{Promise, "fpmath", "It allows other results, so a difference is no bug and agreement no proof."},
+		{Promise, "llvm.loop.vectorize.enable llvm.loop.vectorize.width", "Set to true, or above 1, they let the loop's float sums and products be reordered, as reassoc does."},
 		{Promise, "invariant.group llvm.loop.parallel_accesses llvm.mem.parallel_loop_access noalias.addrspace@20 absolute_symbol nofree@22",
 			"A run that may break the promise can at worst be suspect."},
 		{Promise, "type vcall_visibility callee_type@21 callback", "They describe the whole program, or code that is not there."},

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/smt/internal/term"
 )
@@ -167,13 +168,21 @@ func (r *run) passThrough(in *ir.Instr, v value) value {
 func (s scalar) rounded(number expr, operands ...lane) lane {
 	s.needDefaultEnvironment()
 	s.needCanonical(s.from, operands...)
-	if flags := s.in.Flags & valueChanging; flags != 0 {
+	if s.in.Flags&valueChanging != 0 || s.isReorderable(s.in) {
 		s.loose = true
 		if s.isTarget {
 			s.approximate(s.True, "fast-math operations give their exact result")
 		}
 	}
 	return s.finish(s.someNaN(number, operands))
+}
+
+// isReorderable reports whether a loop hint gives in the freedom of reassoc.
+func (r *run) isReorderable(in *ir.Instr) bool {
+	if r.reorderable == nil {
+		r.reorderable = new(meaning.Reorderable(ir.Reach(r.entry)))
+	}
+	return (*r.reorderable)[in]
 }
 
 // someNaN returns number, with any of the allowed NaNs in place of a NaN.

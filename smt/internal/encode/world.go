@@ -165,6 +165,8 @@ type run struct {
 	state
 	entry    *ir.Function
 	isTarget bool
+	// reorderable is nil until the first float arithmetic.
+	reorderable *map[*ir.Instr]bool
 
 	undefined, unfinished expr
 	// cut is set if a loop or a recursion is why a run may be unfinished.

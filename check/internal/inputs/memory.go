@@ -10,7 +10,7 @@ import (
 
 const (
 	objectAlign = 64
-	// filledBytes is how much of an object gets chosen contents; the rest is zero.
+	// filledBytes is how much of an object gets chosen contents; the rest is zero. Programs that walk arrays get more.
 	filledBytes = 256
 	// plainInputs is how many of the first inputs have only roomy, distinct objects.
 	plainInputs = 6
@@ -78,6 +78,10 @@ func (c *Chooser) alias(s *slot, width int, align uint64) (runs.Lane, bool) {
 	if lane.Object.Kind == runs.CallerObject && c.chance(2) {
 		lane.Bits = num.FromUint(width, max(align, 1<<c.rng.IntN(5)))
 	}
+	if lane.Object.Kind == runs.CallerObject && c.survey.walks && c.chance(2) {
+		// A vector loop's test for overlap decides at a distance of a few vectors.
+		lane.Bits = num.FromUint(width, max(align, 1<<c.rng.IntN(4))*uint64(1+c.rng.IntN(33)))
+	}
 	return lane, true
 }
 
@@ -103,7 +107,7 @@ func (c *Chooser) fillMemory() {
 		if !g.ValueType.Contains((*ir.Type).IsPointer) {
 			points = nil
 		}
-		size := int(min(c.layout.StoreSize(g.ValueType), filledBytes))
+		size := int(min(c.layout.StoreSize(g.ValueType), largestExtent))
 		in.Globals = append(in.Globals, runs.GlobalInput{Name: g.Name, Contents: c.contents(size, points)})
 	}
 }
@@ -111,7 +115,7 @@ func (c *Chooser) fillMemory() {
 // contents returns random bytes that start with chosen values of a type that
 // the programs load. With a pointee, most of the first words point to it.
 func (c *Chooser) contents(size int, pointee *runs.Lane) runs.Contents {
-	size = min(size, filledBytes)
+	size = min(size, c.survey.filled())
 	start := len(c.bytes)
 	c.bytes = slices.Grow(c.bytes, size)[:start+size]
 	m := runs.Contents{Bytes: c.bytes[start : start+size : start+size]}
@@ -126,6 +130,9 @@ func (c *Chooser) contents(size int, pointee *runs.Lane) runs.Contents {
 		for i, pool := 0, c.survey.pool(t); i < 4 && i*stride+stored <= size; i++ {
 			c.encode(m.Bytes[i*stride:][:stored], c.draw(t, pool))
 		}
+	}
+	if c.survey.walks && len(c.survey.loaded) > 0 && !c.chance(4) {
+		c.fillArray(m.Bytes)
 	}
 	if pointee != nil {
 		word := (c.layout.PointerBits(0) + 7) / 8

@@ -13,6 +13,8 @@ const (
 	mostConstants  = 64
 	smallestExtent = 64
 	largestExtent  = 1 << 20
+	// arrayExtent has room for 128 elements of 8 bytes at every other index.
+	arrayExtent = 2048
 )
 
 // survey is what a look through the programs suggests about their inputs.
@@ -24,8 +26,10 @@ type survey struct {
 	extent  uint64     // how far from a pointer the programs may reach
 	layout  *ir.Layout
 	convert bool // between integers and floats
-	instrs  int
-	pools   map[*ir.Type][]num.Int
+	// walks is set if a loop computes addresses, and so may go through an array.
+	walks  bool
+	instrs int
+	pools  map[*ir.Type][]num.Int
 	// precisions, like pools, has what has been worked out for a type, since every draw asks.
 	precisions map[*ir.Type][]int
 	// public has the symbols to which a caller can have a pointer, and callable names the functions among them that are used as values.
@@ -40,7 +44,11 @@ func newSurvey(layout *ir.Layout, programs []interp.Needs) *survey {
 			for in := range f.Instrs() {
 				s.instr(in)
 			}
+			s.walks = s.walks || walksArray(f)
 		}
+	}
+	if s.walks {
+		s.extent = max(s.extent, arrayExtent)
 	}
 	s.extent = min(s.extent, largestExtent)
 	return s

@@ -55,7 +55,6 @@ func (r *run) explore(ctx context.Context, b *batch, results []check.Result, tra
 	x := &explorer{run: r, batch: b, owned: map[string][]cover.Block{}, stray: blocksOf(trace.Lost)}
 	for unit, hits := range trace.Hits {
 		x.owned[unit] = blocksOf(hits)
-		r.charge(&r.trapTime, time.Duration(len(hits))*trapCost)
 		for _, hit := range hits {
 			if hit.New {
 				b.blocks++

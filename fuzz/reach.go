@@ -4,16 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/reports"
 )
-
-// A breakpoint takes about trapCost, and all of them together get at most trapShare of a campaign's time so far.
-const trapCost, trapShare = 25 * time.Microsecond, 0.2
 
 // eyes is the coverage of one or both of the subject's tools.
 type eyes struct {
@@ -84,15 +80,11 @@ func (r *run) reach() (parts map[string]reports.Reach) {
 	return parts
 }
 
-// mayTrace reports whether breakpoints have so far had less than their share of the time. A campaign's first
-// batches meet some hundred thousand, and a short one would do little else.
-func (r *run) mayTrace() bool { return r.within(&r.trapTime, trapShare) }
-
 // newWatcher returns the subject for a batch. Narration costs a third of what a second run does, so while a third
 // of an arm's batches reach armed blocks, they are narrated at once.
 func (r *run) newWatcher(b *batch) *watcher {
 	w := &watcher{Subject: r.Subject, tried: map[extent]bool{}}
-	if b.arm.eyes != nil && (b.generator == replayed || r.mayTrace()) {
+	if b.arm.eyes != nil {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		w.trace, w.narrated = &llvm.Trace{Coverage: b.arm.eyes.Coverage}, b.arm.dryness < 2.0/3

@@ -37,17 +37,17 @@ type run struct {
 	lookForReleases sync.Once
 	installed       []check.Subject
 
-	mu                                   sync.Mutex // guards the rest, and the Observer
-	record                               *reports.Campaign
-	first, claimed                       uint64          // this run's first batch, and the next to hand out
-	finished                             map[uint64]bool // batches from record.Next on that are done
-	turns                                *share.Table    // of the arms
-	exercised                            census
-	excuses                              map[string]string // by experiment, why some function was not checked
-	triageTime, solverTime               time.Duration
-	trapTime, halvingTime, shrinkingTime time.Duration
-	mutations                            *share.Table // of the kinds of mutation
-	backlog                              []backlog
+	mu                         sync.Mutex // guards the rest, and the Observer
+	record                     *reports.Campaign
+	first, claimed             uint64          // this run's first batch, and the next to hand out
+	finished                   map[uint64]bool // batches from record.Next on that are done
+	turns                      *share.Table    // of the arms
+	exercised                  census
+	excuses                    map[string]string // by experiment, why some function was not checked
+	triageTime, solverTime     time.Duration
+	halvingTime, shrinkingTime time.Duration
+	mutations                  *share.Table // of the kinds of mutation
+	backlog                    []backlog
 	// absorbed are the files of pioneers, below Out, that the arms' own take the place of.
 	absorbed   []string
 	complaints atomic.Int32

@@ -90,6 +90,9 @@ func (r *run) loadCorpus(ctx context.Context, path string) (folder seed.Folder, 
 	return folder, nil
 }
 
+// With more than fewArms, only the first source of each is sure of a turn, since a turn for each would take minutes.
+const fewArms = 4
+
 // prepareSources gives each arm its generators, and leaves out an arm that none suits.
 func (r *run) prepareSources() error {
 	const poolBytes = 32 << 20 // for the programs of all pools
@@ -105,7 +108,9 @@ func (r *run) prepareSources() error {
 		for _, s := range a.sources {
 			own = append(own, s.prior)
 		}
-		a.turns, priors = share.New(own...), append(priors, a.prior)
+		if a.turns, priors = share.New(own...), append(priors, a.prior); len(r.arms) > fewArms {
+			a.turns.SkipFirstTurns()
+		}
 	}
 	if priors == nil && r.corpus == nil && slices.Contains(r.Generators, CorpusMutants) {
 		return fmt.Errorf("the generator %s needs a folder to mutate: give --corpus", CorpusMutants)
@@ -175,13 +180,15 @@ func (a *arm) suits(s *seed.Seed) bool {
 // newBatch decides whose turn it is, and makes the programs.
 func (r *run) newBatch(ctx context.Context, n uint64) *batch {
 	rng := rand.New(rand.NewPCG(r.record.Seed, r.Shard.number(n)))
-	traced := r.mayTrace()
 	r.mu.Lock()
 	i, first := r.turns.Pick(rng)
 	a := r.arms[i]
-	source, _ := a.turns.Pick(rng)
+	source := 0
+	if !first || len(r.arms) <= fewArms {
+		source, _ = a.turns.Pick(rng)
+	}
 	var file backlog
-	if len(r.backlog) > 0 && traced && !first && rng.IntN(3) > 0 {
+	if len(r.backlog) > 0 && !first && rng.IntN(3) > 0 {
 		file, r.backlog = r.backlog[0], r.backlog[1:]
 	}
 	var odds []float64

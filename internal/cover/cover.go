@@ -6,6 +6,7 @@
 package cover
 
 import (
+	"bytes"
 	"debug/elf"
 	"errors"
 	"fmt"
@@ -13,7 +14,6 @@ import (
 	"math"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -24,17 +24,15 @@ type Block uint32
 
 // Image is the copy. It may be used by many goroutines.
 type Image struct {
-	// File is what a child loads.
-	File *os.File
+	copy, original, handler *os.File
 
-	inode   uint64
 	offsets []uint32 // by block
 	bytes   []byte   // by block, the one that a breakpoint covers
 	parts   []part
 
-	mu             sync.Mutex
-	armed, reached []bool // by block
-	counts         []int  // by part, of the blocks that have been reached
+	mu      sync.Mutex
+	reached []bool // by block
+	counts  []int  // by part, of the blocks that have been reached
 }
 
 type part struct {
@@ -48,106 +46,95 @@ func Open(path string, landmarks []Landmark) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // it is only read
-	m, err := copyOf(file, landmarks)
-	if err != nil {
+	m := &Image{original: file}
+	if err := m.load(landmarks); err != nil {
+		m.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
 }
 
-func copyOf(file *os.File, landmarks []Landmark) (_ *Image, err error) {
-	f, err := elf.NewFile(file)
+func (m *Image) load(landmarks []Landmark) error {
+	f, err := elf.NewFile(m.original)
 	if err != nil {
-		return nil, errors.New("it is no ELF file")
+		return errors.New("it is no ELF file")
 	} else if f.Machine != elf.EM_X86_64 || runtime.GOARCH != "amd64" {
-		return nil, errors.New("only code for x86-64 can be watched")
+		return errors.New("only code for x86-64 can be watched")
 	}
 	watched, err := stretches(f, landmarks)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var size uint64 // Debug information lies past the segments.
+	size, base := uint64(0), uint64(math.MaxUint64) // Debug information lies past the segments.
 	for _, p := range f.Progs {
-		size = max(size, p.Off+p.Filesz)
+		if p.Type == elf.PT_LOAD {
+			size, base = max(size, p.Off+p.Filesz), min(base, p.Vaddr&^uint64(os.Getpagesize()-1))
+		}
 	}
 	if size > math.MaxInt32 {
-		return nil, errors.New("it is over 2 GB")
+		return errors.New("it is over 2 GB")
 	}
+	if m.copy, err = inMemory(io.NewSectionReader(m.original, 0, int64(size))); err != nil {
+		return err
+	}
+	info, err := m.copy.Stat()
+	if err != nil {
+		return err
+	}
+	data, err := unix.Mmap(int(m.copy.Fd()), 0, int(info.Size()), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	if err != nil {
+		return err
+	}
+	defer unix.Munmap(data) //nolint:errcheck // it is mapped
+	file := loaded{f.Progs, data}
+	if m.offsets, m.parts, err = file.blocks(watched); err != nil {
+		return err
+	}
+	m.bytes, m.reached, m.counts = make([]byte, len(m.offsets)), make([]bool, len(m.offsets)), make([]int, len(m.parts))
+	for b, offset := range m.offsets {
+		m.bytes[b], data[offset] = data[offset], breakpoint
+	}
+	offset, _ := file.at(watched[0].start)
+	m.handler, err = inMemory(bytes.NewReader(handler(offset - (watched[0].start - base))))
+	return err
+}
+
+func inMemory(content io.Reader) (*os.File, error) {
 	descriptor, err := unix.MemfdCreate("watched", unix.MFD_CLOEXEC)
 	if err != nil {
 		return nil, err
 	}
-	m := &Image{File: os.NewFile(uintptr(descriptor), "watched")}
-	if err := m.fill(file, f.Progs, int(size), watched); err != nil {
-		return nil, errors.Join(err, m.Close())
-	}
-	return m, nil
-}
-
-func (m *Image) fill(from io.Reader, segments []*elf.Prog, size int, watched []stretch) error {
-	var status unix.Stat_t
-	if _, err := io.CopyN(m.File, from, int64(size)); err != nil {
-		return err
-	} else if err := unix.Fstat(int(m.File.Fd()), &status); err != nil {
-		return err
-	}
-	data, err := unix.Mmap(int(m.File.Fd()), 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
-	if err != nil {
-		return err
-	}
-	m.offsets, m.parts, err = loaded{segments, data}.blocks(watched)
-	n := len(m.offsets)
-	m.inode, m.bytes, m.armed, m.reached, m.counts = status.Ino, make([]byte, n), slices.Repeat([]bool{true}, n), make([]bool, n), make([]int, len(m.parts))
-	for b, offset := range m.offsets {
-		m.bytes[b], data[offset] = data[offset], breakpoint
-	}
-	return errors.Join(err, unix.Munmap(data))
+	file := os.NewFile(uintptr(descriptor), "watched")
+	_, err = io.Copy(file, content)
+	return file, err
 }
 
 // Close frees the copy, once no child has it.
-func (m *Image) Close() error { return m.File.Close() }
+func (m *Image) Close() {
+	for _, file := range m.Files() {
+		_ = file.Close() // None has anything to keep.
+	}
+}
 
 // Blocks returns how many there are.
 func (m *Image) Blocks() int { return len(m.offsets) }
 
 // Arm has the next child that reaches one of the blocks tell of it.
-func (m *Image) Arm(blocks ...Block) { m.setAll(blocks, true) }
+func (m *Image) Arm(blocks ...Block) {
+	for _, b := range blocks {
+		m.put(b, breakpoint)
+	}
+}
 
 // Disarm undoes that.
-func (m *Image) Disarm(blocks ...Block) { m.setAll(blocks, false) }
-
-func (m *Image) setAll(blocks []Block, armed bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+func (m *Image) Disarm(blocks ...Block) {
 	for _, b := range blocks {
-		m.set(b, armed)
+		m.put(b, m.bytes[b])
 	}
 }
 
-// set reports whether the block is now as asked. It must be called with mu held.
-func (m *Image) set(b Block, armed bool) bool {
-	head := m.bytes[b]
-	if armed {
-		head = breakpoint
-	}
-	if m.armed[b] != armed {
-		if _, err := m.File.WriteAt([]byte{head}, int64(m.offsets[b])); err == nil {
-			m.armed[b] = armed
-		}
-	}
-	return m.armed[b] == armed
-}
-
-// take disarms a block at which a child has stopped. Another child may have got there first.
-func (m *Image) take(b Block) (hit Hit, first, removed bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	hit, first = Hit{Block: b, New: !m.reached[b]}, m.armed[b]
-	if m.reached[b] = true; hit.New {
-		m.counts[slices.IndexFunc(m.parts, func(p part) bool { return b < p.end })]++
-	}
-	return hit, first, m.set(b, false)
+func (m *Image) put(b Block, head byte) {
+	_, _ = m.copy.WriteAt([]byte{head}, int64(m.offsets[b])) // Either byte leaves the program whole.
 }
 
 // Frontier counts the blocks that no child has reached, and that lie just after one of these.

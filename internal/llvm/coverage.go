@@ -17,9 +17,6 @@ import (
 	"github.com/irrefute/irrefute/internal/proc"
 )
 
-// copyPath is where a child has the watched copy.
-const copyPath = "/proc/self/fd/3"
-
 // Coverage watches the code that one of a build's tools runs. It may be used by many goroutines.
 type Coverage struct {
 	*cover.Image
@@ -50,7 +47,7 @@ func (t *Toolchain) Cover(ctx context.Context, tools ...string) (_ map[string]*C
 			if err != nil {
 				return nil, err
 			}
-			byFile[file] = &Coverage{image, t, file, static, &library.Pool{Path: copyPath}}
+			byFile[file] = &Coverage{image, t, file, static, &library.Pool{Path: cover.Path}}
 		}
 		byTool[tool] = byFile[file]
 		if err := byTool[tool].try(ctx, tool); err != nil {
@@ -83,17 +80,21 @@ func (t *Toolchain) codeOf(ctx context.Context, tool string) (file string, stati
 	return file, static, err
 }
 
-// try runs a tool on nothing. That shows whether it can be traced here, and spends the blocks that every run reaches.
+// try runs a tool on a trivial function. That shows whether it can be traced here, and spends the blocks that every run reaches.
 func (c *Coverage) try(ctx context.Context, tool string) error {
+	inv := c.tools.Opt("instcombine")
+	if tool == "llc" {
+		inv = c.tools.LLC()
+	}
 	trace := &Trace{Coverage: c}
-	r, err := trace.start(ctx, Invocation{tool, []string{"--version"}}, nil, proc.DefaultTime)
+	r, err := trace.start(ctx, inv, []byte("define void @f() {\n  ret void\n}\n"), proc.DefaultTime)
 	switch {
 	case err != nil:
 		return err
 	case !r.OK():
 		return fmt.Errorf("a copy of %s %s: %s", c.original, r.Status(), headline(r.Stderr))
-	case c.Blocks() == 0:
-		return fmt.Errorf("no code was found in %s", c.original)
+	case len(trace.Hits) == 0:
+		return fmt.Errorf("%s runs none of the code that was found in %s", tool, c.original)
 	}
 	return nil
 }
@@ -101,7 +102,7 @@ func (c *Coverage) try(ctx context.Context, tool string) error {
 // Close frees the copy.
 func (c *Coverage) Close() {
 	c.library.Close()
-	_ = c.Image.Close() // It is only memory.
+	c.Image.Close()
 }
 
 // Trace collects the armed blocks that some runs of the tools reach. It belongs to one goroutine.
@@ -125,8 +126,11 @@ func (t *Trace) start(ctx context.Context, inv Invocation, input []byte, limit t
 	if t.Units != nil && !slices.ContainsFunc(inv.Args, func(arg string) bool { return strings.Contains(arg, "opt-bisect") }) {
 		inv.Args = append(slices.Clone(inv.Args), library.Narrate)
 	}
-	watch, c := t.Watch(t.Units != nil), toolCommand(inv, input, limit)
-	c.Files, c.Breakpoint = []*os.File{t.File}, watch.Breakpoint
+	c, preloaded := toolCommand(inv, input, limit), cover.HandlerPath
+	if t.tools.library == nil && !t.static {
+		preloaded += " " + cover.Path // The loader then takes the copy for the library of its name.
+	}
+	c.Files, c.Env = t.Files(), append(c.Env, "LD_PRELOAD="+os.Getenv("LD_PRELOAD")+" "+preloaded)
 	// The copy has no place of its own from which to find the libraries that it needs.
 	c.Env = append(c.Env, "LD_LIBRARY_PATH="+strings.Trim(os.Getenv("LD_LIBRARY_PATH")+":"+filepath.Join(filepath.Dir(t.original), t.libraries()), ":"))
 	if t.tools.library != nil {
@@ -134,12 +138,16 @@ func (t *Trace) start(ctx context.Context, inv Invocation, input []byte, limit t
 	} else {
 		r, err = t.startTool(ctx, c)
 	}
-	if err != nil || !r.OK() {
-		t.Lost = append(t.Lost, watch.End()...)
-	} else {
-		t.divide(watch.End(), r.Stderr)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
+	var hits []cover.Hit
+	if hits, r.Stderr = t.Image.Hits(r.Stderr); r.OK() {
+		t.divide(hits, r.Stderr)
+	} else {
+		t.Lost = append(t.Lost, hits...)
+	}
+	return r, nil
 }
 
 // libraries returns the way from the original's folder to the libraries that came with it.
@@ -152,12 +160,9 @@ func (c *Coverage) libraries() string {
 
 func (c *Coverage) startTool(ctx context.Context, command proc.Command) (r *proc.Result, err error) {
 	if c.static {
-		command.Path = copyPath
+		command.Path = cover.Path
 	} else if command.Path, err = c.tools.Tool(command.Path); err != nil {
 		return nil, err
-	} else {
-		// The loader then takes the copy for the library of its name.
-		command.Env = append(command.Env, "LD_PRELOAD="+strings.TrimSpace(os.Getenv("LD_PRELOAD")+" "+copyPath))
 	}
 	if command.Log, err = proc.NewLog(); err != nil {
 		return nil, err
@@ -175,8 +180,8 @@ func (t *Trace) divide(hits []cover.Hit, log []byte) {
 	}
 	logged, unit := 0, ""
 	for _, hit := range hits {
-		if hit.Logged != logged {
-			logged, unit = hit.Logged, t.lastUnit(log[:min(hit.Logged, len(log))])
+		if hit.Logged != logged && t.Units != nil {
+			logged, unit = hit.Logged, t.lastUnit(log[:hit.Logged])
 		}
 		t.Hits[unit] = append(t.Hits[unit], hit)
 	}

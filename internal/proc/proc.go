@@ -20,9 +20,6 @@ const (
 	// MostMemory is the limit of a session whose exchanges each set their own.
 	MostMemory = 8 << 30
 
-	// MostLog is the most that a child may write to a Log.
-	MostLog = 16 << 20
-
 	stderrLimit = 1 << 20
 )
 
@@ -36,8 +33,6 @@ type Command struct {
 	Files []*os.File // open in the child, from descriptor 3 on
 	// Log, unless nil, takes the child's standard error.
 	Log *Log
-	// Breakpoint, unless nil, has the child traced.
-	Breakpoint Breakpoint
 
 	Time   time.Duration // not counting the wait for a core; Run only
 	Memory uint64        // bytes of private writable memory
@@ -91,16 +86,11 @@ func Run(ctx context.Context, c Command) (*Result, error) {
 	if c.Stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.Stdin)
 	}
-	if c.Log != nil {
-		cmd.Stderr = c.Log.file
-	}
-	traced, err := launch(cmd, c)
-	if err != nil {
+	if err := start(cmd, c); err != nil {
 		return nil, err
 	}
 	late := watch(limited, cmd.Process, c, stop)
-	traced.wait()
-	err = cmd.Wait()
+	err := cmd.Wait()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -19,7 +19,6 @@ type Session struct {
 	in, out *os.File
 	stderr  cappedBuffer
 	kill    context.CancelFunc
-	traced  *tracer
 	close   sync.Once
 }
 
@@ -36,11 +35,8 @@ func Start(ctx context.Context, c Command) (*Session, error) {
 	ctx, kill := context.WithCancel(ctx)
 	s := &Session{cmd: command(ctx, c), in: in, out: out, stderr: cappedBuffer{limit: stderrLimit}, kill: kill}
 	s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = childIn, childOut, &s.stderr
-	if c.Log != nil {
-		s.cmd.Stderr = c.Log.file
-	}
-	s.traced, err = launch(s.cmd, c)
-	if err = errors.Join(err, childIn.Close(), childOut.Close(), s.SetDeadline(time.Now().Add(DefaultTime))); err != nil {
+	err = errors.Join(start(s.cmd, c), childIn.Close(), childOut.Close(), s.SetDeadline(time.Now().Add(DefaultTime)))
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -56,7 +52,7 @@ func (s *Session) SetDeadline(t time.Time) error {
 }
 
 // Exchange calls talk, which asks the child something and reads its answer, under the limits of time and
-// memory in c, whose Breakpoint takes the place of the last. If talk fails, the child has ended, and ended says how.
+// memory in c. If talk fails, the child has ended, and ended says how.
 func (s *Session) Exchange(ctx context.Context, c Command, talk func() error) (ended *Result, err error) {
 	var limit unix.Rlimit
 	if unix.Prlimit(s.PID(), unix.RLIMIT_DATA, nil, &limit) == nil { // If not, it has ended.
@@ -66,7 +62,6 @@ func (s *Session) Exchange(ctx context.Context, c Command, talk func() error) (e
 	if err := s.SetDeadline(time.Time{}); err != nil {
 		return nil, err
 	}
-	s.traced.tell(c.Breakpoint)
 	before, _ := scheduled(s.PID())
 	defer context.AfterFunc(ctx, s.kill)()
 	watched, done := context.WithCancel(ctx)
@@ -76,7 +71,6 @@ func (s *Session) Exchange(ctx context.Context, c Command, talk func() error) (e
 		return nil, ctx.Err()
 	}
 	// A child that is on its way out is left to say how.
-	s.traced.wait()
 	_ = unix.Waitid(unix.P_PID, s.PID(), &unix.Siginfo{}, unix.WEXITED|unix.WNOWAIT, nil)
 	ended = s.End()
 	ended.TimedOut, ended.CPU = late.Load(), ended.CPU-before
@@ -94,7 +88,6 @@ func (s *Session) Read(p []byte) (int, error) { return s.out.Read(p) }
 func (s *Session) Close() {
 	s.close.Do(func() {
 		s.kill()
-		s.traced.wait()
 		// The child was killed, so these errors say nothing.
 		_, _, _ = s.in.Close(), s.out.Close(), s.cmd.Wait()
 	})

@@ -29,14 +29,16 @@ func command(ctx context.Context, c Command) *exec.Cmd {
 	return cmd
 }
 
-// limit limits the data segment rather than the address space, of which an
+// start limits the data segment rather than the address space, of which an
 // emulator reserves gigabytes that it never touches.
-func limit(cmd *exec.Cmd, c Command) error {
-	limits := map[int]uint64{unix.RLIMIT_DATA: cmp.Or(c.Memory, DefaultMemory), unix.RLIMIT_CORE: 0}
+func start(cmd *exec.Cmd, c Command) error {
 	if c.Log != nil {
-		limits[unix.RLIMIT_FSIZE] = MostLog
+		cmd.Stderr = c.Log.file
 	}
-	for resource, limit := range limits {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	for resource, limit := range map[int]uint64{unix.RLIMIT_DATA: cmp.Or(c.Memory, DefaultMemory), unix.RLIMIT_CORE: 0} {
 		err := unix.Prlimit(cmd.Process.Pid, resource, &unix.Rlimit{Cur: limit, Max: limit}, nil)
 		// ESRCH: it has ended already. EPERM: it inherited a tighter limit.
 		if err != nil && !errors.Is(err, unix.ESRCH) && !errors.Is(err, unix.EPERM) {

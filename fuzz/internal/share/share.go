@@ -31,6 +31,13 @@ func New(priors ...float64) *Table {
 	return t
 }
 
+// SkipFirstTurns has the options drawn from the start.
+func (t *Table) SkipFirstTurns() {
+	for i := range t.options {
+		t.options[i].tried = true
+	}
+}
+
 // Pick returns the option to try next, and whether that is its first turn.
 // Each with a positive prior has one in order; after that they are drawn.
 func (t *Table) Pick(r *rand.Rand) (i int, first bool) {

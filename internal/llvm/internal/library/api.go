@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+	"github.com/irrefute/irrefute/internal/cover"
 )
 
 // ref is a pointer to one of LLVM's objects.
@@ -123,6 +124,7 @@ var Backends = []string{
 
 func load(path string) (a *api, err error) {
 	a = &api{}
+	handleTraps()
 	if a.handle, err = purego.Dlopen(path, purego.RTLD_LAZY); err != nil {
 		return nil, err
 	}
@@ -149,12 +151,16 @@ func (a *api) call(symbol string, args ...uintptr) {
 	}
 }
 
+// handleTraps gives SIGTRAP back to the handler of a watched copy, if that has been preloaded.
+func handleTraps() { (&api{handle: purego.RTLD_DEFAULT}).call(cover.Installer) }
+
 // reportCrashes takes the fatal signals from Go, so that LLVM says where it was and dies as its tools do.
 func (a *api) reportCrashes() {
 	const usualAction = 0
 	for _, signal := range []syscall.Signal{syscall.SIGABRT, syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGILL, syscall.SIGFPE, syscall.SIGTRAP, syscall.SIGTERM} {
 		a.call("signal", uintptr(signal), usualAction)
 	}
+	handleTraps()
 	a.call("LLVMEnablePrettyStackTrace")
 	a.call("_ZN4llvm3sys28PrintStackTraceOnErrorSignalENS_9StringRefEb", 0, 0, 0)
 	a.call("_ZN4llvm29install_out_of_memory_new_handlerEv")

@@ -43,8 +43,6 @@ func serve(path string, shared []string) error {
 	if err != nil {
 		return err
 	}
-	const ignore = 1
-	a.call("signal", uintptr(syscall.SIGXFSZ), ignore)
 	if len(shared) > 0 {
 		if err := a.setOptions(shared); err != nil {
 			return err

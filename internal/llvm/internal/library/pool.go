@@ -69,7 +69,7 @@ func (p *Pool) start(ctx context.Context, shared []string, c proc.Command) (*chi
 	ch := &child{log: log}
 	ch.Session, err = proc.Start(context.WithoutCancel(ctx), proc.Command{
 		Path: "/proc/self/exe", Args: append([]string{childFlag, p.Path}, shared...), Log: log, Memory: proc.MostMemory,
-		Env: append([]string{"GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1"}, c.Env...), Files: c.Files, Breakpoint: c.Breakpoint,
+		Env: append([]string{"GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1"}, c.Env...), Files: c.Files,
 	})
 	if err != nil {
 		return nil, errors.Join(err, ch.log.Close())

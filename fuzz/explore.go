@@ -85,7 +85,7 @@ func (r *run) explore(ctx context.Context, b *batch, results []check.Result, tra
 		if blocks := x.owned[f.Name]; blocks != nil {
 			if s, ok := seed.New(f, b.settings.Release, seed.MaxSize); ok {
 				b.arm.corpus.Add(s, b.setting, blocks)
-				pioneers[f.Name] = true
+				pioneers[f.Name], b.yieldOf(f.Name).blocks = true, min(len(blocks), b.blocks)
 				delete(x.owned, f.Name)
 			}
 		}

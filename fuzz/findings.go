@@ -28,7 +28,7 @@ func (j *job) collect(ctx context.Context, b *batch, results []check.Result, qui
 		sure := true
 		if r.Verdict == check.Wrong {
 			r, sure = confirm(context.WithoutCancel(ctx), b.Only(r.Stage), r, quick, j.prover)
-			b.surprised = b.surprised || sure && s.like == nil
+			b.yieldOf(r.Function).surprised = sure && s.like == nil
 		} else if r.Slow {
 			// The prover's limit is several times that of a batch.
 			_, sure = recurs(ctx, b.Only(r.Stage), r.Source, r, j.prover)
@@ -41,7 +41,7 @@ func (j *job) collect(ctx context.Context, b *batch, results []check.Result, qui
 		if err := j.keep(s, r.Slow); err != nil {
 			return written, err
 		}
-		if s.written {
+		if b.yieldOf(r.Function).kept = s.written; s.written {
 			written++
 		}
 	}

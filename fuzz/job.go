@@ -5,15 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/irrefute/irrefute/check"
-	"github.com/irrefute/irrefute/fuzz/gen"
-	"github.com/irrefute/irrefute/fuzz/internal/feedback"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
-	"github.com/irrefute/irrefute/ir"
 )
 
 const (
@@ -25,29 +21,6 @@ const (
 	// solverBudget is the most that the solver spends on one function.
 	solverBudget = 300 * time.Millisecond
 )
-
-// batch is the programs that go to the subject together.
-type batch struct {
-	check.Experiment
-	// ctx is that of its job, for the generators that run other programs.
-	ctx       context.Context
-	arm       *arm
-	generator Generator
-	setting   feedback.Setting
-	settings  gen.Settings // the arm's, for this batch's machine and arguments
-	// armIndex and sourceIndex say whose turn it is, unless it is that of a file.
-	armIndex, sourceIndex int
-	file                  backlog
-	rand                  *rand.Rand
-	size                  int
-	module                *ir.Module
-	// odds are those of each kind of mutation, and mutated has the kinds that made each function.
-	odds    []float64
-	mutated map[string][]int
-	// surprised is set if it had a miscompile unlike all that are known, and blocks counts those that it was the first to reach.
-	surprised bool
-	blocks    int
-}
 
 // job is one of a campaign's parallel workers.
 type job struct {
@@ -93,19 +66,18 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	}
 	j.lost = 0
 	results := slices.Collect(pending)
-	novel, pioneers := b.learn(results, subject.objects), map[string]bool(nil)
+	novel := b.learn(results, subject.objects)
 	if trace := subject.stop(); trace != nil {
-		pioneers = j.explore(ctx, b, results, trace)
+		maps.Copy(novel, j.explore(ctx, b, results, trace))
 	}
 	searched := time.Since(start)
-	maps.Copy(novel, pioneers)
 	j.prove(ctx, b, results, novel)
 	kept, err := j.collect(ctx, b, results, quick)
 	if err != nil {
 		return err
 	}
 	j.account(b, results, kept, time.Since(start))
-	j.reward(b, searched, len(novel), pioneers)
+	j.reward(b, searched, len(novel))
 	if ctx.Err() != nil {
 		return nil
 	}

@@ -1,17 +1,9 @@
 package fuzz
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"math"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/irrefute/irrefute/corpus"
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/feedback"
 	"github.com/irrefute/irrefute/fuzz/internal/mutate"
@@ -19,10 +11,7 @@ import (
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/fuzz/internal/share"
 	"github.com/irrefute/irrefute/fuzz/internal/tiny"
-	"github.com/irrefute/irrefute/internal/llvm"
-	"github.com/irrefute/irrefute/internal/text"
 	"github.com/irrefute/irrefute/ir"
-	"github.com/irrefute/irrefute/reports"
 )
 
 // Generator names a source of programs.
@@ -46,48 +35,6 @@ type source struct {
 	prior float64
 	// fill adds functions to the batch's module. It may add none.
 	fill func(*batch)
-}
-
-// ErrNoSeeds is the error of a corpus in which no function can be mutated.
-var ErrNoSeeds = errors.New("no function there can be a seed")
-
-func (r *run) loadSeeds(ctx context.Context) error {
-	var shipped seed.Folder
-	if err := shipped.Load(ctx, corpus.Seeds(), ".", r.Subject.Release()); err != nil {
-		return err
-	}
-	r.shipped = shipped.Seeds
-	for _, dir := range r.Corpus {
-		folder, err := r.loadCorpus(ctx, dir)
-		if err != nil {
-			return err
-		}
-		note := fmt.Sprintf("%s: %s from %s", dir, text.Count(len(folder.Seeds), "seed"), text.Count(folder.Files, "file"))
-		if n := len(folder.Skipped); n > 0 {
-			note += fmt.Sprintf("; skipped %d, as in %v", n, folder.Skipped[0])
-		}
-		if r.note(note); len(folder.Seeds) == 0 {
-			return fmt.Errorf("%s: %w", dir, ErrNoSeeds)
-		}
-		r.corpus = append(r.corpus, folder.Seeds...)
-	}
-	return nil
-}
-
-func (r *run) loadCorpus(ctx context.Context, path string) (folder seed.Folder, err error) {
-	files, root := os.DirFS(path), "."
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return folder, err
-	case !info.IsDir() && llvm.IsSource(path):
-		return r.sourceSeeds(ctx, path)
-	case !info.IsDir():
-		files, root = os.DirFS(filepath.Dir(path)), filepath.Base(path)
-	}
-	if err := folder.Load(ctx, files, root, r.Subject.Release()); err != nil {
-		return folder, fmt.Errorf("%s: %w", path, err)
-	}
-	return folder, nil
 }
 
 // With more than fewArms, only the first source of each is sure of a turn, since a turn for each would take minutes.
@@ -175,111 +122,6 @@ func (r *run) feedbackMutants(b *batch) {
 
 func (a *arm) suits(s *seed.Seed) bool {
 	return a.settings.Features.Has(s.Traits) && (a.settings.Focus == 0 || a.settings.Focus&s.Traits != 0)
-}
-
-// newBatch decides whose turn it is, and makes the programs.
-func (r *run) newBatch(ctx context.Context, n uint64) *batch {
-	rng := rand.New(rand.NewPCG(r.record.Seed, r.Shard.number(n)))
-	r.mu.Lock()
-	i, first := r.turns.Pick(rng)
-	a := r.arms[i]
-	source := 0
-	if !first || len(r.arms) <= fewArms {
-		source, _ = a.turns.Pick(rng)
-	}
-	var file backlog
-	if len(r.backlog) > 0 && !first && rng.IntN(3) > 0 {
-		file, r.backlog = r.backlog[0], r.backlog[1:]
-	}
-	var odds []float64
-	for kind := range mutate.Kinds() {
-		odds = append(odds, r.mutations.Due(kind))
-	}
-	r.mu.Unlock()
-	if file.arm != nil {
-		if b := r.replay(r.emptyBatch(file.arm, rng, r.drawSetting(file.arm, n, rng)), file); b != nil {
-			return b
-		}
-	}
-	b := r.emptyBatch(a, rng, r.drawSetting(a, n, rng))
-	b.ctx, b.armIndex, b.sourceIndex, b.generator, b.odds = ctx, i, source, a.sources[source].Generator, odds
-	if first {
-		b.size = firstBatchSize
-	} else if a.Target != "" && !r.traits.Plain {
-		b.size *= 2 // to make up for starting a linker and an emulator as well
-	}
-	if a.sources[source].fill(b); len(b.module.Functions) == 0 { // as when feedback has nothing to go on yet
-		b.generator = RandomPrograms
-		b.random()
-	}
-	b.tune()
-	return b
-}
-
-func (r *run) emptyBatch(a *arm, rng *rand.Rand, setting feedback.Setting) *batch {
-	b := &batch{Experiment: a.Experiment, arm: a, rand: rng, size: batchSize, setting: setting, module: ir.NewModule(), mutated: map[string][]int{}}
-	b.LLCArgs = setting.Arguments()
-	b.settings = a.settings.ForArguments(b.LLCArgs)
-	b.settings.Layout = setting.Layout
-	b.module.Layout, _ = ir.ParseLayout(setting.Layout) // It was printed from one.
-	return b
-}
-
-// tune says what machine the batch is for. It is no bug that a cost model aborts on scalable
-// vectors where the processor has none, or on those that no front end would write.
-func (b *batch) tune() {
-	if b.Target == "" && (b.setting.MostScale == 0 || b.generator == RandomPrograms) && slices.ContainsFunc(b.module.Functions, usesScalableVectors) {
-		b.setting.Machine = seed.Machine{Layout: b.setting.Layout}
-	}
-	b.setting.Tune(b.module)
-}
-
-func usesScalableVectors(f *ir.Function) bool {
-	scalable := func(v ir.Value) bool { return v.Type().Scalable }
-	for in := range f.Instrs() {
-		if scalable(in) || slices.ContainsFunc(in.Args(), scalable) {
-			return true
-		}
-	}
-	return false
-}
-
-// reward tells the tables what a batch yielded. A campaign of so many batches
-// takes no account of time, so that with one job its seed decides it.
-func (r *run) reward(b *batch, spent time.Duration, novel int, pioneers map[string]bool) {
-	// The first batch to enter some part reaches thousands of blocks, and says little of the next.
-	const novelPerFinding, rootOfBlocksPerFinding = 1000, 10
-	cost, found := spent.Seconds(), math.Sqrt(float64(b.blocks))/rootOfBlocksPerFinding
-	if r.Batches > 0 {
-		cost = 1
-	} else if b.surprised {
-		found++
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if b.generator != replayed {
-		r.turns.Report(b.armIndex, cost, found)
-		b.arm.turns.Report(b.sourceIndex, cost, found+float64(novel)/novelPerFinding)
-	}
-	kinds := mutate.Kinds()
-	totals := make([]reports.Totals, len(kinds))
-	for name, made := range b.mutated {
-		for _, kind := range made {
-			totals[kind].Generated++
-			totals[kind].Seconds += spent.Seconds() / float64(len(b.mutated)*len(made))
-			if pioneers[name] {
-				totals[kind].Blocks += max(b.blocks/len(pioneers), 1)
-			}
-		}
-	}
-	for kind, t := range totals {
-		if t.Generated > 0 {
-			addTo(r.record.Mutators, kinds[kind].Name, t)
-		}
-		if t.Generated > 0 && b.arm.eyes != nil {
-			r.mutations.Report(kind, t.Seconds, math.Sqrt(float64(t.Blocks)))
-		}
-	}
 }
 
 func (b *batch) random() {

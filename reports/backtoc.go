@@ -28,6 +28,15 @@ func (t *Triager) writeInC(ctx context.Context, f *Finding) error {
 	if err != nil {
 		return err
 	}
+	// The optimizer follows the costs of a processor, and some passes run only at the highest level.
+	machines := [][]string{e.LLCArgs}
+	if e.Target == "" {
+		var tuned []string
+		if cpu, ok := m.Function(f.Triage.Function).Attrs.Quoted("target-cpu"); ok {
+			tuned = []string{"-mcpu=" + cpu}
+		}
+		machines = [][]string{tuned, append(tuned, "-O3")}
+	}
 	checker := check.New(t.Subject, t.Options)
 	defer checker.Close()
 	var last []byte
@@ -38,15 +47,18 @@ func (t *Triager) writeInC(ctx context.Context, f *Finding) error {
 		} else if bytes.Equal(program, last) {
 			break
 		}
-		r, err := checker.ThroughClang(ctx, program, check.Codegen{Target: target, Args: e.LLCArgs})
-		if last = program; err != nil {
-			return err
-		}
-		// A broken rule of the calling convention need not show in how the program ends.
-		if example := r.Counterexample; r.Verdict == check.Wrong && csource.IsRight(example.Difference.Source) && (example.Check == "value" || strings.Contains(example.Detail, "traps")) {
-			f.Program, f.files[check.ProgramName], f.Clang, f.Whole = check.ProgramName, program, r.Command, true
-			t.log("Clang gets it wrong as a C program too")
-			return nil
+		last = program
+		for _, args := range machines {
+			r, err := checker.ThroughClang(ctx, program, check.Codegen{Target: target, Args: args})
+			if err != nil {
+				return err
+			}
+			// A broken rule of the calling convention need not show in how the program ends.
+			if example := r.Counterexample; r.Verdict == check.Wrong && csource.IsRight(example.Difference.Source) && (example.Check == "value" || strings.Contains(example.Detail, "traps")) {
+				f.Program, f.files[check.ProgramName], f.Clang, f.Whole = check.ProgramName, program, r.Command, true
+				t.log("Clang gets it wrong as a C program too")
+				return nil
+			}
 		}
 	}
 	return errors.New("what was written for it is compiled as it should be")

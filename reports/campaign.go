@@ -120,29 +120,6 @@ type Moment struct {
 	Reached map[string]int `json:"reached,omitempty"`
 }
 
-// Reach says how many blocks of machine code a part of LLVM has, and how many of them a campaign reached.
-type Reach struct {
-	Blocks  int `json:"blocks"`
-	Reached int `json:"reached"`
-}
-
-// WholeReach adds up the parts.
-func WholeReach(parts map[string]Reach) (whole Reach) {
-	for _, part := range parts {
-		whole = Reach{whole.Blocks + part.Blocks, whole.Reached + part.Reached}
-	}
-	return whole
-}
-
-// Reached returns the blocks that were reached in each part.
-func Reached(parts map[string]Reach) map[string]int {
-	reached := map[string]int{}
-	for name, part := range parts {
-		reached[name] = part.Reached
-	}
-	return reached
-}
-
 // SaveCampaign writes a campaign's record, in the place of any earlier one with its ID.
 func (s *Store) SaveCampaign(c *Campaign) error {
 	c.Format = campaignFormat

@@ -30,6 +30,9 @@ type pageData struct {
 	Generators  map[string]*Totals        `json:"generators"`
 	Exercised   map[string]map[string]int `json:"exercised"`
 	Gaps        []gap                     `json:"gaps"`
+	Grids       []grid                    `json:"grids"`
+	// Reach has pairs of a time and the blocks that had been reached by then.
+	Reach [][2]float64 `json:"reach"`
 	// Found has the time of each finding, in seconds since 1970.
 	Found []int64 `json:"found"`
 }
@@ -81,7 +84,7 @@ type pageGroup struct {
 func (r *Report) HTML() ([]byte, error) {
 	data := pageData{
 		Headline: r.Headline(), Warnings: r.Warnings(), Subjects: r.Subjects, Verdicts: check.Verdicts(),
-		Experiments: r.Experiments, Generators: r.Generators, Exercised: r.Exercised, Gaps: r.gaps(),
+		Experiments: r.Experiments, Generators: r.Generators, Exercised: r.Exercised, Gaps: r.gaps(), Grids: r.grids(), Reach: r.reachPoints(),
 	}
 	for _, run := range r.Runs {
 		data.Runs = append(data.Runs, pageRun{run.date(), run.Started.Unix(), run.Subject, run.Seed, run.Shard, run.length(), run.State(), run.Checked, run.Timeline})

@@ -32,6 +32,7 @@ func (c *Contents) Report(known Issues) *Report {
 	r := &Report{Groups: c.Groups(known), Stored: len(c.Findings)}
 	r.Runs = slices.SortedStableFunc(slices.Values(c.Campaigns), func(a, b *Campaign) int { return a.Started.Compare(b.Started) })
 	r.Experiments, r.Generators, r.Exercised = map[string]*Totals{}, map[string]*Totals{}, map[string]map[string]int{}
+	r.Mutators = map[string]*Totals{}
 	for _, run := range r.Runs {
 		r.merge(run)
 	}
@@ -55,6 +56,7 @@ func (r *Report) merge(run *Campaign) {
 	r.Add(run.Totals)
 	addTotals(r.Experiments, run.Experiments)
 	addTotals(r.Generators, run.Generators)
+	addTotals(r.Mutators, run.Mutators)
 	for op, counts := range run.Exercised {
 		if r.Exercised[op] == nil {
 			r.Exercised[op] = map[string]int{}
@@ -181,6 +183,12 @@ func (r *Report) Markdown() []byte {
 	p.table("Campaigns", []string{"started", "subject", "seed", "time", "ending", "checked"}, runs)
 	p.totals("Verdicts by pass and target", r.Experiments)
 	p.totals("Verdicts by generator", r.Generators)
+	for _, g := range r.grids() {
+		for _, row := range g.Rows {
+			row[0] = plain(row[0])
+		}
+		p.table(plain(g.Title), g.Head, g.Rows)
+	}
 	for i, g := range r.gaps() {
 		if i == 0 {
 			p.para("## Never exercised")

@@ -41,6 +41,7 @@ function drawPlots() {
   byId("plots").append(
     plot("Functions checked a second", times.map(time => [time, (checkedBy(time) - checkedBy(time - step)) / step])),
     plot("Findings so far", times.map((time, i) => [time, foundBy(time, i)])));
+  if (report.reach?.length > 1) byId("plots").append(plot("Blocks of LLVM reached", report.reach));
 }
 
 function addTable(id, head, rows) {
@@ -63,6 +64,15 @@ function drawRuns() {
 function drawGaps() {
   if (!report.gaps?.length) return byId("gaps").remove();
   byId("gaps").append(make("dl", "", ...report.gaps.flatMap(gap => [make("dt", "", gap.kind), make("dd", "", gap.names.join("; "))])));
+}
+
+function drawGrids() {
+  for (const [i, grid] of (report.grids || []).entries()) {
+    const section = make("section", "", make("h2", "", grid.title));
+    section.id = "grid" + i;
+    byId("gaps").before(section);
+    addTable(section.id, grid.head, (grid.rows || []).map(row => row.map((text, column) => make(column ? "td" : "th", "", text))));
+  }
 }
 
 function drawTotals(id) {
@@ -88,6 +98,7 @@ function drawExercised() {
 byId("headline").prepend((report.subjects || []).join("; ") + ": ");
 drawRuns();
 drawPlots();
+drawGrids();
 drawGaps();
 drawTotals("experiments");
 drawTotals("generators");

@@ -121,27 +121,28 @@ func (r *run) replay(b *batch, file backlog) *batch {
 }
 
 // pack divides programs into the modules of batches, keeping their order on each machine.
-func (a *arm) pack(programs []feedback.Kept, each func(m *ir.Module) error) error {
-	byMachine := map[seed.Machine][]*seed.Seed{}
+func (a *arm) pack(programs []feedback.Kept, each func(*ir.Module, []feedback.Kept) error) error {
+	byMachine := map[seed.Machine][]feedback.Kept{}
 	var machines []seed.Machine
 	for _, p := range programs {
 		if byMachine[p.Machine] == nil {
 			machines = append(machines, p.Machine)
 		}
-		byMachine[p.Machine] = append(byMachine[p.Machine], p.Seed)
+		byMachine[p.Machine] = append(byMachine[p.Machine], p)
 	}
 	for _, machine := range machines {
-		for seeds := byMachine[machine]; len(seeds) > 0; {
-			m := ir.NewModule()
+		for rest := byMachine[machine]; len(rest) > 0; {
+			m, n := ir.NewModule(), 0
 			m.Layout, _ = ir.ParseLayout(machine.Layout) // It was printed from one.
-			for i, size := 0, 0; len(seeds) > 0 && size < a.instructions(); i, seeds = i+1, seeds[1:] {
-				seed.Add(m, seeds[0].Function(), i)
-				size += seeds[0].Size
+			for size := 0; n < len(rest) && size < a.instructions(); n++ {
+				seed.Add(m, rest[n].Function(), n)
+				size += rest[n].Size
 			}
 			machine.Tune(m)
-			if err := each(m); err != nil {
+			if err := each(m, rest[:n]); err != nil {
 				return err
 			}
+			rest = rest[n:]
 		}
 	}
 	return nil
@@ -160,7 +161,7 @@ func (r *run) handOnPioneers() error {
 		r.absorbed = append(r.absorbed, written...)
 	}()
 	for _, a := range r.arms {
-		err := a.pack(a.corpus.All(), func(m *ir.Module) error {
+		err := a.pack(a.corpus.All(), func(m *ir.Module, _ []feedback.Kept) error {
 			text := asm.Print(m)
 			written = append(written, r.handoverFile(a.String(), fmt.Sprintf("%s%.6x.ll", pioneerMark, sha256.Sum256(text))))
 			return r.store.WriteFile(written[len(written)-1], text)

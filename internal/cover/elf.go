@@ -35,9 +35,9 @@ type stretch struct {
 
 // stretches returns those of the named parts, the lowest first.
 func stretches(f *elf.File, landmarks []Landmark) ([]stretch, error) {
-	symbols, _ := f.DynamicSymbols() // A file that lacks one table may have the other.
-	if len(symbols) < len(landmarks) {
-		symbols, _ = f.Symbols()
+	symbols, err := f.Symbols()
+	if err != nil {
+		symbols, _ = f.DynamicSymbols() // A stripped library still has these.
 	}
 	var all []stretch
 	for _, mark := range landmarks {

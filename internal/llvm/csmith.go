@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func FindCsmith() *Csmith {
 // Arguments returns what Clang needs for its programs.
 func (c *Csmith) Arguments() []string { return []string{"-w", "-I", c.headers} }
 
-// Write returns a program of a few small functions. They and its variables are visible, so that none is folded away.
+// Write returns a program of a few small functions. None of its symbols is static, so that none is folded away.
 func (c *Csmith) Write(ctx context.Context, seed uint32) (_ []byte, err error) {
 	dir, err := os.MkdirTemp("", "irrefute-csmith-") // It leaves a file where it runs.
 	if err != nil {
@@ -39,7 +40,7 @@ func (c *Csmith) Write(ctx context.Context, seed uint32) (_ []byte, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	r, err := proc.Run(ctx, proc.Command{Path: c.path, Dir: dir, Args: []string{
-		"--seed", strconv.FormatUint(uint64(seed), 10), "--nomain", "--concise", "--no-force-globals-static", "--no-volatiles", "--max-pointer-depth", "1",
+		"--seed", strconv.FormatUint(uint64(seed), 10), "--nomain", "--concise", "--no-volatiles", "--max-pointer-depth", "1",
 		"--max-funcs", "8", "--max-block-size", "3", "--max-block-depth", "3", "--max-expr-complexity", "4", "--max-array-dim", "2", "--max-array-len-per-dim", "6",
 	}})
 	if err == nil && !r.OK() {
@@ -48,5 +49,5 @@ func (c *Csmith) Write(ctx context.Context, seed uint32) (_ []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Stdout, nil
+	return bytes.ReplaceAll(r.Stdout, []byte("\nstatic "), []byte("\n")), nil
 }

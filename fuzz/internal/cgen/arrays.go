@@ -6,6 +6,8 @@ import "slices"
 type array struct {
 	name string
 	t    *ctype
+	// stored is set once it is written to. A loop that also reads it then has a dependence.
+	stored bool
 }
 
 // arrayLength leaves room for the longest loop, with a stride.
@@ -13,7 +15,8 @@ const arrayLength = 256
 
 // array returns an old or a new one, with elements of a type like t.
 func (f *function) array(t *ctype) *array {
-	like := slices.DeleteFunc(slices.Clone(f.arrays), func(a *array) bool { return a.t.float != t.float })
+	apart := len(f.loops) > 0 && !f.loops[len(f.loops)-1].unruly && !f.oneIn(5)
+	like := slices.DeleteFunc(slices.Clone(f.arrays), func(a *array) bool { return a.t.float != t.float || apart && a.stored })
 	if len(like) > 0 && (len(f.arrays) > 4 || f.oneIn(2)) {
 		return pick(f, like...)
 	}
@@ -27,7 +30,7 @@ func (f *function) newArray(t *ctype) *array {
 	if t == boolean { // Most bytes are no _Bool.
 		t = u8
 	}
-	a := &array{f.symbol("a"), t}
+	a := &array{name: f.symbol("a"), t: t}
 	if len(f.params) < mostParams && t.bits <= 32 && f.oneIn(3) {
 		a.name = f.fresh("p")
 		f.params = append(f.params, t.name+pick(f, " *", " *restrict ")+a.name)
@@ -40,7 +43,7 @@ func (f *function) newArray(t *ctype) *array {
 
 // destination returns an element to store to.
 func (f *function) destination(t *ctype) expr {
-	if len(f.arrays) > 0 && f.oneIn(4) {
+	if len(f.arrays) > 0 && f.oneIn(6) {
 		return f.element(pick(f, f.arrays...), true)
 	}
 	return f.element(f.newArray(t), true)
@@ -49,7 +52,7 @@ func (f *function) destination(t *ctype) expr {
 // element returns one that suits the loops and the lanes around it.
 func (f *function) element(a *array, stored bool) expr {
 	base, offset := f.index(stored), func(int) int { return 0 }
-	if f.group != nil {
+	if a.stored = a.stored || stored; f.group != nil {
 		offset = f.group.offsets(stored)
 	}
 	return expr{a.t, a.t.bits, func(lane int) string { return a.name + "[" + base + " + " + number(offset(lane)) + "]" }}

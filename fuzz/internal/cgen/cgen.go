@@ -60,6 +60,8 @@ type function struct {
 	Options
 	*rand.Rand
 	name string
+	// pragma, unless empty, loosens its float arithmetic.
+	pragma string
 	// outside has what stands before the function; locals and body are inside it.
 	outside, locals, body strings.Builder
 	params                []string
@@ -86,6 +88,9 @@ type variable struct {
 func newFunction(r *rand.Rand, o Options, name string) *function {
 	f := &function{Options: o, Rand: r, name: name}
 	f.Floats = o.Floats && f.oneIn(3)
+	if f.Floats && f.Loose && f.oneIn(4) {
+		f.pragma = pick(f, "#pragma clang fp reassociate(on)\n", "#pragma float_control(precise, off)\n", "#pragma clang fp contract(on)\n")
+	}
 	for range 1 + f.IntN(3) {
 		f.palette = append(f.palette, f.anyType())
 	}
@@ -147,14 +152,11 @@ func (f *function) write() string {
 		f.line("return %s;", f.results[0].name)
 		result = t.name
 	}
-	attribute, pragma := "", ""
+	attribute := ""
 	if f.oneIn(12) {
 		attribute = pick(f, "__attribute__((minsize)) ", "__attribute__((cold)) ", "__attribute__((min_vector_width(512))) ")
 	}
-	if f.Floats && f.Loose && f.oneIn(4) {
-		pragma = pick(f, "#pragma clang fp reassociate(on)\n", "#pragma float_control(precise, off)\n", "#pragma clang fp contract(on)\n")
-	}
-	return fmt.Sprintf("%s%s%s %s(%s) {\n%s%s%s}\n", &f.outside, attribute, result, f.name, list(f.params), pragma, &f.locals, &f.body)
+	return fmt.Sprintf("%s%s%s %s(%s) {\n%s%s%s}\n", &f.outside, attribute, result, f.name, list(f.params), f.pragma, &f.locals, &f.body)
 }
 
 func list(params []string) string {

@@ -150,6 +150,9 @@ func (f *function) consume(x expr) {
 	}}, option{6, func() {
 		sum, from := f.result(f.sameKind(x.t)), f.group.offsets(false)
 		step := f.reduction(sum)
+		if !f.oneIn(4) {
+			x = x.as(sum.t)
+		}
 		f.eachLane(func(lane int) { f.line("%s;", sprint(step, sum.name, x.at(from(lane)))) })
 		for f.oneIn(3) {
 			f.line("%s;", sprint(step, sum.name, pick(f, x, f.operand(x.t, 0)).at(f.IntN(f.group.size))))

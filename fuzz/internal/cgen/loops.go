@@ -6,6 +6,8 @@ type loop struct {
 	most    int
 	// cursor, unless empty, is an index that does not move with the counter.
 	cursor string
+	// unruly is set if it may have what keeps most loops from being vectorized. Few have several such things.
+	unruly bool
 }
 
 // room returns the greatest stride that stays within an array.
@@ -20,7 +22,10 @@ var hints = []string{
 
 // loop writes one of at most so many rounds, in one of the ways that people do.
 func (f *function) loop(most int, body func()) {
-	l := &loop{counter: variable{f.fresh("i"), pick(f, i32, i32, i32, i32, u32, u32, i64, u64, u64, u8, i16, i8)}, most: most}
+	l := &loop{counter: variable{f.fresh("k"), pick(f, i32, i32, i32, u32, i64, u64)}, most: most, unruly: f.oneIn(4)}
+	if l.unruly && f.oneIn(2) {
+		l.counter.t = pick(f, u8, i16, i8)
+	}
 	start, end, step := pick(f, "0", "0", "0", "0", "1", "2"), number(most-pick(f, 0, 0, 0, 1, 3, most/2)), pick(f, "1", "1", "1", "1", "1", "1", "1", "2", "3")
 	if !f.oneIn(3) {
 		n := f.input(pick(f, l.counter.t, u32)).name
@@ -31,7 +36,7 @@ func (f *function) loop(most int, body func()) {
 	} else if len(f.loops) > 0 && f.oneIn(6) {
 		start = f.loops[len(f.loops)-1].counter.name
 	}
-	if f.oneIn(7) {
+	if f.oneIn(12) || l.unruly && f.oneIn(3) {
 		l.cursor = f.shown(f.localFrom(pick(f, i32, u32, u64, u8), pick(f, "0", "3"))).name
 	}
 	if f.oneIn(3) {
@@ -44,7 +49,7 @@ func (f *function) loop(most int, body func()) {
 	f.within(sprint(head, l.counter.name, start, end, step, l.counter.t.name), func() {
 		body()
 		if l.cursor != "" {
-			f.line(pick(f, "$1++;", "$1 += 2;", "if $2 $1++;"), l.cursor, f.condition(0).at(0))
+			f.line([]string{"$1++;", "$1 += 2;", "if $2 $1++;"}[f.IntN(2+when(l.unruly, 1))], l.cursor, f.condition(0).at(0))
 		}
 	})
 	f.loops = f.loops[:len(f.loops)-1]
@@ -75,7 +80,8 @@ func (f *function) loopBody() {
 
 // step writes a statement of a loop's body.
 func (f *function) step() {
-	i := f.loops[len(f.loops)-1].counter
+	l := f.loops[len(f.loops)-1]
+	i := l.counter
 	f.either(
 		option{30, f.store}, option{18, f.reduce}, option{when(f.group == nil, 9), f.lanes}, option{7, func() { f.search(i) }}, option{7, f.recurrence},
 		option{10, func() {
@@ -89,7 +95,7 @@ func (f *function) step() {
 			f.line("%s %s = %s;", v.t.name, v.name, x.at(0))
 			f.within("", func() { f.step(); f.step() }, v, v, v)
 		}},
-		option{4, func() {
+		option{1 + when(l.unruly, 10), func() {
 			found := f.result(pick(f, i.t, i32))
 			f.line(pick(f, "if $1 { $2 = $3; break; }", "if $1 { $2 = $3; break; }", "if $1 break; $2++;", "if $1 continue;"), f.rare().at(0), found.name, i.name)
 		}},
@@ -100,7 +106,7 @@ func (f *function) step() {
 		option{1, func() { // a histogram
 			f.line("%s[%s & 15] += %s;", f.newArray(pick(f, u32, u64, u8)).name, f.leaf(u8).at(0), pick(f, "1", "3", f.newScalar(u32).at(0)))
 		}},
-		option{1, func() { f.line("%s = %s;", f.destination(u32).at(0), f.helperCall(u32).at(0)) }})
+		option{when(l.unruly, 3), func() { f.line("%s = %s;", f.destination(u32).at(0), f.helperCall(u32).at(0)) }})
 }
 
 // rare returns a condition that seldom holds, so that a loop goes round for a while.
@@ -121,7 +127,13 @@ func (f *function) store() {
 
 func (f *function) reduce() {
 	t := f.usual()
+	if t.float && f.pragma == "" && !f.oneIn(4) { // Few machines can sum floats in order.
+		t = f.usualInteger()
+	}
 	sum, x := f.result(t), f.someValue(t)
+	if !f.oneIn(6) {
+		x = x.as(t)
+	}
 	switch {
 	case f.oneIn(8): // in memory
 		sum = f.global(t)
@@ -131,7 +143,7 @@ func (f *function) reduce() {
 		x = form(i64, pick(f, "(i64)$1 * $2", "(u32)$1 * $2", "__builtin_abs($1 - $2)", "$1", "$1 * 3"),
 			f.element(f.newArray(narrow), false), f.element(f.newArray(pick(f, narrow, narrow, narrow.unsigned())), false))
 		f.line("%s %s= %s;", sum.name, pick(f, "+", "+", "-"), x.at(0))
-		if !f.oneIn(3) {
+		if !f.oneIn(5) {
 			return
 		}
 	}
@@ -140,11 +152,11 @@ func (f *function) reduce() {
 	}
 	step := f.reduction(sum)
 	f.line("%s;", sprint(step, sum.name, x.at(0)))
-	switch f.IntN(10) {
+	switch f.IntN(14) {
 	case 0:
-		f.line("%s;", sprint(pick(f, step, f.reduction(sum)), sum.name, f.value(t, 1).at(0)))
+		f.line("%s;", sprint(pick(f, step, f.reduction(sum)), sum.name, f.value(t, 1).as(sum.t).at(0)))
 	case 1:
-		f.line("if %s %s;", f.condition(0).at(0), sprint(step, sum.name, f.value(t, 1).at(0)))
+		f.line("if %s %s;", f.condition(0).at(0), sprint(step, sum.name, f.value(t, 1).as(sum.t).at(0)))
 	case 2:
 		to := f.destination(sum.t)
 		f.line("%s = %s;", to.at(0), sum.expr().as(to.t).at(0))
@@ -169,7 +181,7 @@ func (f *function) search(i variable) {
 func (f *function) recurrence() {
 	t := f.usual()
 	v := pick(f, f.local, f.result)(t)
-	f.within("", f.step, v, v, v, v)
+	f.within("", pick(f, f.store, f.store, f.step), v, v, v, v)
 	f.either(
 		option{4, func() { f.line("%s = %s;", v.name, f.value(t, f.IntN(2)).as(t).at(0)) }},
 		option{1, func() {
@@ -182,7 +194,7 @@ func (f *function) recurrence() {
 			if t.float {
 				f.line("$1 += $2;", v.name, by)
 			} else {
-				f.line("$1 = ($3)$1 "+pick(f, "+ $2;", "+ $2;", "+ $2;", "* 3;", "<< 1;", "^ $2;"), v.name, by, t.promoted().unsigned().name)
+				f.line("$1 = ($3)$1 "+pick(f, "+ $2;", "+ $2;", "+ $2;", "+ $2;", "- $2;", "- $2;", pick(f, "* 3;", "<< 1;", "^ $2;")), v.name, by, t.promoted().unsigned().name)
 			}
 		}})
 }

@@ -36,7 +36,7 @@ func mutator(t *testing.T, extra ...string) *Mutator {
 
 func TestEachMutationMostlyGivesAnotherValidProgram(t *testing.T) {
 	m := mutator(t)
-	for i, mu := range mutations {
+	for i, mu := range kinds {
 		applied, good := 0, 0
 		for try := 0; applied < 60 && try < 2000; try++ {
 			m.f = m.Donor()
@@ -76,5 +76,26 @@ func TestMutantsOfLLVMsTestsCanBeReadBack(t *testing.T) {
 	}
 	if 10*valid < 8*rounds {
 		t.Errorf("only %d of %d mutants are valid", valid, rounds)
+	}
+}
+
+func TestShrinkingLeavesSmallerValidPrograms(t *testing.T) {
+	settings := gen.ForOptimizer(ir.Usual)
+	m := &Mutator{Rand: rand.New(rand.NewPCG(1, 2)), Settings: settings}
+	tried, valid, smaller := 0, 0, 0
+	for batch := range uint64(40) {
+		for _, s := range seed.All(gen.Batch(settings, batch, 10), ir.Usual, seed.MaxSize) {
+			f := s.Function()
+			if tried++; !m.Shrink(f, 2) {
+				continue
+			}
+			valid++
+			if _, ok := seed.New(f, ir.Usual, s.Size-1); ok {
+				smaller++
+			}
+		}
+	}
+	if valid < tried*95/100 || smaller < tried/2 {
+		t.Errorf("of %d programs, %d stayed valid and %d became smaller seeds", tried, valid, smaller)
 	}
 }

@@ -32,14 +32,6 @@ const (
 	rerunLimit = 5 * time.Second
 )
 
-func blocksOf(hits []cover.Hit) []cover.Block {
-	blocks := make([]cover.Block, len(hits))
-	for i, hit := range hits {
-		blocks[i] = hit.Block
-	}
-	return blocks
-}
-
 // explorer finds out which functions of one batch reached some blocks.
 type explorer struct {
 	*run
@@ -52,9 +44,9 @@ type explorer struct {
 
 // explore makes pioneers of the functions that reached armed blocks, and returns their names.
 func (r *run) explore(ctx context.Context, b *batch, results []check.Result, trace *llvm.Trace) map[string]bool {
-	x := &explorer{run: r, batch: b, owned: map[string][]cover.Block{}, stray: blocksOf(trace.Lost)}
+	x := &explorer{run: r, batch: b, owned: map[string][]cover.Block{}}
 	for unit, hits := range trace.Hits {
-		x.owned[unit] = blocksOf(hits)
+		x.owned[unit] = cover.Blocks(hits)
 		for _, hit := range hits {
 			if hit.New {
 				b.blocks++
@@ -133,12 +125,11 @@ func (x *explorer) probe(ctx context.Context, functions []*ir.Function, blocks [
 		invocation = x.traits.Tools.LLC(g.Target.LLCArgs(x.Subject.Release(), g.Args)...)
 	}
 	trace.Arm(blocks...)
-	_, _ = trace.Run(ctx, invocation, asm.Print(m), rerunLimit) // The hits of a run that fails are lost.
+	_, _ = trace.Run(ctx, invocation, asm.Print(m), rerunLimit) // A run that fails has no hits.
 	trace.Disarm(blocks...)
-	x.stray = append(x.stray, without(blocksOf(trace.Lost), blocks)...)
 	reached := map[string][]cover.Block{}
 	for unit, hits := range trace.Hits {
-		reached[unit] = blocksOf(hits)
+		reached[unit] = cover.Blocks(hits)
 	}
 	return reached
 }
@@ -184,7 +175,7 @@ func (r *run) shrink(ctx context.Context, a *arm, rng *rand.Rand) bool {
 	b.tune()
 	x := &explorer{run: r, batch: b}
 	reached := x.probe(ctx, slices.DeleteFunc(slices.Clone(smaller), func(f *ir.Function) bool { return f == nil }), blocks, true)
-	a.eyes.Arm(append(without(slices.Concat(slices.Collect(maps.Values(reached))...), blocks), x.stray...)...)
+	a.eyes.Arm(without(slices.Concat(slices.Collect(maps.Values(reached))...), blocks)...)
 	for i, t := range trials {
 		var s *seed.Seed
 		if f := smaller[i]; f != nil && len(without(t.Blocks, slices.Concat(reached[f.Name], reached[""]))) == 0 {

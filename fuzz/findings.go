@@ -31,9 +31,11 @@ func (j *job) collect(ctx context.Context, b *batch, results []check.Result, qui
 			b.yieldOf(r.Function).surprised = sure && s.like == nil
 		} else if r.Slow {
 			// The prover's limit is several times that of a batch.
-			_, sure = recurs(ctx, b.Only(r.Stage), r.Source, r, j.prover)
+			r, sure = recurs(ctx, b.Only(r.Stage), r.Source, r, j.prover)
 		}
 		if !sure {
+			i := slices.IndexFunc(results, func(other check.Result) bool { return other.Function == r.Function })
+			results[i] = check.Result{Function: r.Function, Verdict: check.Unknown, Reason: "a failure did not show again"}
 			continue
 		}
 		s.Finding = reports.NewFinding(j.Subject, b.Experiment, r)

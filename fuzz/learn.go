@@ -29,19 +29,22 @@ func (w *watcher) stop() *llvm.Trace {
 	return trace
 }
 
-// subjectFor traces only the first run of a module of several functions. So a crash is never reported from
-// a traced run: it is narrowed down to one function, or else the whole module is tried again.
-func (w *watcher) subjectFor(m *ir.Module) check.Subject {
+// submit calls the subject. It traces the batch, and the first run of each larger part that the batch is split into. So no
+// crash is reported from a traced run: it is narrowed down to one function, or else its module is tried again.
+func submit[T *ir.Module | []byte](w *watcher, m *ir.Module, call func(check.Subject) (T, error)) (T, error) {
 	const few = 4 // as one function with what it takes to execute it
 	entries := gen.Entries(m)
-	if w.trace == nil || len(entries) <= few || w.tried[extent{entries[0].Name, len(entries)}] {
-		return w.Subject
+	if w.trace == nil || len(entries) == 0 || len(entries) <= few && len(w.tried) > 0 || w.tried[extent{entries[0].Name, len(entries)}] {
+		return call(w.Subject)
 	}
-	w.tried[extent{entries[0].Name, len(entries)}] = true
-	if w.narrated {
+	if w.tried[extent{entries[0].Name, len(entries)}] = true; w.narrated {
 		w.trace.Units = unitsOf(m)
 	}
-	return check.Traced(w.Subject, w.trace)
+	out, err := call(check.Traced(w.Subject, w.trace))
+	if err != nil && len(entries) <= few {
+		return call(w.Subject)
+	}
+	return out, err
 }
 
 // extent tells the parts of a batch apart.
@@ -51,11 +54,11 @@ type extent struct {
 }
 
 func (w *watcher) Optimize(ctx context.Context, m *ir.Module, p check.Pipeline, limit time.Duration) (*ir.Module, error) {
-	return w.subjectFor(m).Optimize(ctx, m, p, limit)
+	return submit(w, m, func(s check.Subject) (*ir.Module, error) { return s.Optimize(ctx, m, p, limit) })
 }
 
 func (w *watcher) Compile(ctx context.Context, m *ir.Module, g check.Codegen, limit time.Duration) ([]byte, error) {
-	object, err := w.subjectFor(m).Compile(ctx, m, g, limit)
+	object, err := submit(w, m, func(s check.Subject) ([]byte, error) { return s.Compile(ctx, m, g, limit) })
 	if err == nil {
 		w.objects = append(w.objects, object)
 	}

@@ -125,7 +125,9 @@ func (r *run) optimizerArm(ctx context.Context, p pipeline) (*arm, error) {
 		Experiment: check.Experiment{Passes: p.passes, OptArgs: r.OptArgs}, settings: gen.ForOptimizer(r.Subject.Release()),
 		machines: r.machines, prior: p.prior, minor: p.minor,
 	}
-	a.settings.Focus = p.focus
+	if a.settings.Focus = p.focus; p.minor && !isWholePipeline(p.passes) && p.focus&(gen.Vectors|gen.Loops) == 0 { // Costs mean little to it.
+		a.machines = slices.DeleteFunc(slices.Clone(a.machines), func(m seed.Machine) bool { return m.CPU != "" })
+	}
 	empty := ir.NewModule()
 	empty.Release = r.Subject.Release()
 	_, err := r.Subject.Optimize(ctx, empty, a.Pipeline(), check.DefaultTimeout)

@@ -42,7 +42,7 @@ func (r *run) startTracing(ctx context.Context) {
 		if i >= 0 {
 			a.eyes = r.eyes[i]
 		} else if coverage != nil {
-			a.eyes = &eyes{coverage, make([]uint8, coverage.Blocks())}
+			a.eyes = &eyes{coverage, make([]uint8, coverage.Len())}
 			r.eyes = append(r.eyes, a.eyes)
 		}
 	}

@@ -62,7 +62,7 @@ func (r *run) findBacklog() {
 	// Those that ship are numbered by worth, across the arms.
 	number := func(b backlog) string { return b.name[strings.LastIndex(b.name, pioneerMark):] }
 	slices.SortStableFunc(shipped, func(a, b backlog) int { return strings.Compare(number(a), number(b)) })
-	r.backlog = append(own, shipped...)
+	r.backlog = slices.Concat(own, shipped)
 }
 
 func (r *run) read(file backlog) ([]byte, error) {
@@ -99,11 +99,13 @@ func (r *run) replay(b *batch, file backlog) *batch {
 		seed.Untune(f)
 	}
 	setting := b.setting
-	setting.Machine = seed.Machine{Layout: m.Layout.String()}
-	if i := slices.IndexFunc(b.arm.machines, func(own seed.Machine) bool { return own.Triple == m.Triple && own.CPU == cpu }); i >= 0 {
-		setting.Machine = b.arm.machines[i]
-	} else if b.Target != "" {
-		setting = b.setting
+	if m.Triple == "" && b.Target == "" {
+		setting.Machine = seed.Machine{Layout: m.Layout.String()}
+	}
+	for _, own := range b.arm.machines {
+		if own.Triple == m.Triple && m.Triple != "" && (own.CPU == cpu || setting.Triple != m.Triple) {
+			setting.Machine = own
+		}
 	}
 	again := r.emptyBatch(b.arm, b.rand, setting)
 	m.Layout, m.Triple = again.module.Layout, ""

@@ -174,7 +174,7 @@ func (f *Finding) Sketch() (s *Sketch, slow bool) {
 	}
 	f.load()
 	r := check.Result{Function: f.Function, Verdict: f.Verdict, Stage: f.Stage, Reason: f.Reason, Log: string(f.file(logFile)), Source: m, Baseline: f.Baseline}
-	return NewSketch(f.Experiment, r), f.Verdict == check.Crash && (r.Log == "" || strings.Contains(r.Log, "out of memory"))
+	return NewSketch(f.Experiment, r), strings.Contains(f.Reason, "did not finish") || strings.Contains(r.Log, "out of memory")
 }
 
 // Resembles reports whether a sketch could be of another case of this finding: a crash, or a reduced miscompile.

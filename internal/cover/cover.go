@@ -116,8 +116,8 @@ func (m *Image) Close() {
 	}
 }
 
-// Blocks returns how many there are.
-func (m *Image) Blocks() int { return len(m.offsets) }
+// Len returns how many blocks there are.
+func (m *Image) Len() int { return len(m.offsets) }
 
 // Arm has the next child that reaches one of the blocks tell of it.
 func (m *Image) Arm(blocks ...Block) {

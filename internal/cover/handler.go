@@ -19,8 +19,10 @@ const (
 	recordMark = "\x00\xffht"
 	recordSize = len(recordMark) + 4
 
-	// Path and HandlerPath are where a child has the image and the library to preload, given the image's Files.
-	Path, HandlerPath = "/proc/self/fd/3", "/proc/self/fd/5"
+	// Path is where a child that has an image's Files finds the image.
+	Path = "/proc/self/fd/3"
+	// HandlerPath is where it finds the library that it must preload.
+	HandlerPath = "/proc/self/fd/5"
 	// Installer is the function of that library which takes SIGTRAP again.
 	Installer = "irrefute_handle_traps"
 )
@@ -41,6 +43,15 @@ type Hit struct {
 	New bool
 	// Logged is how much else the child had by then written to its standard error.
 	Logged int
+}
+
+// Blocks returns those of some hits.
+func Blocks(hits []Hit) []Block {
+	blocks := make([]Block, len(hits))
+	for i, hit := range hits {
+		blocks[i] = hit.Block
+	}
+	return blocks
 }
 
 // Hits takes the records out of a child's standard error. It returns them in order, and the rest.

@@ -88,15 +88,11 @@ func (c *Coverage) try(ctx context.Context, tool string) error {
 	}
 	trace := &Trace{Coverage: c}
 	r, err := trace.start(ctx, inv, []byte("define void @f() {\n  ret void\n}\n"), proc.DefaultTime)
-	switch {
-	case err != nil:
-		return err
-	case !r.OK():
-		return fmt.Errorf("a copy of %s %s: %s", c.original, r.Status(), headline(r.Stderr))
-	case len(trace.Hits) == 0:
-		return fmt.Errorf("%s runs none of the code that was found in %s", tool, c.original)
+	// A build without a backend for the host refuses the function, but only after it has met breakpoints.
+	if err == nil && (r.Signal != 0 || r.TimedOut || trace.Met == 0) {
+		return fmt.Errorf("%s %s on a copy of %s, after %d breakpoints: %s", tool, r.Status(), c.original, trace.Met, headline(r.Stderr))
 	}
-	return nil
+	return err
 }
 
 // Close frees the copy.
@@ -111,9 +107,10 @@ type Trace struct {
 	// Units, unless nil, has the tools say what they work on, which slows them.
 	// It has the name of each function that is defined, and the unit that this is a part of.
 	Units map[string]string
-	// Hits has those of the runs that succeeded by unit, and under "" if that is not known. Lost has those of the other runs.
+	// Hits has those of the runs that succeeded by unit, and under "" if that is not known. The blocks of the other runs are armed again.
 	Hits map[string][]cover.Hit
-	Lost []cover.Hit
+	// Met counts the hits of all runs.
+	Met int
 }
 
 // Run is the toolchain's, on the watched copy.
@@ -142,10 +139,11 @@ func (t *Trace) start(ctx context.Context, inv Invocation, input []byte, limit t
 		return nil, err
 	}
 	var hits []cover.Hit
-	if hits, r.Stderr = t.Image.Hits(r.Stderr); r.OK() {
+	hits, r.Stderr = t.Image.Hits(r.Stderr)
+	if t.Met += len(hits); r.OK() {
 		t.divide(hits, r.Stderr)
 	} else {
-		t.Lost = append(t.Lost, hits...)
+		t.Arm(cover.Blocks(hits)...)
 	}
 	return r, nil
 }

@@ -14,10 +14,9 @@ import (
 	"github.com/irrefute/irrefute/internal/testenv"
 )
 
-const plainAndRich = `
-define i32 @plain(i32 %x) {
-  ret i32 %x
-}
+const plain = "define i32 @plain(i32 %x) {\n  ret i32 %x\n}"
+
+const plainAndRich = plain + `
 define i32 @rich(i32 %x, float %y) {
   %r = call i32 @inner(i32 %x, float %y)
   ret i32 %r
@@ -62,7 +61,7 @@ func TestTracedRunsAgreeAndTellWhichFunctionReachedABlock(t *testing.T) {
 				}
 				return trace.Hits, out
 			}
-			trace(plainAndRich[:strings.Index(plainAndRich, "define i32 @rich")])
+			trace(plain)
 			before := byTool["opt"].Reach()[part].Reached
 			hits, traced := trace(plainAndRich)
 			stock, err := build.Run(t.Context(), inv, []byte(plainAndRich), time.Minute)

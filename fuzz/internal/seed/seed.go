@@ -18,9 +18,12 @@ import (
 // Entry is the name of a seed's function.
 const Entry = "f"
 
-// SmallSize is the most instructions in a seed of which there are many like it: a mutation of a larger program is unlikely
-// to land where it matters. MaxSize is the most in any, such as the only one that reaches some part of a compiler.
-const SmallSize, MaxSize = 80, 500
+const (
+	// SmallSize is the most instructions in a seed of which there are many like it: a mutation of a larger program is unlikely to land where it matters.
+	SmallSize = 80
+	// MaxSize is the most in any, such as the only one that reaches some part of a compiler.
+	MaxSize = 500
+)
 
 // Seed is an immutable program in the latest release's form.
 type Seed struct {

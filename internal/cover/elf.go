@@ -43,7 +43,8 @@ func stretches(f *elf.File, landmarks []Landmark) ([]stretch, error) {
 	for _, mark := range landmarks {
 		s := stretch{span{math.MaxUint64, math.MaxUint64}, mark}
 		for i := range symbols {
-			if symbol := &symbols[i]; symbol.Value != 0 && elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && strings.HasPrefix(symbol.Name, mark.Symbol) {
+			// A name with a dot is that of a piece, such as the cold one, which the linker puts elsewhere.
+			if symbol := &symbols[i]; strings.HasPrefix(symbol.Name, mark.Symbol) && symbol.Value != 0 && elf.ST_TYPE(symbol.Info) == elf.STT_FUNC && !strings.Contains(symbol.Name, ".") {
 				s.start = min(s.start, symbol.Value)
 			}
 		}

@@ -78,6 +78,28 @@ func TestTracedRunsAgreeAndTellWhichFunctionReachedABlock(t *testing.T) {
 	}
 }
 
+// Debian's builds are Clang's and stripped. That of release 23 is GCC's, with all its symbols.
+func TestEveryPartIsFoundInEachBuild(t *testing.T) {
+	for _, spec := range []string{"14", "22", os.Getenv("IRREFUTE_LLVM_23")} {
+		tools, err := Find(t.Context(), spec)
+		if err != nil || spec == "" || runtime.GOARCH != "amd64" {
+			t.Logf("leaving out %q: %v", spec, err)
+			continue
+		}
+		byTool, err := tools.Cover(t.Context(), "opt")
+		if err != nil {
+			t.Fatal(tools, err)
+		}
+		reach := byTool["opt"].Reach()
+		byTool["opt"].Close()
+		for _, mark := range landmarks() {
+			if blocks := reach[mark.Part].Blocks; mark.Part != "" && (blocks < 3000 || blocks > 400_000) {
+				t.Errorf("%v: %d blocks in %s", tools, blocks, mark.Part)
+			}
+		}
+	}
+}
+
 func TestTheLogNamesTheUnit(t *testing.T) {
 	trace := &Trace{Units: map[string]string{"f": "f", "helper": "g"}}
 	for subject, want := range map[string]string{

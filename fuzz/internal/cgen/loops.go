@@ -1,5 +1,10 @@
 package cgen
 
+import (
+	"fmt"
+	"strings"
+)
+
 // loop counts from 0 or so to below most, or back.
 type loop struct {
 	counter variable
@@ -45,8 +50,13 @@ func (f *function) loop(most int, body func()) {
 	head := pick(f, "for ($5 $1 = $2; $1 < $3; $1 += $4)", "for ($5 $1 = $2; $1 < $3; $1 += $4)", "for ($5 $1 = $2; $1 < $3; $1 += $4)", "for ($5 $1 = $2; $1 < $3; $1 += $4)",
 		"for ($5 $1 = $2; $1 <= $3; $1 += $4)", "for ($5 $1 = 0; $1 != $3; $1++)", "for ($5 $1 = $3; $1 > $2; $1--)", "for ($5 $1 = $3; $1-- > 0;)",
 		"for ($5 $1 = $2; $1 + $4 <= $3; $1 += $4)", "for ($5 $1 = 0, again = 1; again; again = ++$1 < $3)")
+	declared := l.counter.t.name
+	if f.oneIn(10) && !strings.Contains(head, "again") { // The counter is read after the loop.
+		fmt.Fprintf(&f.locals, "%s %s = 0;\n", declared, f.shown(l.counter).name)
+		declared = ""
+	}
 	f.loops = append(f.loops, l)
-	f.within(sprint(head, l.counter.name, start, end, step, l.counter.t.name), func() {
+	f.within(sprint(head, l.counter.name, start, end, step, declared), func() {
 		body()
 		if l.cursor != "" {
 			f.line([]string{"$1++;", "$1 += 2;", "if $2 $1++;"}[f.IntN(2+when(l.unruly, 1))], l.cursor, f.condition(0).at(0))
@@ -216,6 +226,10 @@ var loopIdioms = []string{
 	"{ U c = $4; for (i32 i = 0; i < 8; i++) c = (c ^ (u8)$5 >> i) & 1 ? c >> 1 ^ (U)0xedb88320 : c >> 1; $6 = c; }",
 	"{ U c = $4; u8 d = $5; for (i32 i = 0; i < 8; i++, d >>= 1) c = (c ^ d) & 1 ? c >> 1 ^ (U)0xa001 : c >> 1; $6 = c; }",
 	"{ U c = $4; for (i32 i = 0; i < K; i++) c = c >> (N - 1) ? c << 1 ^ (U)0x1021 : c << 1; $6 = c; }",
+	"{ u32 i = 0; for (; i < $3; i += 2) { $1[i] = $4; $1[i + 1] = $4; } $6 = K > 3 ? i : 0; }",
+	"{ i32 i = 0; for (; i < 12 * K; i += 3) { $6 += $1[i]; $6 += $1[i + 1]; $6 += $1[i + 2]; } $2[0] = K > 3 ? i : 0; }",
+	"for (u32 i = 0; i < $3 / 8; i++) for (u32 j = 0; j < K; j++) $1[i * K + j] = $4 ^ (K > 3 ? i * K : i * K + j);",
+	"for (i32 i = 0; i < 5; i++) for (i32 j = 0; j < 2 * K; j++) $1[j * 5 + i] = (U)$1[j * 5 + i + K] + $2[i];",
 	"for (u32 i = 0; i < $3; i++) $6 += i * i * K + $4;", "for (U i = $4; i != (U)($4 + $3 * K); i += K) $6 += i;", "for (T i = (i8)$4 / 2; i < (i8)$5 / 2; i++) $6 ^= i;",
 	"for (u8 i = $4; i < (u8)$5 && i < 240; i += K) $6 = $6 * 3 + i;", "for (i32 i = 0; i < $3; i++) for (i32 j = 0; j < i % K; j++) $6 += j;",
 	"for (i32 i = 0; i < $3; i++) { if (i < (i8)$4) $1[i] = 1; else $2[i] = 2; }", "for (i32 i = 0; i < $3; i++) { if ((u32)i >= (u8)$4) { tell(i); break; } $6 += $1[i]; }",

@@ -6,6 +6,7 @@ import (
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/internal/edit"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 // abandon leaves an instruction with no use, though it may still have an effect or promise something.
@@ -23,7 +24,9 @@ func (m *Mutator) abandon() bool {
 // twin computes a value a second time with other flags, and lets the outside
 // see the one that promises less, so that merging the two must drop a promise.
 func (m *Mutator) twin() bool {
-	in := m.instruction(func(in *ir.Instr) bool { return flagsFor(in) != 0 && isNumeric(in.Type()) && in.Op != ir.Phi })
+	in := m.instruction(func(in *ir.Instr) bool {
+		return (flagsFor(in) != 0 || in.Intrinsic().IsPure()) && isNumeric(in.Type()) && in.Op != ir.Phi
+	})
 	if in == nil || !m.has(gen.ExternalCalls) {
 		return false
 	}
@@ -31,7 +34,11 @@ func (m *Mutator) twin() bool {
 	copied.Name = ""
 	in.Parent().Insert(copied, pick(m, in, in.Next()))
 	copied.Flags &^= flagsFor(in)
-	in.Flags |= pick(m, slices.Collect(flagsFor(in).All())...)
+	if flagsFor(in) == 0 || in.Op == ir.Call && m.oneIn(2) {
+		in.Call.RetAttrs = m.somePromise(in.Type())
+	} else {
+		in.Flags |= pick(m, slices.Collect(flagsFor(in).All())...)
+	}
 	m.observe(copied)
 	return true
 }
@@ -58,16 +65,23 @@ func (m *Mutator) promise() bool {
 	if in == nil {
 		return false
 	}
+	in.Call.RetAttrs = m.somePromise(in.Type())
+	return true
+}
+
+func (m *Mutator) somePromise(result *ir.Type) ir.Attrs {
 	attr := ir.Attr{Kind: ir.AttrNoUndef}
-	switch t := in.Type().Scalar(); {
+	switch t := result.Scalar(); {
 	case m.oneIn(3):
+	case t.IsInt() && t.Bits > 3:
+		least := m.Rand.Uint64N(3)
+		attr = ir.Attr{Kind: ir.AttrRange, Ranges: []num.Range{{Lo: num.FromUint(t.Bits, least), Hi: num.FromUint(t.Bits, least+1+m.Rand.Uint64N(8))}}}
 	case t.IsPointer():
 		attr = pick(m, ir.Attr{Kind: ir.AttrNonNull}, ir.IntAttr(ir.AttrAlign, 8), ir.IntAttr(ir.AttrDereferenceable, 4))
 	case t.IsFloat():
 		attr = ir.Attr{Kind: ir.AttrNoFPClass, Classes: pick(m, ir.AnyNaN, ir.AnyInf, ir.AnyZero)}
 	}
-	in.Call.RetAttrs = ir.Attrs{attr}
-	return true
+	return ir.Attrs{attr}
 }
 
 // demote keeps every phi's value in a stack slot, as a front end would.

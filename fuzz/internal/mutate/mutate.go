@@ -66,6 +66,8 @@ var kinds = []Kind{
 	{"twin", 3, (*Mutator).twin},
 	{"change-access", 4, (*Mutator).changeAccess},
 	{"promise", 2, (*Mutator).promise},
+	{"claim-apart", 2, (*Mutator).claimApart},
+	{"claim-types", 2, (*Mutator).claimTypes},
 	{"demote", 2, (*Mutator).demote},
 }
 

@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/internal/edit"
@@ -57,6 +58,12 @@ func (m *Mutator) NudgeWidth(f *ir.Function) {
 
 func (m *Mutator) rescaleFloat() bool {
 	from, to := m.usedType(func(t *ir.Type) bool { return t.Scalar().IsFloat() }), pick(m, ir.Half, ir.BFloat, ir.Float, ir.Double)
+	switch isForBackend := m.has(gen.BackendShapes); {
+	case m.oneIn(6) && strings.Contains(m.Settings.Layout, "-f80:") && m.has(gen.Half):
+		to = ir.X86FP80
+	case m.oneIn(12) && !isForBackend: // A backend calls a library for it.
+		to = ir.FP128
+	}
 	if from == nil || from.Scalar() == to {
 		return false
 	}

@@ -76,7 +76,7 @@ func (r *run) explore(ctx context.Context, b *batch, results []check.Result, tra
 	for _, f := range fit {
 		if blocks := x.owned[f.Name]; blocks != nil {
 			if s, ok := seed.New(f, b.settings.Release, seed.MaxSize); ok {
-				b.arm.corpus.Add(s, b.setting, blocks)
+				b.arm.corpus.Add(s.Packed(), b.setting, blocks)
 				pioneers[f.Name], b.yieldOf(f.Name).blocks = true, min(len(blocks), b.blocks)
 				delete(x.owned, f.Name)
 			}
@@ -180,7 +180,7 @@ func (r *run) shrink(ctx context.Context, a *arm, rng *rand.Rand) bool {
 		var s *seed.Seed
 		if f := smaller[i]; f != nil && len(without(t.Blocks, slices.Concat(reached[f.Name], reached[""]))) == 0 {
 			if shrunk, ok := seed.New(f, b.settings.Release, t.Seed.Size-1); ok {
-				s = shrunk
+				s = shrunk.Packed()
 			}
 		}
 		a.corpus.Shrunk(t, s)

@@ -75,7 +75,7 @@ func (r *run) prepareSources() error {
 func (r *run) sourcesFor(a *arm) []source {
 	sources := []source{{RandomPrograms, 40, (*batch).random}}
 	mutantsOf := func(g Generator, prior float64, all []*seed.Seed) {
-		suited := slices.DeleteFunc(slices.Clone(all), func(s *seed.Seed) bool { return !a.suits(s) })
+		suited := slices.Clone(slices.DeleteFunc(slices.Clone(all), func(s *seed.Seed) bool { return !a.suits(s) })) // without the spare room
 		if len(suited) > 0 {
 			// A few seeds have few mutants worth trying.
 			prior *= min(1, 0.2+float64(len(suited))/500)

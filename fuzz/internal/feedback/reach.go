@@ -51,7 +51,7 @@ type Corpus struct {
 
 const (
 	// corpusBytes is the most that the programs of one corpus take.
-	corpusBytes = 32 << 20
+	corpusBytes = 16 << 20
 	// A program of leastSize is not shrunk, and neither is one after mostFailures.
 	leastSize, mostFailures = 5, 4
 	// Nor is one with over mostBlocks, since each try costs a breakpoint for each.

@@ -5,6 +5,7 @@ package seed
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -27,7 +28,8 @@ const (
 
 // Seed is an immutable program in the latest release's form.
 type Seed struct {
-	text []byte
+	text   []byte
+	packed bool
 	// Size counts the instructions, and Traits are the features that they use.
 	Size   int
 	Traits gen.Features
@@ -52,17 +54,46 @@ func New(f *ir.Function, release ir.Release, most int) (*Seed, bool) {
 	if _, err := interp.Compile(f, interp.Options{Release: release}); err != nil || s.Size > most {
 		return nil, false
 	}
-	// Most functions use none of their file's named types.
-	types := m.Types
-	m.Types = nil
-	s.text = asm.Print(m)
-	if len(types) > 0 && s.Function() == nil {
-		m.Types = types
-		s.text = asm.Print(m)
-	}
-	s.text = slices.Clone(s.text) // without the printer's spare room
+	s.text = slices.Clone(printWithOwnTypes(m)) // without the printer's spare room
 	return s, len(convert.InPlace(m, release)) == 0 && s.Function() != nil
 }
+
+// printWithOwnTypes leaves out the named types that the program does not use. It has those of its whole
+// file or batch, and a batch of such programs would hand the types of all on to each of the next generation.
+func printWithOwnTypes(m *ir.Module) []byte {
+	all := m.Types
+	m.Types = slices.DeleteFunc(slices.Clone(all), func(t *ir.Type) bool { return t.Name != "" })
+	text := asm.Print(m)
+	if len(m.Types) == len(all) {
+		return text
+	}
+	written := map[string]bool{}
+	for _, name := range typeName.FindAll(text, -1) {
+		written[string(name)] = true
+	}
+	used := map[*ir.Type]bool{}
+	var use func(t *ir.Type)
+	use = func(t *ir.Type) {
+		if !used[t] {
+			used[t] = true
+			for part := range t.Parts() {
+				use(part)
+			}
+		}
+	}
+	for _, t := range all {
+		if t.Name == "" || written[t.String()] {
+			use(t)
+		}
+	}
+	if m.Types = slices.DeleteFunc(slices.Clone(all), func(t *ir.Type) bool { return !used[t] }); len(m.Types) == 0 {
+		return text
+	}
+	return asm.Print(m)
+}
+
+// typeName matches the names of types, and those of values too.
+var typeName = regexp.MustCompile(`%(?:"[^"]*"|[-$.\w]+)`)
 
 // strip leaves f the only function to check, and drops what ties a module to
 // its file or its machine.
@@ -139,7 +170,7 @@ func (s *Seed) Bytes() int { return len(s.text) }
 
 // Function returns a new copy of the program.
 func (s *Seed) Function() *ir.Function {
-	m, err := asm.Parse("seed", s.text)
+	m, err := asm.Parse("seed", s.plainText())
 	if err != nil {
 		return nil // only while New is deciding
 	}

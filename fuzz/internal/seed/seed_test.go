@@ -124,3 +124,26 @@ func TestEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestASeedHasOnlyTheTypesThatItUses(t *testing.T) {
+	m, err := verify.Read("test", []byte(`
+%inner = type { i8 }
+%"outer one" = type { %inner, i32 }
+%inner2 = type { i64 }
+define ptr @f(ptr %p) {
+  %q = getelementptr %"outer one", ptr %p, i32 1, i32 1
+  ret ptr %q
+}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, ok := New(m.Function("f"), ir.Usual, SmallSize)
+	if !ok {
+		t.Fatal("it is no seed")
+	}
+	for _, s := range []*Seed{s, s.Packed(), s.Packed().Packed()} {
+		if types := s.Function().Module().Types; len(types) != 2 || types[1].Name != "outer one" {
+			t.Errorf("it has the types %v", types)
+		}
+	}
+}

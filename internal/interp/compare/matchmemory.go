@@ -135,7 +135,7 @@ func (x *matcher) claims(a, b *interp.Object) {
 		}
 		for w := range max(len(claimed.Read), len(claimed.Written)) {
 			// A load that the source does not make is one whose value is not used.
-			open := (claimed.Read.Word(w) | claimed.Written.Word(w)) & (a.Read.Word(w) | a.Stored.Word(w))
+			open := claimed.Read.Word(w)&a.Read.Word(w) | claimed.Written.Word(w)&(a.Read.Word(w)|a.Stored.Word(w))
 			for j := range a.Records {
 				if r := &a.Records[j]; open != 0 && x.implies(r.Claim, claimed.Claim) {
 					open &^= r.Read.Word(w) | r.Written.Word(w)

@@ -83,8 +83,8 @@ func (f *function) calls() {
 			f.line("if %s %s(%s);", f.condition(0).at(0), name, f.operand(t, 1).at(0))
 			f.within("", func() { f.line("%s = %s;", v.name, f.value(t, 1).at(0)) }, variable{kept, t}, variable{kept, t})
 		}},
-		option{2, func() { // a constant table
-			f.declare("static const %s %s[8] = {%s, %s, %s, %s, %s};", t.name, name, f.someLiteral(t), f.someLiteral(t), f.someLiteral(t), f.someLiteral(t), f.someLiteral(t))
+		option{3, func() { // a constant table, or a local copy of one
+			pick(f, f.declare, f.line)(pick(f, "static const", "const", "")+" %s %s[8] = {%s, %s, %s, %s, %s};", t.name, name, f.someLiteral(t), f.someLiteral(t), f.someLiteral(t), f.someLiteral(t), f.someLiteral(t))
 			f.line("%s = %s[%s & 7] %s %s;", v.name, name, f.leaf(t).at(0), pick(f, "==", "<", "&", "^"), f.someLiteral(t))
 		}},
 		option{2, func() { // a cleanup, which also runs when an exception passes

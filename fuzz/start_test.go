@@ -119,12 +119,17 @@ func writeStart(b *testing.B, arms []*arm) {
 	}
 	slices.SortStableFunc(files, func(x, y file) int { return cmp.Compare(y.worth, x.worth) })
 	const leastWorth = 0.02
+	total := 0
 	for i, f := range slices.DeleteFunc(files, func(f file) bool { return f.worth < leastWorth }) {
 		var packed bytes.Buffer
 		w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
 		_, err := w.Write(f.text)
 		name := fmt.Sprintf("%s%s%03d.ll.gz", fileNameOf(f.arm.String()), pioneerMark, i)
-		if err := errors.Join(err, w.Close(), os.WriteFile(filepath.Join(dir, name), packed.Bytes(), 0o666)); err != nil {
+		if err = errors.Join(err, w.Close()); total+packed.Len() > mostShipped {
+			break
+		}
+		total += packed.Len()
+		if err := errors.Join(err, os.WriteFile(filepath.Join(dir, name), packed.Bytes(), 0o666)); err != nil {
 			b.Fatal(err)
 		}
 	}

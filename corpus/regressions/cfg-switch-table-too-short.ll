@@ -6,6 +6,7 @@
 ; fault: A switch becomes a bitmap of seven entries, which an unchecked index of 7 runs past.
 ; tracker: no report was found
 ; found-by: mutants of LLVM's tests
+; from-c: yes
 
 target datalayout = "e-n32:64"
 

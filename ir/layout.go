@@ -116,7 +116,12 @@ func (l *Layout) StoreSize(t *Type) uint64 {
 }
 
 // AllocSize returns the distance between the elements of an array of t.
-func (l *Layout) AllocSize(t *Type) uint64 { return alignUp(l.StoreSize(t), l.Align(t)) }
+func (l *Layout) AllocSize(t *Type) uint64 {
+	if t.Scalable && t.Len > 0 { // LLVM pads the least size, and then scales that.
+		return product(alignUp((product(uint64(t.Len), l.Bits(t.Elem))+7)/8, l.Align(t)), uint64(t.Lanes(int(l.vscale))/t.Len))
+	}
+	return alignUp(l.StoreSize(t), l.Align(t))
+}
 
 // FieldOffset returns where field i of a struct starts; for i equal to the
 // number of fields, the struct's size.
@@ -130,7 +135,7 @@ func (l *Layout) FieldOffset(t *Type, i int) uint64 {
 		if j == i {
 			return offset
 		}
-		offset = sum(offset, alignUp(l.StoreSize(field), align))
+		offset = sum(offset, l.AllocSize(field))
 	}
 	return alignUp(offset, greatest)
 }

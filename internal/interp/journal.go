@@ -14,6 +14,7 @@ import (
 // Journal is what the world has done so far on one input. The first run to
 // ask draws a reply that suits its attributes; every later run gets the same.
 type Journal struct {
+	asides    []aside
 	Replies   []journaled
 	Questions []question
 	// given counts the Replies of the input that have been given or passed over.
@@ -37,10 +38,16 @@ type madeUp struct {
 	Fresh bool
 }
 
+// aside is the reply to an event that a run made in the place of another, having made other choices. A later run that makes it too gets the same.
+type aside struct {
+	journaled
+	event int
+}
+
 // Reset empties the journal, and keeps its room.
 func (j *Journal) Reset() {
 	j.Replies, j.taken, j.Objects = j.Replies[:0], j.taken[:0], j.Objects[:0]
-	j.Questions, j.given = j.Questions[:0], 0
+	j.Questions, j.given, j.asides = j.Questions[:0], 0, j.asides[:0]
 }
 
 func (m *Machine) tame() bool { return m.in.World.Tame || m.in.World.Passive }
@@ -49,6 +56,11 @@ func (m *Machine) tame() bool { return m.in.World.Tame || m.in.World.Passive }
 func (m *Machine) known(call *Contact) *journaled {
 	if j := m.Journal; m.events < len(j.Replies) && j.Replies[m.events].callee == call.Callee && len(j.Replies[m.events].kept) == len(call.Handling) {
 		return &j.Replies[m.events]
+	}
+	for i := range m.Journal.asides {
+		if a := &m.Journal.asides[i]; a.event == m.events && a.callee == call.Callee && len(a.kept) == len(call.Handling) {
+			return &a.journaled
+		}
 	}
 	return nil
 }
@@ -89,12 +101,14 @@ func (m *Machine) replyFor(site *callSite, call *Contact, list []reached) runs.R
 		r.Ending, r.Misses = w.Cut, 0
 	}
 	r.Result = m.fitResult(site, call, r.Result, seed)
+	made := journaled{callee: call.Callee, Reply: r}
+	for _, h := range call.Handling {
+		made.kept = append(made.kept, h.Kept())
+	}
 	if k == len(j.Replies) {
-		made := journaled{callee: call.Callee, Reply: r}
-		for _, h := range call.Handling {
-			made.kept = append(made.kept, h.Kept())
-		}
 		j.Replies = append(j.Replies, made)
+	} else if known == nil && len(j.asides) < mostQuestions {
+		j.asides = append(j.asides, aside{made, k})
 	}
 	return r
 }

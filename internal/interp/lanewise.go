@@ -60,7 +60,8 @@ func (c *compiler) apply(op scalar.Op, dst Value, args ...Value) {
 	if !op.Prepare() {
 		refuse("%s on integers of over 64 bits", c.at.Intrinsic())
 	}
-	flushes := c.floats.flushes && op.Is(scalar.Math)
+	// A backend may test a class by comparing, and counts on the mode for that. No executor sets it.
+	flushes := c.floats.flushes && (op.Is(scalar.Math) || c.options.Linked && c.at != nil && c.at.Intrinsic() == ir.IsFPClass)
 	run := runVector
 	switch {
 	case op.HasOther() || op.Approximate() || op.Flags.Has(ir.NSZ) || op.Fatal || flushes:

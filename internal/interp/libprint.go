@@ -2,6 +2,8 @@ package interp
 
 import (
 	"bytes"
+	"math"
+	"math/bits"
 
 	"github.com/irrefute/irrefute/internal/interp/mem"
 	"github.com/irrefute/irrefute/internal/interp/runs"
@@ -77,10 +79,11 @@ func (c routine) items() ([]byte, bool) {
 	if size == 0 || count == 0 {
 		return nil, true
 	}
-	if max(size, count) > 1<<24 {
-		return nil, false
+	high, bytes := bits.Mul64(size, count)
+	if high != 0 {
+		bytes = math.MaxUint64
 	}
-	read := c.access(new(c.arg(0)), size*count, 1, ir.Read)
+	read := c.access(new(c.arg(0)), bytes, 1, ir.Read)
 	for i := range read {
 		if !read[i].Plain() {
 			return nil, false

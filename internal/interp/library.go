@@ -31,7 +31,7 @@ func (c *compiler) libraryModel(in *ir.Instr, f *ir.Function) model {
 		return nil
 	}
 	var found model
-	if _, known := meaning.LibraryOf(f); !known {
+	if _, known := meaning.LibraryOf(f); !known || builtin && l.Treatment == meaning.Rewritten {
 		found = allocatorModel(in, f)
 	} else if builtin && l.Treatment <= meaning.Approximated {
 		found = modelOf(l, f)

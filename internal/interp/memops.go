@@ -235,7 +235,10 @@ func (c *compiler) lifetime(starts bool, p Value, size ir.Value) {
 		if starts && o.Bytes != nil {
 			mem.FillBytes(o.Bytes, mem.UndefByte)
 		}
-		o.Dead, o.Stored, o.Records = !starts || o.popped, o.Stored[:0], o.Records[:0]
+		// The claims of a life that has ended still say what its calls could read.
+		if o.Dead, o.Stored = !starts || o.popped, o.Stored[:0]; starts {
+			o.Records = o.Records[:0]
+		}
 		m.effects++
 	})
 }

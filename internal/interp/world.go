@@ -127,6 +127,10 @@ func (m *Machine) callOutside(site *callSite, fn *Function, c *contract, r []mem
 	if printed && m.print(site, c, r) {
 		return
 	}
+	if site.builtin && site.library.Treatment == meaning.Computed && m.Program.Options.Linked &&
+		slices.ContainsFunc(site.args, func(arg Value) bool { return arg.Ty.IsPointer() && !r[arg.at].Is(mem.Pointer) }) {
+		m.mayBeUndefined("a library function that a backend may expand is given a pointer to no object")
+	}
 	var call Contact
 	if fn == nil {
 		call = m.record(runs.EventCall, r, append([]Value{site.target}, site.args...)...)

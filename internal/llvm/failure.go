@@ -41,7 +41,7 @@ var (
 	// A backend that declines something in good order writes an error, which names a function if it can, and goes on.
 	diagnostic = regexp.MustCompile(`(?m)^(?:\S+ )?error: .*in function .*`)
 	declining  = regexp.MustCompile(`(?im)^(?:LLVM ERROR|(?:\S+ )?error): .*(?:not (?:yet |currently )?(?:supported|implemented)|unsupported|no libcall available|` +
-		`is already defined|inline asm|invalid usage of the XADD).*`)
+		`is already defined|exponent does not match|inline asm|invalid usage of the XADD).*`)
 	// These are the refusals for which llc aborts, as it does on a fault of its own. GlobalISel is known to be incomplete.
 	aborting = regexp.MustCompile(`(?im)^LLVM ERROR: (?:unable to (?:legalize|translate|lower|map) |cannot select: (?:%|G_)|unable to allocate function|` +
 		`unsupported (?:calling convention|dynamic stack allocation|atomic operation|signed division)|invalid usage of the XADD|branch target out of insn range|` +

@@ -56,7 +56,7 @@ func (ts *Types) Tag(n *ir.Node) Tag {
 		return Tag{}
 	}
 	if child(n, 0) == nil || len(n.Fields) < 3 { // LLVM still reads a bare scalar type, with its own flag
-		t := ts.node(n, 0)
+		t := ts.node(&ir.Node{Fields: n.Fields[:2]}, 0) // The flag is no part of the type.
 		return Tag{base: t, access: t, Constant: len(n.Fields) == 3 && number(n, 2) == 1}
 	}
 	tag := Tag{base: ts.node(child(n, 0), 0), access: ts.node(child(n, 1), 0), offset: number(n, 2)}

@@ -106,6 +106,9 @@ func (a ABI) screenFunction(f *ir.Function) error {
 			return fmt.Errorf("a declaration of %s with other types than it has on this target", f.Name)
 		}
 	}
+	if k, ok := f.Personality.(*ir.Const); ok && k.Kind != ir.ExprConst {
+		return errors.New("a personality that is no function, and so enters no landing pad")
+	}
 	inexact := a.InexactFloats
 	for _, attr := range f.Attrs {
 		if kind := string(attr.Kind); strings.HasSuffix(kind, "-fp-math") && attr.Text == "true" || kind == "reciprocal-estimates" {

@@ -86,7 +86,7 @@ func TestACrashThatTakesTwoFunctionsIsKeptWithThem(t *testing.T) {
 
 func TestAHangThatNamesItsFunctionIsNotSearchedFor(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "hangs")
-	subject := faultyOpt(t, "*' 103'*", fmt.Sprintf(`echo >>%q; trap "echo \"Running pass 'P' on function '@f3'\" >&2; exit 1" ABRT; while :; do sleep 0.01; done`, log))
+	subject := faultyOpt(t, "*' 103'*", fmt.Sprintf(`echo >>%q; trap "echo \"Running pass 'P' on function '@f3'\" >&2; exit 1" ABRT; while :; do :; done`, log))
 	results := cases.Run(t, subject, check.Options{Quick: true}, cases.Read(t, functions(64)), check.Experiment{Passes: "instcombine"})
 	hangs, err := os.ReadFile(log)
 	if r := results["f3"]; r.Verdict != check.Crash || !r.Slow || err != nil || len(hangs) != 2 {

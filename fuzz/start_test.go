@@ -157,7 +157,7 @@ func BenchmarkTracing(b *testing.B) {
 	defer byTool["opt"].Close()
 	for _, passes := range []string{"instcombine", "default<O3>"} {
 		var spent [3]time.Duration
-		for n := range uint64(40) {
+		for n := range uint64(15) {
 			m := gen.Batch(gen.ForOptimizer(ir.Usual), n, batchSize)
 			plain, narrated := &llvm.Trace{Coverage: byTool["opt"]}, &llvm.Trace{Coverage: byTool["opt"], Units: unitsOf(m)}
 			for i, s := range []check.Subject{check.Traced(subject, plain), subject, check.Traced(subject, plain), check.Traced(subject, narrated)} {

@@ -84,7 +84,8 @@ func (r *run) reach() (parts map[string]reports.Reach) {
 // of an arm's batches reach armed blocks, they are narrated at once.
 func (r *run) newWatcher(b *batch) *watcher {
 	w := &watcher{Subject: r.Subject, tried: map[extent]bool{}}
-	if b.arm.eyes != nil {
+	// The first round of many arms is not traced, so that even a short campaign gets to its end.
+	if b.arm.eyes != nil && (b.size > firstBatchSize || len(r.arms) <= fewArms) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		w.trace, w.narrated = &llvm.Trace{Coverage: b.arm.eyes.Coverage}, b.arm.dryness < 2.0/3

@@ -93,11 +93,11 @@ func TestPioneersReachWhatTheCampaignDidAndAreHandedOn(t *testing.T) {
 	}
 
 	files := testenv.Files(t, dir, ".ll")
-	damaged := filepath.Join(dir, "instcombine-dce@damaged.ll")
+	damaged := filepath.Join(dir, "instcombine-dce@-damaged.ll") // It sorts first.
 	if err := os.WriteFile(damaged, []byte("define"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	c.Batches, c.Generators = 2*len(files)+6, []Generator{FeedbackMutants}
+	c.Batches, c.Generators = len(files)+14, []Generator{FeedbackMutants}
 	second := mustRun(t, c)
 	if second.Generators[string(replayed)] == nil || heard.count(filepath.Base(damaged)) != 1 {
 		t.Fatalf("%v, with the notes %q", second.Generators, heard.notes)

@@ -56,7 +56,7 @@ func (r *run) newBatch(ctx context.Context, n uint64) *batch {
 	}
 	r.mu.Unlock()
 	if file.arm != nil {
-		if b := r.replay(r.emptyBatch(file.arm, rng, r.drawSetting(file.arm, n, rng)), file); b != nil {
+		if b := r.replay(file, n, rng); b != nil {
 			return b
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/gen"
 	"github.com/irrefute/irrefute/fuzz/internal/cgen"
-	"github.com/irrefute/irrefute/fuzz/internal/mutate"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/ir"
@@ -145,10 +144,7 @@ func (r *run) cPrograms(b *batch) {
 	if err != nil {
 		return // An optimizer that fails on it will be seen to, in a whole pipeline.
 	}
-	mutator := &mutate.Mutator{Rand: b.rand, Settings: b.settings}
-	for i, s := range seed.All(m, b.settings.Release, seed.MaxSize) {
-		b.add(mutator, s.Function(), 0, i)
-	}
+	b.addUnchanged(m)
 }
 
 // csmithMutants has Csmith write a program, and fills a batch with mutants of the functions in its latest ones.
@@ -193,8 +189,9 @@ func (r *run) sourceSeeds(ctx context.Context, path string) (folder seed.Folder,
 		}
 		folder.Files++
 		convert.InPlace(source.Module, source.Tools.Release)
+		text := asm.Print(source.Module)
 		for _, at := range []cut{inRegisters, simplified, finished} {
-			if m, err := cutAt(ctx, source.Tools, asm.Print(source.Module), at); err == nil {
+			if m, err := cutAt(ctx, source.Tools, text, at); err == nil {
 				folder.Add(seed.Pieces(m, r.Subject.Release())...)
 			}
 		}

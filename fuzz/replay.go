@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,6 @@ import (
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/corpus"
 	"github.com/irrefute/irrefute/fuzz/internal/feedback"
-	"github.com/irrefute/irrefute/fuzz/internal/mutate"
 	"github.com/irrefute/irrefute/fuzz/internal/seed"
 	"github.com/irrefute/irrefute/ir"
 	"github.com/irrefute/irrefute/ir/asm"
@@ -81,7 +81,9 @@ func (r *run) read(file backlog) ([]byte, error) {
 }
 
 // replay returns the batch of a file, on the machine that it was for if the subject has that; or nil.
-func (r *run) replay(b *batch, file backlog) *batch {
+func (r *run) replay(file backlog, n uint64, rng *rand.Rand) *batch {
+	a := file.arm
+	setting := r.drawSetting(a, n, rng)
 	text, err := r.read(file)
 	var m *ir.Module
 	if err == nil {
@@ -98,28 +100,23 @@ func (r *run) replay(b *batch, file backlog) *batch {
 		cpu = max(cpu, seed.CPU(f))
 		seed.Untune(f)
 	}
-	setting := b.setting
-	if m.Triple == "" && b.Target == "" {
+	if m.Triple == "" && a.Target == "" {
 		setting.Machine = seed.Machine{Layout: m.Layout.String()}
 	}
-	for _, own := range b.arm.machines {
+	for _, own := range a.machines {
 		if own.Triple == m.Triple && m.Triple != "" && (own.CPU == cpu || setting.Triple != m.Triple) {
 			setting.Machine = own
 		}
 	}
-	again := r.emptyBatch(b.arm, b.rand, setting)
-	m.Layout, m.Triple = again.module.Layout, ""
-	again.module, again.generator, again.file = m, replayed, file
-	if b.Target != "" { // Its arguments are new, and under those the backend may lack something.
-		again.module = ir.NewModule()
-		again.module.Layout = m.Layout
-		mutator := &mutate.Mutator{Rand: b.rand, Settings: again.settings}
-		for i, s := range seed.All(m, again.settings.Release, seed.MaxSize) {
-			again.add(mutator, s.Function(), 0, i)
-		}
+	b := r.emptyBatch(a, rng, setting)
+	b.generator, b.file, m.Layout = replayed, file, b.module.Layout
+	if a.Target == "" {
+		b.module = m
+	} else {
+		b.addUnchanged(m) // Its arguments are new, and under those the backend may lack something.
 	}
-	again.tune()
-	return again
+	b.tune()
+	return b
 }
 
 // pack divides programs into the modules of batches, keeping their order on each machine.

@@ -143,6 +143,14 @@ func (b *batch) add(m *mutate.Mutator, f *ir.Function, n, number int) bool {
 	return true
 }
 
+// addUnchanged puts in the batch each function of m that can be a seed, and is fit.
+func (b *batch) addUnchanged(m *ir.Module) {
+	mutator := &mutate.Mutator{Rand: b.rand, Settings: b.settings}
+	for i, s := range seed.All(m, b.settings.Release, seed.MaxSize) {
+		b.add(mutator, s.Function(), 0, i)
+	}
+}
+
 func (b *batch) mutants(next func() *seed.Seed) {
 	parent := func() *ir.Function {
 		if s := next(); s != nil {

@@ -52,7 +52,7 @@ func BenchmarkPackStart(b *testing.B) {
 	// A block goes to a whole pipeline if that reaches it, as it then does in Clang.
 	slices.SortStableFunc(r.backlog, func(x, y backlog) int { return cmp.Compare(y.arm.prior, x.arm.prior) })
 	for n, file := range slices.DeleteFunc(r.backlog, func(file backlog) bool { return file.shipped }) {
-		batch := r.replay(r.emptyBatch(file.arm, rng, r.drawSetting(file.arm, uint64(n), rng)), file)
+		batch := r.replay(file, uint64(n), rng)
 		functions := gen.Entries(batch.module)
 		reached := (&explorer{run: r, batch: batch}).probe(b.Context(), functions, nil, true)
 		for _, f := range functions {

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -131,11 +130,6 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	}
 	r.note(r.announcement())
 
-	// Little lives longer than a batch, so the collector would run all the time.
-	// It counts this as live, though pages that are never touched take no memory.
-	const ballast = 128 << 20
-	defer runtime.KeepAlive(make([]byte, ballast))
-
 	limited, stop := context.WithTimeout(ctx, c.Time)
 	defer stop()
 	jobs, working := errgroup.WithContext(limited)
@@ -162,7 +156,7 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 // that is stuck in our own code is left behind, so that a night's run ends.
 func (r *run) watch(ctx context.Context, done <-chan error, stop func()) error {
 	const tick, ticksToSave, ticksToRemember, ticksOfGrace = 200 * time.Millisecond, 25, 6000, 150
-	late := 0
+	late, spare := 0, newBallast()
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for n := 1; ; n++ {
@@ -180,6 +174,7 @@ func (r *run) watch(ctx context.Context, done <-chan error, stop func()) error {
 		r.progress()
 		var err error
 		if n%ticksToSave == 0 {
+			spare.trim()
 			err = r.save()
 		}
 		if n%ticksToRemember == 0 {

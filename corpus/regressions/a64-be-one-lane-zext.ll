@@ -4,6 +4,7 @@
 ; right-in: 13 14 15
 ; witness: with <1 x i16> %v0 = <1>, the result: the source has 1, and the target has 65536
 ; fault: The extension of one lane leaves it in the upper half.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

@@ -4,6 +4,7 @@
 ; right-in: 13 14 15 16 19 23
 ; witness: with <2 x i8> %v2 = <1, -1>, the result: the source has -2, and the target has 0
 ; fault: The xor of two narrow lanes is read from the wrong end of a word.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with <8 x double> %v0 = <0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0>, <8 x double> %v1 = <0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0>, <8 x i1> %v2 = <false, false, false, false, false, false, false, false>, <8 x i8> %v5 = <0, 0, 0, 0, 0, 0, 1, 0>, lane 6 of the result: the source has 0, and the target has 1
 ; fault: The lanes of a vector of i1 on the stack are passed in one order and read in another.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define <8 x i8> @f(<8 x double> %v0, <8 x double> %v1, <8 x i1> %v2, <8 x i8> %v5) {

@@ -4,6 +4,7 @@
 ; right-in: 23
 ; witness: with <5 x bfloat> %v2 = <0.0, 0.0, 0.0, 1.0, 0.0>, <5 x bfloat> %v7 = <0.0, 0.0, 0.0, 512.0, 0.0>, lane 3 of the result: the source has -512.0, and the target has -510.0
 ; fault: Arithmetic on five lanes of bfloat is truncated and not rounded.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

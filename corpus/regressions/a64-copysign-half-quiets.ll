@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with half %v0 = nan(0x7C01), half %v1 = 0.0, the result: the source has nan(0x7C01), and the target has nan(0x7E01)
 ; fault: copysign of half goes through float, which makes a signaling NaN quiet.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 declare half @llvm.copysign.f16(half, half)

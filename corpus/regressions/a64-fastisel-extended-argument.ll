@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/issues/205830
 ; stage: llc
 ; args: -mtriple=aarch64-linux-gnu -O2 -fast-isel
 ; wrong-in: 13 14 15 16 19 22 23

@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/pull/215567
 ; stage: llc
 ; args: -mtriple=aarch64-linux-gnu -O2 -global-isel
 ; wrong-in: 22 23

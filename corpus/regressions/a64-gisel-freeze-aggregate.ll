@@ -4,6 +4,7 @@
 ; right-in: 13 14 15 16 23
 ; witness: with ptr %v14 = object0, byte 0 of @out1 at the end: the source has 15, and the target has 00
 ; fault: A truncated load is lost on its way through a frozen array.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 @out1 = global i8 0, align 1

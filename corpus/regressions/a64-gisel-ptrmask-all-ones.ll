@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with ptr %v16 = object0, object0 = 64 bytes, align 64: 64 times 00, the result: the source has object0, and the target has null
 ; fault: A mask of all ones makes a pointer null.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define ptr @f(ptr %v16) {

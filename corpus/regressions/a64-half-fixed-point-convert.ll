@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i16 %x = -1, the result: the source has inf, and the target has 2.0
 ; fault: A conversion to half and a division become one fixed-point conversion, which does not overflow.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i16 %v22 = 0, the result: the source has -1570, and the target has -24982
 ; fault: In Thumb without movt, a constant is loaded wrongly.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define i16 @f(i16 %v22) {

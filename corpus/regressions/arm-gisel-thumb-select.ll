@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with ptr %v6 = object0, i1 %v5 = false, object0 = 64 bytes, align 64: 64 times 00, the result: the source has null, and the target has 0x64174000
 ; fault: In Thumb, a null pointer becomes an instruction that gives something else.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define ptr @f(ptr %v6, i1 %v5) {

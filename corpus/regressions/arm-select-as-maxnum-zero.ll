@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/issues/93414
 ; stage: llc
 ; args: -mtriple=armv7-linux-gnueabihf -O2 -mcpu=cortex-a55
 ; wrong-in: 13 14 15 16 19 22

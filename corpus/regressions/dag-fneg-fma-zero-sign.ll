@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with half %v2 = -1.0, half %v4 = -1.0, half %v7 = -1.0, the result: the source has -0.0, and the target has 0.0
 ; fault: A negated fma becomes one instruction that negates the operands, which changes the sign of a zero.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

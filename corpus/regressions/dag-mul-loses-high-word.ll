@@ -4,6 +4,7 @@
 ; right-in: 13 14 15 16
 ; witness: with i64 %v0 = 1, the result: the source has -9223372036854775805, and the target has 8589934595
 ; fault: The upper word of a product of masked values is not computed.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

@@ -1,10 +1,12 @@
+; report: https://github.com/llvm/llvm-project/pull/197082
 ; stage: llc
 ; args: -mtriple=riscv32-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=ilp32d -O2
 ; wrong-in: 19 22
 ; right-in: 13 14 15 16 23
 ; witness: with ptr %v2 = object0, the result: the source has 0, and the target has 34
-; fault: A load through a masked pointer moves above a store to the same byte.
+; fault: Alias analysis takes a masked pointer for the pointer itself, so a load moves above a store to the same byte.
 ; found-by: a campaign on one target
+; same-as: gvn-ptrmask-must-alias
 
 declare ptr @llvm.ptrmask.p0.i32(ptr, i32)
 

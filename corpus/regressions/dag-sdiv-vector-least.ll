@@ -3,7 +3,8 @@
 ; wrong-in: 22
 ; right-in:
 ; witness: with <2 x i32> %v1 = <0, 2097152>, lane 1 of the result: the source has 32, and the target has -32
-; fault: Beside a divisor of the least value, a positive power of two is taken for negative.
+; fault: In a division by powers of two, every lane follows the first lane's test for a negative divisor.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

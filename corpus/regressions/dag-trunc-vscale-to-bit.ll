@@ -4,6 +4,7 @@
 ; right-in: 14 15 16
 ; witness: with i8 %v8 = 1, the result: the source has 0, and the target has 1
 ; fault: The lowest bit of vscale is taken to be one.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define i8 @f(i8 %v8) {

@@ -4,6 +4,7 @@
 ; right-in: 23
 ; witness: with <2 x i64> %v0 = <0, 0>, <2 x i64> %v2 = <0, 0>, lane 0 of the result: the source has 0, and the target has -4294967296
 ; fault: A shift of 64-bit lanes by a masked amount is folded to a constant.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define <2 x i64> @f(<2 x i64> %v0, <2 x i64> %v2) {

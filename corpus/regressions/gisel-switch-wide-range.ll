@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/pull/219553
 ; stage: llc
 ; args: -mtriple=aarch64-linux-gnu -O0
 ; wrong-in: 13 14 15 16 22 23

@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i64 %0 = 0, the result: the source has -7, and the target has -4294967303
 ; fault: A comparison is merged into a subtraction of the swapped operands, and keeps its condition.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i64 %v0 = 0, i64 %v1 = 1, the result: the source has -1, and the target has 4294967295
 ; fault: A comparison is merged into a predicated instruction, which may leave the old flags.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

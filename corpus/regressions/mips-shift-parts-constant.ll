@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i64 %x = 0, byte 4 of the object at %out keeps its old value, and the source has 00
 ; fault: A 64-bit shift by an amount that is found late to be 63 loses its high word.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

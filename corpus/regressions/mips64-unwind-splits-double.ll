@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with double %x = 0.0, the target is undefined: the callee-saved register $f25 is not preserved after unwinding
 ; fault: A saved double is described as two registers of four bytes.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 declare void @risky()

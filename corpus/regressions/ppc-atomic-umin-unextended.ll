@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i8 %v1 = 0, ptr %v2 = object0, byte 0 of object0 at the end: the source has 00, and the target has 80
 ; fault: The operand of an unsigned minimum of bytes is compared unextended.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define void @f(i8 %v1, ptr %v2) {

@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i64 %v0 = -1, i64 %v1 = 0, the result: the source has -1, and the target has 1
 ; fault: A signed and an unsigned comparison become one setb.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with double %v1 = 0.0, double %v2 = nan(0xFFFFFFFFFFFFFFFF), the result: the source has -0.0, and the target has 0.0
 ; fault: The operand that gives a sign is converted first, which loses the sign of a NaN.
+; tracker: no report was found
 ; found-by: a campaign on one target
 ; from-c: yes
 

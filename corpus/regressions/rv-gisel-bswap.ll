@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/issues/199386
 ; stage: llc
 ; args: -mtriple=riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=lp64d -O2 -global-isel
 ; wrong-in: 19 22

@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i32 %v2 = 1, ptr %v9 = object0, byte 0 of object0 at the end: the source has 00, and the target has 01
 ; fault: cmpxchg compares the loaded word with a value that is not sign-extended.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define void @f(i32 %v2, ptr %v9) {

@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/pull/193094
 ; stage: llc
 ; args: -mtriple=riscv64-linux-gnu -mattr=+m,+a,+f,+d,+c -target-abi=lp64d -O2 -mattr=+v
 ; wrong-in: 14 15 16 19 22

@@ -4,6 +4,7 @@
 ; right-in: 14 15 16 19
 ; witness: with <2 x i8> %v1 = <0, 1>, lane 1 of the result: the source has false, and the target has true
 ; fault: A clamp and a truncation to i1 lose the clamp.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define <2 x i1> @f(<2 x i8> %v1) {

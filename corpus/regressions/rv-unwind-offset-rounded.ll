@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with float %s = 0.0, the target is undefined: the callee-saved register f8 is not preserved after unwinding
 ; fault: The offset of a saved float is rounded to a multiple of eight bytes.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define float @f(float %s) {

@@ -1,3 +1,4 @@
+; report: https://github.com/llvm/llvm-project/pull/66404
 ; stage: llc
 ; args: -mtriple=s390x-linux-gnu -mcpu=z13 -O2
 ; wrong-in: 13 14 15 16 19 22 23

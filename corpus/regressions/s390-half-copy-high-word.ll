@@ -4,6 +4,7 @@
 ; right-in:
 ; witness: with i8 %v0 = 0, i8 %v1 = 0, half %v2 = 0.0, i8 %v3 = 0, i8 %v8 = 0, i16 %v10 = 0, i1 %v11 = true, i16 %v20 = 1, the result: the source has 1, and the target has 0
 ; fault: Moving a half to a general register overwrites a value in its upper word.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define i16 @f(i8 %v0, i8 %v1, half %v2, i8 %v3, i8 %v8, i16 %v10, i1 %v11, i16 %v20) {

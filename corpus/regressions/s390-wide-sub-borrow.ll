@@ -4,6 +4,7 @@
 ; right-in: 13 14 15 16 19
 ; witness: with i8 %v5 = 0, the result: the source has -1, and the target has -18446744073709551617
 ; fault: The carry of an addition is used as the borrow of a subtraction.
+; tracker: no report was found
 ; found-by: a campaign on one target
 
 define i128 @f(i8 %v5) {

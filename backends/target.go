@@ -123,12 +123,23 @@ func Owners(intrinsic string, preferred Target) []Target {
 // IntrinsicArgs returns the arguments with which llc compiles the most of t's own intrinsics.
 func (t Target) IntrinsicArgs() []string { return t.descriptor.Intrinsics.Arguments }
 
+// Samples returns some of t's own intrinsics, which llc compiles with IntrinsicArgs.
+func (t Target) Samples(release ir.Release) []targets.Sample {
+	if t.descriptor.Intrinsics.Samples == nil {
+		return nil
+	}
+	return t.descriptor.Intrinsics.Samples(release)
+}
+
+// HasModels reports whether the interpreter knows what t's Samples mean.
+func (t Target) HasModels() bool { return t.descriptor.Intrinsics.Modelled }
+
 // HasContrary reports whether Setting.Contrary makes a difference to t.
 func (t Target) HasContrary() bool { return t.descriptor.Intrinsics.Contrary }
 
 // LeavesOpen reports whether a lane of an intrinsic's result is unspecified
-// although execution gives it a value. active is that lane of the first operand.
-func (t Target) LeavesOpen(intrinsic string, active bool) bool {
+// although execution gives it a value.
+func (t Target) LeavesOpen(c targets.Call, lane int) bool {
 	open := t.descriptor.Intrinsics.Open
-	return open != nil && open(intrinsic, active)
+	return open != nil && open(c, lane)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/irrefute/irrefute/backends"
+	"github.com/irrefute/irrefute/backends/targets"
 	"github.com/irrefute/irrefute/internal/interp"
 	"github.com/irrefute/irrefute/internal/interp/compare"
 	"github.com/irrefute/irrefute/internal/interp/runs"
@@ -84,8 +85,9 @@ func (e *evaluation) value(ctx context.Context, args []runs.Lane) ([]runs.Lane, 
 			}
 		}
 	}
+	call := e.describe(args)
 	for lane := range result {
-		if len(operands) > 0 && len(operands[0]) == len(result) && e.target.LeavesOpen(e.name, operands[0][lane].State == runs.Defined && !operands[0][lane].Bits.IsZero()) {
+		if e.target.LeavesOpen(call, lane) {
 			result[lane].State = runs.Undef
 		}
 	}
@@ -117,6 +119,20 @@ func (e *evaluation) operands(args []runs.Lane) (passed [][]runs.Lane) {
 		args = args[n:]
 	}
 	return passed
+}
+
+func (e *evaluation) describe(args []runs.Lane) targets.Call {
+	call := targets.Call{Name: e.name, Result: e.call.Type()}
+	for i, arg := range e.call.CallArgs() {
+		a := targets.Argument{Type: arg.Type(), Immediate: !e.passed[i], Lanes: make([]uint64, meaning.LaneCount(arg.Type(), e.vscale))}
+		for j := range a.Lanes {
+			if args[j].State == runs.Defined {
+				a.Lanes[j] = args[j].Bits.Uint64()
+			}
+		}
+		call.Operands, args = append(call.Operands, a), args[len(a.Lanes):]
+	}
+	return call
 }
 
 // trial has zeros for poison and undef, except that lanes of the given state get the nth filling.

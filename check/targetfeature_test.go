@@ -111,6 +111,8 @@ func TestIntrinsicsGetTheirMeaningByExecution(t *testing.T) {
 		keeping        = "call T @llvm.riscv.vadd.nxv2i32.nxv2i32.i64(T %x, T %x, T %y, i64 1)"
 		agnostic       = "call T @llvm.riscv.vadd.nxv2i32.nxv2i32.i64(T poison, T %x, T %y, i64 1)"
 		sum            = "add T %x, %y"
+		// Nothing is written at a length of zero, whatever the policy.
+		slide = "call T @llvm.riscv.vslidedown.nxv2i32.i64(T %x, T %y, i64 1, i64 0, i64 "
 	)
 	for _, c := range []struct {
 		typ, source, target string
@@ -124,6 +126,8 @@ func TestIntrinsicsGetTheirMeaningByExecution(t *testing.T) {
 		{sve, merging, sum, Wrong, "rests on the backend"},
 		{sve, merging, open, Suspect, "poison or undef"},
 		{rvv, agnostic, sum, Tested, "rests on the backend for riscv64"},
+		{rvv, slide + "1)", sum, Tested, "rests on the backend"},
+		{rvv, slide + "0)", sum, Wrong, "rests on the backend"},
 		{rvv, keeping, sum, Wrong, "rests on the backend"},
 		{sve, "call T @llvm.aarch64.sve.ld1.gather.scalar.offset.nxv4i32.nxv4i32(<vscale x 4 x i1> %on, T %x, i64 0)", sum, Unsupported, "is not pure"},
 		{neon, "call T @llvm.amdgcn.readfirstlane.v4i32(T %x)", sum, Unsupported, "llvm.amdgcn"},

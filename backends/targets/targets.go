@@ -36,6 +36,18 @@ type Descriptor = target.Descriptor
 // Abilities narrows or widens what programs are generated for a target.
 type Abilities = target.Abilities
 
+// Sample is one of a target's own intrinsics.
+type Sample = target.Sample
+
+// Operand is what a Sample takes in one place.
+type Operand = target.Operand
+
+// Call is one execution of an intrinsic.
+type Call = target.Call
+
+// Argument is what a Call is given in one place.
+type Argument = target.Argument
+
 // All returns every descriptor. None may be changed.
 func All() []*Descriptor { return all() }
 

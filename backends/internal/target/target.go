@@ -122,10 +122,30 @@ type Intrinsics struct {
 	// Arguments make llc compile as many of them as the runner can execute.
 	Arguments Arguments
 	// Open, if it is set, reports whether a lane of an intrinsic's result is left
-	// unspecified in a way that execution cannot show. active is that lane of the first operand.
-	Open func(name string, active bool) bool
+	// unspecified in a way that execution cannot show.
+	Open func(c Call, lane int) bool
+	// Samples, if it is set, returns those that programs may be generated with. Each is pure, and compiles with Arguments.
+	Samples func(ir.Release) []Sample
+	// Modelled is set if the samples need not be executed, since the interpreter knows what they mean.
+	Modelled bool
 	// Contrary is set if the runner heeds machine.Setting.Contrary.
 	Contrary bool
+}
+
+// Call is one execution of an intrinsic.
+type Call struct {
+	Name     string
+	Result   *ir.Type
+	Operands []Argument
+}
+
+// Argument is what a Call is given in one place.
+type Argument struct {
+	Type *ir.Type
+	// Lanes has zero for one that is poison or undef.
+	Lanes []uint64
+	// Immediate is set if it has to be a constant.
+	Immediate bool
 }
 
 // Object is a relocatable ELF file for the target.

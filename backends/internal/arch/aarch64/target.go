@@ -44,8 +44,11 @@ func describe(name string, bigEndian bool) *target.Descriptor {
 		Intrinsics: target.Intrinsics{
 			Prefix:    "llvm.aarch64.",
 			Arguments: target.Words("-mattr=+v8.6a,+sve2,+sve2-aes,+sve2-sha3,+sve2-sm4,+sve2-bitperm,+aes,+sha3,+sm4,+fp16fml,+f32mm,+f64mm"),
+			Samples:   func(r ir.Release) []target.Sample { return samples(r, bigEndian) },
 			// The forms of SVE's whose names end in .u say nothing of the lanes that the predicate leaves out.
-			Open: func(name string, active bool) bool { return !active && strings.Contains(name, ".u.") },
+			Open: func(c target.Call, lane int) bool {
+				return strings.Contains(c.Name, ".u.") && c.Operands[0].Type == c.Result.WithScalar(ir.I1) && c.Operands[0].Lanes[lane] == 0
+			},
 		},
 		Runner: &qemu.Runner{
 			Emulator: "qemu-" + name, CPU: cpu, Floats: 64,
@@ -56,6 +59,9 @@ func describe(name string, bigEndian bool) *target.Descriptor {
 		Opcode: func(code []byte) (uint64, int) { return uint64(binary.LittleEndian.Uint32(code) >> 21), 4 },
 	}
 }
+
+// firstSVE is the oldest release whose SVE is tested.
+const firstSVE = 16
 
 // granule is the bits of an SVE vector at a vscale of 1.
 const granule = 128
@@ -103,7 +109,7 @@ func variations(r ir.Release, bigEndian bool) []target.Variation {
 		[]string{"", "", "-mcpu=cortex-a53", "-mcpu=cortex-a57", "-mcpu=cortex-a76", "-mcpu=neoverse-n1", "-mcpu=apple-m1", "-mcpu=exynos-m5", "-mattr=+v8.6a,+fullfp16", "-mattr=+strict-align"},
 		target.Since(r, 16, "-mcpu=ampere1"))
 	// LLVM's support for SVE is for little-endian machines.
-	if !bigEndian && r >= 16 {
+	if !bigEndian && r >= firstSVE {
 		processors = append(processors, "-mattr=+sve", "-mattr=+sve2", "-mcpu=neoverse-v1", "-mcpu=neoverse-v2", "-mcpu=a64fx",
 			"-mattr=+sve -aarch64-sve-vector-bits-min=256", "-mattr=+sve2 -aarch64-sve-vector-bits-min=512 -aarch64-sve-vector-bits-max=512")
 	}

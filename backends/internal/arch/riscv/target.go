@@ -56,7 +56,10 @@ func describe(bits int, abi, driver string) *target.Descriptor {
 		},
 		Helpers: helper.Shared(bits, num.Quad),
 		Screen:  screen, Scales: scales, Unwinding: unwinding(bits / 8),
-		Intrinsics: target.Intrinsics{Prefix: "llvm.riscv.", Contrary: true, Arguments: target.Words("-mattr=+v,+zfh,+zba,+zbb,+zbc,+zbs,+zbkb,+zbkc,+zbkx,+zknd,+zkne,+zknh,+zksed,+zksh")},
+		Intrinsics: target.Intrinsics{
+			Prefix: "llvm.riscv.", Contrary: true, Arguments: target.Words("-mattr=+v,+zfh,+zba,+zbb,+zbc,+zbs,+zbkb,+zbkc,+zbkx,+zknd,+zkne,+zknh,+zksed,+zksh"),
+			Samples: func(r ir.Release) []target.Sample { return samples(r, bits) }, Open: isAgnostic,
+		},
 		Runner: &qemu.Runner{
 			Emulator: "qemu-" + name, CPU: processor(bits), Flags: flagCompressed | flagDoubleABI, Floats: 32,
 			Driver: qemu.Driver{
@@ -70,6 +73,9 @@ func describe(bits int, abi, driver string) *target.Descriptor {
 		Opcode: opcode,
 	}
 }
+
+// firstVectors is the oldest release whose vector extension is tested.
+const firstVectors = 16
 
 // Bits of an ELF header's flags.
 const flagCompressed, flagDoubleABI = 0x1, 0x4
@@ -137,7 +143,7 @@ func variations(r ir.Release, bits int) []target.Variation {
 	processors := slices.Concat(
 		[]string{"", "", "-mattr=-c", "-mattr=-m", "-mattr=-f,-d", "-mattr=-d", map[int]string{32: "-mcpu=sifive-e76", 64: "-mcpu=sifive-u74"}[bits]},
 		target.Since(r, 15, "-mattr=+zba,+zbb,+zbs", "-mattr=+zba,+zbb,+zbc,+zbs,+zbkb,+zfh", "-mattr=+zbb", "-mattr=+zbkb,+zfhmin"),
-		target.Since(r, 16, "-mattr=+v", "-mattr=+v", "-mattr=+v,+zba,+zbb,+zbs", "-mattr=+v,+zvl256b", "-mattr=+v,+zvl512b -riscv-v-vector-bits-max=512"))
+		target.Since(r, firstVectors, "-mattr=+v", "-mattr=+v", "-mattr=+v,+zba,+zbb,+zbs", "-mattr=+v,+zvl256b", "-mattr=+v,+zvl512b -riscv-v-vector-bits-max=512"))
 	if bits == 64 {
 		processors = append(processors, target.Since(r, 18, "-mcpu=sifive-x280")...)
 	}

@@ -51,7 +51,7 @@ func Targets() []*target.Descriptor {
 			}
 			return unwind.Column{Locs: xmm(n-firstVector, 2)}, true
 		}},
-		Intrinsics: target.Intrinsics{Prefix: "llvm.x86.", Arguments: intrinsicArguments()},
+		Intrinsics: target.Intrinsics{Prefix: "llvm.x86.", Arguments: intrinsicArguments(), Samples: samples, Modelled: true},
 		Runner:     runner{},
 		Opcode:     opcode(64),
 	}, describe32()}

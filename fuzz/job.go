@@ -56,7 +56,8 @@ func (j *job) runBatch(ctx context.Context, n uint64) error {
 	b := j.newBatch(ctx, n)
 	options := j.Oracle
 	options.Jobs, options.Quick, options.Seed, options.Inputs = 1, true, b.rand.Uint64(), cmp.Or(options.Inputs, quickInputs)
-	options.Unconfirmed, options.ModelsOnly = true, true // most findings are only counted
+	options.Unconfirmed = true // most findings are only counted
+	options.ModelsOnly = b.generator != NativeCalls
 	subject := j.newWatcher(b)
 	quick := check.New(subject, options)
 	defer quick.Close()

@@ -55,6 +55,7 @@ var defaultPipelines = []pipeline{
 	{"memcpyopt,dse", 1, inMemory, true},
 	{"inline", 1, gen.Calls | gen.StructPassing | gen.Exceptions, true},
 	{"function-attrs,argpromotion", 1, gen.Calls | gen.StructPassing, true},
+	{"cgscc(function-attrs,function(simplifycfg,early-cse))", 0.5, gen.Calls | gen.Exceptions, true},
 	{"tailcallelim", 1, gen.Recursion, true},
 	{rotated + "loop-mssa(licm)", 1, gen.Loops, true},
 	{rotated + "loop(indvars)", 2, gen.Loops, true},

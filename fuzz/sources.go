@@ -26,6 +26,7 @@ const (
 	FeedbackMutants Generator = "feedback"   // mutants of programs that made the subject do something new
 	CPrograms       Generator = "c"          // functions in C that are shaped like real ones, through Clang
 	CsmithMutants   Generator = "csmith"     // mutants of the functions in Csmith's programs
+	NativeCalls     Generator = "intrinsics" // calls of a target's own intrinsics
 	TinyFunctions   Generator = "exhaustive" // every short chain of operations on tiny integers
 )
 
@@ -94,6 +95,13 @@ func (r *run) sourcesFor(a *arm) []source {
 			sources = append(sources, source{CsmithMutants, 3, r.csmithMutants})
 		}
 	}
+	if r.callsNative(a) {
+		prior := 4.0
+		if a.Target != "" {
+			prior = 15
+		}
+		sources = append(sources, source{NativeCalls, prior, (*batch).native})
+	}
 	if a.settings.Focus == 0 {
 		prior := 6.0
 		if a.Target == "" && r.traits.OurRules {
@@ -125,7 +133,17 @@ func (a *arm) suits(s *seed.Seed) bool {
 }
 
 func (b *batch) random() {
-	b.module = gen.Batch(b.settings, b.rand.Uint64(), b.size)
+	const oneIn = 4
+	if b.rand.IntN(oneIn) > 0 {
+		b.module = gen.Batch(b.settings, b.rand.Uint64(), b.size)
+		return
+	}
+	m := &mutate.Mutator{Rand: b.rand, Settings: b.settings, Odds: mutate.BeyondGenerator()}
+	for n := range b.size {
+		f := gen.Function(b.settings, b.rand.Uint64())
+		f.Module().Rename(f, seed.Entry)
+		b.add(m, f, 1, n)
+	}
 }
 
 // add changes a program in n places, and puts it in the batch if it is still fit.

@@ -24,7 +24,7 @@ type fuzzCmd struct {
 	OptArg      []string         `sep:"none" placeholder:"ARG" help:"Pass an argument on to opt (repeatable)."`
 	LLCArg      []string         `name:"llc-arg" sep:"none" placeholder:"ARG" help:"Pass an argument on to llc, in place of random ones (repeatable)."`
 	Corpus      []string         `sep:"none" placeholder:"FILE|DIR" help:"A .ll file to mutate, a folder of them, a source file or a compilation database (repeatable)."`
-	Generator   []fuzz.Generator `enum:"random,near-miss,seeds,corpus,feedback,c,csmith,exhaustive" placeholder:"G" help:"Use only this source of programs (repeatable): ${enum}."`
+	Generator   []fuzz.Generator `enum:"random,near-miss,seeds,corpus,feedback,c,csmith,intrinsics,exhaustive" placeholder:"G" help:"Use only this source of programs (repeatable): ${enum}."`
 	NoCoverage  bool             `help:"Do not watch which of LLVM's code the programs reach."`
 	Seed        *uint64          `placeholder:"N" help:"Decides the programs. Default: resume what was stopped in DIR, else random."`
 	Shard       fuzz.Shard       `placeholder:"I/N" help:"Do one of N disjoint parts of the campaign."`

@@ -11,8 +11,16 @@ func (g *generator) registerPressure() {
 	live := make([]ir.Value, max(n, 2))
 	g.stack += 8 * len(live)
 	s := g.open()
+	o, loaded := g.object(8, 1, false)
+	loaded = loaded && g.may(Volatile, 2)
 	for i := range live {
 		t := pick(g, types...)
+		if loaded && !t.Scalable && t.Scalar().Bits%8 == 0 && g.sizeOf(t) <= o.size { // It cannot be computed again, or in part.
+			at := g.offset(o.place, g.sizeOf(t)*g.intn(o.size/g.sizeOf(t)))
+			in := g.b.Load(t, at.ptr, at.align)
+			in.Flags, live[i] = ir.Volatile, in
+			continue
+		}
 		live[i] = g.blend(g.operand(t), g.constant(t))
 		if i >= 2 && g.coin() {
 			live[i] = g.blend(g.convert(live[i-1], t), live[i])
@@ -21,13 +29,13 @@ func (g *generator) registerPressure() {
 			live[i] = g.b.Binary(ir.Mul, live[i], g.operand(t))
 		}
 	}
-	switch {
-	case g.has(ExternalCalls) && !g.oneIn(4):
-		g.callExternal()
-	case g.has(Calls) && !g.oneIn(4):
-		g.callHelper()
-	default:
-		g.nested()
+	if g.clobber(); g.coin() { // A reload or a spill may be folded into so small a step.
+		for i, v := range live {
+			if t := v.Type(); t.Scalar().IsInt() && t.Scalar().Bits%16 == 0 && g.allowsWidth(t.Scalar().Bits/2) {
+				live[i] = g.convert(g.convert(v, t.WithScalar(ir.Int(t.Scalar().Bits/2))), t)
+			}
+		}
+		g.clobber()
 	}
 	// Each use needs the one before it, and the first needs the call.
 	sum := g.gather(s, pick(g, types[0], ir.I64))
@@ -39,6 +47,18 @@ func (g *generator) registerPressure() {
 		sum = g.blend(sum, v)
 	}
 	g.keep(sum)
+}
+
+// clobber does something that needs many registers.
+func (g *generator) clobber() {
+	switch {
+	case g.has(ExternalCalls) && !g.oneIn(4):
+		g.callExternal()
+	case g.has(Calls) && !g.oneIn(4):
+		g.callHelper()
+	default:
+		g.nested()
+	}
 }
 
 // manyArguments passes more than fits in registers, of mixed sizes and kinds.

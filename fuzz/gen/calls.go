@@ -262,6 +262,58 @@ func (g *generator) callExternal() {
 	}
 }
 
+// callWithCopy gives a declaration a temporary in the place of an object, as front ends do for arguments and results.
+func (g *generator) callWithCopy() {
+	t := ir.Array(g.between(1, 4), pick(g, ir.I64, ir.I32))
+	o, ok := g.object(g.sizeOf(t), 1, true)
+	if !ok || o.ptr.Type() != ir.Ptr || !g.roomOnStack(t) {
+		return
+	}
+	temporary, size := g.alloca(t, pick(g, o.align, 8)), ir.ConstInt(ir.I64, int64(g.sizeOf(t)))
+	f := g.external(g.signature(0, ir.Ptr))
+	param := f.Params[0]
+	if g.may(Attributes, 2) {
+		f.Attrs = ir.Attrs{{Kind: ir.AttrNoUnwind}}
+		param.Attrs = ir.Attrs{{Kind: ir.AttrNoAlias}, {Kind: ir.AttrCaptures}}
+	}
+	if g.oneIn(3) {
+		g.keepMembers(g.call(f, temporary.ptr))
+		g.copyBytes(ir.MemCpy, o.place, temporary, size)
+	} else {
+		if g.may(StructPassing, 2) {
+			param.Attrs = ir.Attrs{{Kind: ir.AttrByVal, Type: t}, ir.IntAttr(ir.AttrAlign, temporary.align)}
+		} else if g.has(Attributes) {
+			param.Attrs = param.Attrs.With(ir.Attr{Kind: ir.AttrReadOnly})
+		}
+		if g.copyBytes(ir.MemCpy, temporary, o.place, size); g.oneIn(4) {
+			g.accessesTo(o)
+		}
+		g.keepMembers(g.call(f, temporary.ptr))
+	}
+	if g.coin() {
+		g.accessesTo(o)
+	}
+}
+
+// followReturned reads through what a declaration returns, which may be the object that it was given. What is read may only be assumed of.
+func (g *generator) followReturned() {
+	o, ok := g.object(1, 1, true)
+	if !ok || o.ptr.Type() != ir.Ptr {
+		return
+	}
+	f := g.external(ir.Func(ir.Ptr, ir.Ptr))
+	if g.has(Attributes) {
+		f.Attrs = ir.Attrs{{Kind: ir.AttrNoUnwind}, {Kind: ir.AttrWillReturn}, {Kind: ir.AttrMemory, Memory: pick(g, ir.MemoryEffects{}, ir.UniformEffects(ir.Read))}}
+	}
+	t := g.accessType(4).Scalar()
+	v := g.b.Load(t, g.call(f, o.ptr), 1)
+	if t.IsInt() && g.may(Assumptions, 2) {
+		g.b.Intrinsic(ir.Assume, ir.Void, g.b.Cmp(pick(g, ir.NE, ir.ULE, ir.SGE), v, g.constant(t)))
+	} else {
+		g.keep(v)
+	}
+}
+
 // callWithStruct passes memory by value, or has a result written to it.
 func (g *generator) callWithStruct() {
 	elem := pick(g, ir.I32, ir.I8, ir.I64, ir.I16)
@@ -332,45 +384,4 @@ func (g *generator) readVariadic(listType *ir.Type, types []*ir.Type) {
 	for _, list := range lists {
 		g.b.Intrinsic(ir.VAEnd, ir.Void, list)
 	}
-}
-
-// invoke calls something that may unwind, and then handles that or passes it on.
-func (g *generator) invoke() {
-	var callee *ir.Function
-	if g.has(ExternalCalls) && g.coin() {
-		callee = g.external(g.signature(g.few(3)))
-	} else {
-		callee = g.helper(ir.Func(ir.Void))
-		g.define(callee, func() {
-			if g.has(ExternalCalls) {
-				g.keepMembers(g.call(g.external(g.signature(1))))
-			}
-			g.nested()
-		})
-	}
-	name := g.name + "_personality"
-	if g.module.Function(name) == nil {
-		g.module.AddFunction(name, ir.VariadicFunc(ir.I32))
-	}
-	g.fn.Personality = g.module.Function(name)
-
-	normal, unwind, after := g.block(), g.block(), g.newMerge(g.valueType())
-	in := g.call(callee)
-	in.Op, in.Call.Tail = ir.Invoke, ir.NoMarker
-	in.AddSucc(normal)
-	in.AddSucc(unwind)
-	g.arm(normal, after, func() { g.keepMembers(in) })
-	exception := ir.Struct(ir.Ptr, ir.I32)
-	if g.oneIn(3) {
-		g.enter(unwind)
-		pad := g.b.New(ir.LandingPad, exception)
-		pad.Flags = ir.Cleanup
-		s := g.open()
-		g.observe(g.operand(g.theme.scalar))
-		g.close(s)
-		g.b.New(ir.Resume, ir.Void, pad)
-	} else {
-		g.arm(unwind, after, func() { g.b.New(ir.LandingPad, exception, ir.Zero(ir.Ptr)) })
-	}
-	g.arrive(after)
 }

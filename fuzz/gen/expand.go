@@ -21,6 +21,8 @@ type expansion struct {
 	reused  []ir.Value // those that get a second use
 	uneven  bool       // named constants differ from lane to lane
 	plain   bool       // variables are not wrapped in facts
+	// throughout are flags that every instruction gets if it can, as from a front end.
+	throughout ir.Flags
 
 	position int    // counts operand positions
 	misses   [2]int // the positions at which the idiom is broken
@@ -93,7 +95,13 @@ func (g *generator) instantiate(chosen *idiom, t theme, plain bool) ir.Value {
 	for i := range g.weighted(3, 4, 2) {
 		e.misses[i] = 1 + g.intn(chosen.size)
 	}
+	if !g.careful && g.oneIn(10) {
+		e.throughout = pick(g, ir.NSW, ir.NSW, ir.NUW, ir.NSW|ir.NUW, ir.Exact|ir.Disjoint) | pick(g, ir.NNaN, ir.NInf, ir.NSZ, ir.NNaN|ir.NInf|ir.NSZ)
+	}
 	result := e.value(chosen.root, nil)
+	if len(e.bound) > 0 && g.may(Flags|Volatile, 6) {
+		e.decoy()
+	}
 	for _, v := range e.reused {
 		if v != result {
 			g.keep(v)

@@ -22,6 +22,8 @@ type generator struct {
 	integers []num.Int // the constants so far, for later ones to relate to
 	reals    []float64
 	globals  []object
+	// lastImmediate is the latest constant that an intrinsic of a target demanded.
+	lastImmediate int
 
 	// careful is set in large programs, where one poison value or one division
 	// by zero would leave little to check.
@@ -78,7 +80,9 @@ func (g *generator) program() *ir.Function {
 	f := g.module.AddFunction(g.name, ir.Func(ir.Void))
 	g.define(f, func() {
 		for g.steps > 0 {
-			if small {
+			if len(g.Native) > 0 {
+				g.step((*generator).nativeStep)
+			} else if small {
 				g.step((*generator).idiom)
 			} else {
 				g.statement()
@@ -126,6 +130,7 @@ func statements() []statement {
 		{2, Aggregates, false, (*generator).aggregate},
 		{2, Assumptions, false, (*generator).assumption},
 		{1, Hints, false, (*generator).hint},
+		{2, Loops, true, (*generator).closed},
 
 		{8, Branches, true, (*generator).ifElse},
 		{5, Branches, true, (*generator).web},
@@ -150,12 +155,15 @@ func statements() []statement {
 
 		{10, 0, false, (*generator).accesses},
 		{2, Allocas, false, (*generator).accesses},
+		{3, 0, true, (*generator).readAround},
 		{2, 0, false, (*generator).splitAccess},
 		{2, 0, false, (*generator).pointerGames},
 		{2, Globals, false, (*generator).tableLookup},
 		{4, Allocas, true, (*generator).localVariable},
 		{2, DynamicAllocas, true, (*generator).dynamicAlloca},
 		{4, MemoryIntrinsics, false, (*generator).bulkMemory},
+		{2, MemoryIntrinsics | Allocas | ExternalCalls, false, (*generator).callWithCopy},
+		{1, Allocas | ExternalCalls, false, (*generator).followReturned},
 		{3, MaskedMemory | Vectors, false, (*generator).maskedAccess},
 		{7, Atomics, false, (*generator).atomic},
 

@@ -40,6 +40,7 @@ func intrinsics() []*operation {
 	add("ff", library|LooseMath, same, ir.Pow)
 	add("f", library|LooseMath, (*expansion).withSmallPower, ir.PowI)
 	add("s", reduction, same, ir.VectorReverse)
+	add("ss", reduction, (*expansion).splice, ir.Splice)
 	add("i", Hints, (*expansion).expect, ir.Expect)
 
 	keepType := len(ops)
@@ -57,6 +58,8 @@ func intrinsics() []*operation {
 	add("s", reduction, (*expansion).subvector, ir.VectorExtract)
 	add("ss", reduction, (*expansion).subvector, ir.VectorInsert)
 	add("i", reduction, (*expansion).stepVector, ir.StepVector)
+	add("i", reduction, (*expansion).partialSum, ir.PartialReduceAdd)
+	add("i", reduction, (*expansion).activeLanes, ir.ActiveLaneMask)
 	add("i", Vectors|ScalableVectors, (*expansion).vscale, ir.VScale)
 	add("i", Hints, (*expansion).isConstant, ir.IsConstantValue)
 	ops = append(ops, member("val", 0), member("ov", 1), member("mantissa", 0), member("exponent", 1))
@@ -190,6 +193,29 @@ func (e *expansion) subvector(id ir.Intrinsic, c call) ir.Value {
 		return part
 	}
 	return e.b.Intrinsic(id, t, c.args[0], part, at())
+}
+
+// partialSum adds the lanes to those of a shorter vector, and returns the total, which alone is defined.
+func (e *expansion) partialSum(id ir.Intrinsic, c call) ir.Value {
+	t := c.args[0].Type()
+	n := t.Len / pick(e.generator, 4, 2, 8)
+	if n < 2 || t.Len%n != 0 || t.Scalable || !e.allows(ir.ReduceAdd) {
+		return e.toScalar(c.args[0])
+	}
+	sum := ir.Vector(n, t.Elem)
+	return e.b.Intrinsic(ir.ReduceAdd, t.Elem, e.b.Intrinsic(id, sum, e.operandOrConstant(sum, 3), c.args[0]))
+}
+
+// activeLanes returns the mask with which a loop from one index to another would go through the operand.
+func (e *expansion) activeLanes(id ir.Intrinsic, c call) ir.Value {
+	index := e.indexType()
+	end := e.b.Binary(ir.Or, e.operandOrConstant(index, 2), ir.ConstInt(index, 1)) // Zero gives poison in older releases.
+	return e.b.Intrinsic(id, c.args[0].Type().WithScalar(ir.I1), e.operandOrConstant(index, 2), end)
+}
+
+func (e *expansion) splice(id ir.Intrinsic, c call) ir.Value {
+	n := c.args[0].Type().Len
+	return e.b.Intrinsic(id, c.args[0].Type(), c.args[0], c.args[1], ir.ConstInt(ir.I32, int64(e.between(-n, n-1))))
 }
 
 func (e *expansion) stepVector(id ir.Intrinsic, c call) ir.Value {

@@ -42,11 +42,14 @@ func TestEachReleaseAcceptsItsPrograms(t *testing.T) {
 	}
 }
 
+// hang is far more processor time than a batch takes. It is spent again at each halving.
+const hang = 3 * time.Second
+
 // rejected counts the functions that a tool fails on.
 func rejected(t *testing.T, tools *llvm.Toolchain, inv llvm.Invocation, functions []ir.Symbol) int {
 	t.Helper()
 	m := functions[0].Info().Module().Extract(functions...)
-	_, err := tools.Run(t.Context(), inv, textFor(t, m, tools.Release), time.Minute)
+	_, err := tools.Run(t.Context(), inv, textFor(t, m, tools.Release), hang)
 	if _, failed := errors.AsType[*llvm.Failure](err); !failed {
 		if err != nil {
 			t.Fatal(err)

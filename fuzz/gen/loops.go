@@ -41,7 +41,9 @@ func (g *generator) loop(ind induction, fill func(iv ir.Value)) {
 	g.add(now[0], g.coin())
 	fill(iv)
 	if g.may(Branches, 4) {
-		g.leaveUnless(g.condition(), exit, now)
+		if g.leaveUnless(g.condition(), exit, now); g.oneIn(8) {
+			g.values = append(g.values, available{g.undefined(), true})
+		}
 	}
 	if ind.topTested && g.may(Branches, 5) { // A second back edge.
 		g.leaveUnless(g.condition(), header, append(now[:last:last], ind.next(iv)))

@@ -322,12 +322,18 @@ func (g *generator) fillBytes(id ir.Intrinsic, to place, from, size ir.Value) *i
 	return in
 }
 
+func (g *generator) copyBytes(id ir.Intrinsic, to, from place, size ir.Value) {
+	g.fillBytes(id, to, from.ptr, size).Call.SetArg(1, ir.Attrs{ir.IntAttr(ir.AttrAlign, from.align)})
+}
+
 // bulkMemory sets, copies or moves bytes, and reads some of them back.
 func (g *generator) bulkMemory() {
-	to, ok := g.object(8, 1, true)
-	if !ok {
-		return
+	if to, ok := g.object(8, 1, true); ok {
+		g.bulkMemoryTo(to)
 	}
+}
+
+func (g *generator) bulkMemoryTo(to object) {
 	for range g.between(1, 2) {
 		from, _ := g.object(1, 1, false)
 		n := min(pick(g, 4, 8, 1, 2, 16, g.between(1, 32)), to.size, from.size)
@@ -351,8 +357,7 @@ func (g *generator) bulkMemory() {
 				id = ir.MemCpyInline
 			}
 		}
-		src := g.offset(from.place, g.few(from.size-n+1))
-		g.fillBytes(id, dst, src.ptr, size).Call.SetArg(1, ir.Attrs{ir.IntAttr(ir.AttrAlign, src.align)})
+		g.copyBytes(id, dst, g.offset(from.place, g.few(from.size-n+1)), size)
 	}
 	t := g.accessType(to.size)
 	g.keep(g.load(t, g.address(to, t)))

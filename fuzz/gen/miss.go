@@ -26,6 +26,8 @@ func (e *expansion) missValue(v ir.Value) ir.Value {
 	case choice == 6 && computed:
 		e.reused = append(e.reused, v)
 		return e.again(v)
+	case choice == 7 && t.Scalar().IsInt() && e.coin():
+		return e.b.Binary(ir.Xor, v, e.identity(t, -1))
 	case computed:
 	case choice < 2:
 		return e.constant(t)

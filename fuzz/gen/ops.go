@@ -101,6 +101,12 @@ func arithmetic() []*operation {
 		newOperation("land", "ii", 0, func(e *expansion, c call) ir.Value { return e.shortCircuit(ir.And, c) }),
 		newOperation("lor", "ii", 0, func(e *expansion, c call) ir.Value { return e.shortCircuit(ir.Or, c) }),
 		newOperation("like", "ss", 0, func(_ *expansion, c call) ir.Value { return c.args[0] }),
+		newOperation("blank", "s", Poison, func(e *expansion, c call) ir.Value {
+			if e.has(Undef) {
+				return ir.Undef(c.args[0].Type())
+			}
+			return ir.Poison(c.args[0].Type())
+		}),
 		newOperation("again", "s", 0, func(e *expansion, c call) ir.Value { return e.again(c.args[0]) }),
 		newOperation("reorder", "i", 0, (*expansion).reorder),
 		newOperation("bytes", "i", 0, func(_ *expansion, c call) ir.Value {
@@ -164,6 +170,9 @@ func (e *expansion) flag(in *ir.Instr, c call) ir.Value {
 		in.Flags = e.someFlags(in)
 	} else if c.flags != 0 {
 		in.Flags = c.flags & e.allowedFlags(in)
+	}
+	if e.throughout != 0 && in.Op != ir.Trunc {
+		in.Flags |= e.throughout & e.allowedFlags(in)
 	}
 	return e.sometimesFlag(in)
 }

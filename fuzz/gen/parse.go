@@ -19,6 +19,7 @@ import (
 //	bin(…), cmp(…), ext:T(…)           any member of a group in groups.txt; the same one throughout, unless primed: bin'
 //	not, neg, land, lor                shorthands
 //	again(x), reorder(x), like(c, x)   x with other flags; its bytes permuted with shifts; c in the type of x
+//	blank(x)                           poison or undef, in the type of x
 //	blend, splat, extract, pack, …     vector operations with random masks and lanes; see vectors.go
 //	add+nsw(…)                         with a flag
 //	a|b, add|sub(…)                    either; the same text decides the same way

@@ -31,6 +31,9 @@ type Settings struct {
 	// backend cannot lower.
 	Avoid []ir.Intrinsic
 
+	// Native, unless empty, has intrinsics of a target, and functions are built around calls of them.
+	Native []targets.Sample
+
 	// Steps is the most idioms and statements in a function, 1 to 256. Most
 	// functions have far fewer.
 	Steps int
@@ -63,7 +66,7 @@ func ForOptimizer(release ir.Release) Settings {
 func ForTarget(target string, release ir.Release) Settings {
 	s := Settings{
 		Release:  release,
-		Features: AllFeatures &^ (ScalableVectors | LooseMath | Undef | Exceptions | AddressSpaces | Traps),
+		Features: AllFeatures &^ (ScalableVectors | LooseMath | Exceptions | AddressSpaces | Traps),
 		Steps:    12, MaxBits: 256, MaxLanes: 32, MaxParams: 12, MaxStack: 1 << 17,
 	}
 	if release < 16 {
@@ -105,7 +108,10 @@ func (s Settings) normalized() Settings {
 func (s Settings) forBatch(seed uint64) Settings {
 	c := seededChoices(^(seed >> indexBits))
 	wanted := s.Always | s.Focus
-	if s.target != nil && s.Features.Has(ScalableVectors) && c.intn(2) == 0 {
+	if len(s.Native) > 0 {
+		wanted |= Vectors | RichSignatures | PointerParams
+		s.Features &^= OddWidths | WideIntegers | Floats | ScalableVectors | Undef
+	} else if s.target != nil && s.Features.Has(ScalableVectors) && c.intn(2) == 0 {
 		// A backend can split or widen a scalable vector, but not take it apart into lanes, as it does for all else that it lacks.
 		wanted |= Vectors | ScalableVectors
 		s.Features &^= OddWidths | WideIntegers | BFloat | FloatLibrary

@@ -21,6 +21,14 @@ func vectorOperations() []*operation {
 		shuffle("reverse", "s", func(_ *generator, i, n, _ int) int { return n - 1 - i }),
 		shuffle("scramble", "s", func(g *generator, _, n, _ int) int { return g.intn(n) }),
 		newOperation("resize", "s", 0, (*expansion).resize).vectorial().retyping(),
+		newOperation("halve", "s", 0, func(e *expansion, c call) ir.Value {
+			return e.shuffle(c, max(c.args[0].Type().Len/2, 2), func(_ *generator, i, n, k int) int { return (i + k%2*(n/2)) % n })
+		}).vectorial().retyping(),
+		newOperation("concat", "ss", 0, func(e *expansion, c call) ir.Value {
+			return e.shuffle(c, min(2*c.args[0].Type().Len, floorPowerOfTwo(e.MaxLanes)), func(_ *generator, i, _, _ int) int { return i })
+		}).vectorial().retyping(),
+		newOperation("unpack", "s", 0, (*expansion).unpack).vectorial(),
+		newOperation("lanemask", "x", 0, (*expansion).laneMask).retyping(),
 		newOperation("fit", "xs", 0, func(e *expansion, c call) ir.Value { return e.convert(c.args[0], c.args[1].Type()) }),
 		newOperation("extract", "s", 0, func(e *expansion, c call) ir.Value {
 			return e.b.ExtractElement(c.args[0], e.laneIndex(c))
@@ -124,6 +132,23 @@ func (e *expansion) pack(c call) ir.Value {
 		return e.b.Cast(ir.BitCast, v, ir.Int(t.Len*t.Elem.Bits))
 	}
 	return e.toScalar(v)
+}
+
+// unpack returns another value of its operand's type, which was one integer.
+func (e *expansion) unpack(c call) ir.Value {
+	t := c.args[0].Type()
+	if t.Scalable || !e.allowsWidth(t.Len*t.Elem.Bits) {
+		return c.args[0]
+	}
+	return e.b.Cast(ir.BitCast, e.operand(ir.Int(t.Len*t.Elem.Bits)), t)
+}
+
+// laneMask extends a compare to the width of what it compares.
+func (e *expansion) laneMask(c call) ir.Value {
+	if test, ok := c.args[0].(*ir.Instr); ok && (test.Op == ir.ICmp || test.Op == ir.FCmp) {
+		return e.b.Resize(ir.SExt, test, test.Type().WithScalar(ir.Int(test.Arg(0).Type().Scalar().Bits)))
+	}
+	return c.args[0]
 }
 
 // recast reinterprets a vector as one with lanes of another size or kind.

@@ -29,6 +29,8 @@ type Claim struct {
 	// nested is set for scopes in an inner loop. A pass that checks for overlap
 	// before such a loop gives them no declaration, yet means one run of that loop.
 	nested bool
+	// Overreaches is set for a type if a load of it has lanes that nothing uses, as when a vectorizer reads across gaps.
+	Overreaches bool
 }
 
 var invariant = &Claim{Kind: invariantClaim}
@@ -80,6 +82,9 @@ func (c *compiler) claimsOf(in *ir.Instr) []*Claim {
 		return nil
 	}
 	claims := c.typed(in.Metadata.Find(ir.MetaTBAA))
+	if claims != nil && in.Op == ir.Load && hasIdleLanes(in) {
+		claims[0].Overreaches = true
+	}
 	for _, scopes := range meaning.ScopesOf(in) {
 		inner := c.loops().Of(in.Parent())
 		claims = append(claims, &Claim{Kind: scopeClaim, scopes: scopes, nested: inner != nil && inner.Parent != nil})
@@ -93,6 +98,29 @@ func (c *compiler) claimsOf(in *ir.Instr) []*Claim {
 	c.program.Claims = c.program.Claims || claims != nil
 	c.fn.scoped = c.fn.scoped || slices.ContainsFunc(claims, (*Claim).EndsWithCall)
 	return claims
+}
+
+// hasIdleLanes reports whether a vector is only taken apart, and some lane of it is left over.
+func hasIdleLanes(v *ir.Instr) bool {
+	t := v.Type()
+	if !t.IsVector() || t.Scalable {
+		return false
+	}
+	used := make([]bool, t.Len)
+	for _, u := range v.Uses() {
+		lanes := u.User.Indices
+		if index, constant := ir.BitsOf(u.User.Arg(len(u.User.Args()) - 1)); u.User.Op == ir.ExtractElement && constant {
+			lanes = []int{int(index.Clamp(uint64(t.Len)))}
+		} else if u.User.Op != ir.ShuffleVector {
+			return false
+		}
+		for _, lane := range lanes {
+			if lane -= u.Index * t.Len; lane >= 0 && lane < t.Len {
+				used[lane] = true
+			}
+		}
+	}
+	return slices.Contains(used, false)
 }
 
 func (c *compiler) loops() *analysis.Loops { return c.fn.loops() }

@@ -148,7 +148,12 @@ func (x *matcher) claims(a, b *interp.Object) {
 			if claimed.Kind == interp.TypeClaim {
 				what = "is accessed only as " + claimed.Tag.String()
 			}
-			x.failAt(a, fmt.Sprintf("only the target promises that byte %d %s, and the caller may break that", 64*w+bits.TrailingZeros64(open), what))
+			why := fmt.Sprintf("only the target promises that byte %d %s", 64*w+bits.TrailingZeros64(open), what)
+			if claimed.Overreaches && open&claimed.Written.Word(w) == 0 {
+				x.doubt(why + ", perhaps in a lane that is not used")
+				continue
+			}
+			x.failAt(a, why+", and the caller may break that")
 			return
 		}
 	}

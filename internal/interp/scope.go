@@ -86,16 +86,24 @@ func (m *Machine) bind(f *frame, params []Value, r []mem.Cell) {
 		for j := range cells {
 			p := &cells[j]
 			if rules.copyAlign != 0 {
-				// The copy is the caller's doing.
-				m.depth--
-				*p = m.copyArgument(p, rules)
-				m.depth++
+				*p = m.copyForCallee(p, rules)
 			}
 			if rules.pointer && p.Is(mem.Pointer) && (rules.limited() || c.arg != c.other) {
 				p.Ref = m.newView(f, i, p)
 			}
 		}
 	}
+}
+
+// copyForCallee makes the copy of a byval argument the caller's doing, and so holds it to the scopes that the call names.
+func (m *Machine) copyForCallee(p *mem.Cell, rules *param) mem.Cell {
+	callee := m.frame
+	if m.depth--; m.depth > 0 {
+		m.frame = m.frames[m.depth-1]
+	}
+	copied := m.copyArgument(p, rules)
+	m.depth, m.frame = m.depth+1, callee
+	return copied
 }
 
 func (m *Machine) copyArgument(p *mem.Cell, rules *param) mem.Cell {

@@ -22,7 +22,7 @@ func (m *Machine) writeAll(site *callSite, call *Contact, list []reached) {
 	}
 	for i := range call.reply.Writes {
 		w := &call.reply.Writes[i]
-		through, at := m.route(w, list)
+		through, at := m.route(w, m.withStranger(w, call, list))
 		if through == nil {
 			return
 		}
@@ -40,6 +40,20 @@ func (m *Machine) writeAll(site *callSite, call *Contact, list []reached) {
 			}
 		})
 	}
+}
+
+// withStranger adds to what a call can reach the object of a store, if that is the world's own and this run has
+// not met it. So it is when a pass has dropped the call that returned its address.
+func (m *Machine) withStranger(w *runs.Write, call *Contact, list []reached) []reached {
+	if w.Object.Kind != runs.WorldObject {
+		return list
+	}
+	o := m.Find(w.Object)
+	if o == nil || !o.Visible || slices.ContainsFunc(list, func(r reached) bool { return r.through.object == o }) {
+		return list
+	}
+	through := m.keptOrigin(o)
+	return append(slices.Clip(list), reached{through: through, access: call.Contract.other & m.allowed(through), address: o.Base, arg: -1, number: -1})
 }
 
 // doubtLibraryWrite marks what a library function writes, unless it has been given the attributes that say whether it may.

@@ -53,6 +53,7 @@ var defaultPipelines = []pipeline{
 	{"simplifycfg<switch-to-lookup;forward-switch-cond;hoist-common-insts;sink-common-insts>", 1.5, branching, true},
 	{"sroa", 1, inMemory, true},
 	{"memcpyopt,dse", 1, inMemory, true},
+	{"gvn,dse", 0.5, inMemory, true},
 	{"inline", 1, gen.Calls | gen.StructPassing | gen.Exceptions, true},
 	{"function-attrs,argpromotion", 1, gen.Calls | gen.StructPassing, true},
 	{"cgscc(function-attrs,function(simplifycfg,early-cse))", 0.5, gen.Calls | gen.Exceptions, true},

@@ -65,7 +65,15 @@ func (g *generator) define(f *ir.Function, build func()) {
 		f.RetAttrs = g.valueAttrs(g.result)
 	}
 	f.SetSignature(g.result, g.variadic, g.params...)
+	if f.Linkage.IsLocal() && g.may(Attributes, 2) && !slices.ContainsFunc(ir.Reach(f), mayNotReturn) { // as earlier passes would have found
+		f.Attrs = f.Attrs.With(ir.Attr{Kind: ir.AttrNoUnwind}).With(ir.Attr{Kind: ir.AttrWillReturn})
+	}
 	g.body = outer
+}
+
+func mayNotReturn(s ir.Symbol) bool {
+	f, ok := s.(*ir.Function)
+	return ok && f.IsDeclaration() && !f.Attrs.Has(ir.AttrWillReturn) && (!f.IsIntrinsic() || f.Intrinsic() == ir.Trap)
 }
 
 func (g *generator) block() *ir.Block { return g.fn.NewBlock("") }

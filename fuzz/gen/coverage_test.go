@@ -198,3 +198,35 @@ func TestLimitsHold(t *testing.T) {
 		}
 	}
 }
+
+func TestHazardsAreGenerated(t *testing.T) {
+	all := slices.Collect(instructions(Batch(everything(ir.Usual), 1, 6000)))
+	for name, shows := range map[string]detector{
+		"a landing pad with phis": func(in *ir.Instr) bool {
+			return in.Op == ir.LandingPad && in.Parent().First().Op == ir.Phi && len(in.Parent().Edges()) > 1
+		},
+		"a cleanup that gives up": func(in *ir.Instr) bool {
+			return in.Op == ir.LandingPad && in.Parent().Last().Op == ir.Unreachable
+		},
+		"a frozen constant": func(in *ir.Instr) bool { return in.Op == ir.Freeze && ir.IsConstant(in.Arg(0)) },
+		"a division by zero": func(in *ir.Instr) bool {
+			if in.Op != ir.UDiv {
+				return false
+			}
+			divisor, constant := ir.BitsOf(in.Arg(1))
+			return constant && divisor.IsZero()
+		},
+		"a load through a returned pointer": func(in *ir.Instr) bool {
+			if in.Op != ir.Load {
+				return false
+			}
+			call, ok := in.Pointer().(*ir.Instr)
+			return ok && callsFunction((*ir.Function).IsDeclaration)(call)
+		},
+		"a helper that is known to return": callsFunction(func(f *ir.Function) bool { return !f.IsDeclaration() && f.Attrs.Has(ir.AttrWillReturn) }),
+	} {
+		if !slices.ContainsFunc(all, shows) {
+			t.Errorf("never generated: %s", name)
+		}
+	}
+}

@@ -73,7 +73,9 @@ func (g *generator) land(pad, after merge) {
 	cleanup.Flags = ir.Cleanup
 	g.observe(g.gather(s, g.theme.scalar))
 	if g.may(ExternalCalls|Assumptions, 3) { // as a noexcept function does
-		g.call(g.external(ir.Func(ir.Void)))
+		terminate := g.external(ir.Func(ir.Void))
+		terminate.Attrs = ir.Attrs{{Kind: ir.AttrNoUnwind}}
+		g.call(terminate)
 		g.b.Unreachable()
 		return
 	}

@@ -139,6 +139,7 @@ func statements() []statement {
 		{8, Switches, true, (*generator).switchStatement},
 		{7, Loops, true, (*generator).countedLoop},
 		{2, Loops, true, (*generator).loopNest},
+		{1, Loops, true, (*generator).matrixLoop},
 		{2, Loops, true, (*generator).shrinkingLoop},
 		{3, Loops, true, (*generator).arrayLoop},
 		{1, Loops, true, (*generator).pointerLoop},
@@ -155,7 +156,8 @@ func statements() []statement {
 
 		{10, 0, false, (*generator).accesses},
 		{2, Allocas, false, (*generator).accesses},
-		{3, 0, true, (*generator).readAround},
+		{2, 0, true, (*generator).readAround},
+		{2, MemoryIntrinsics, true, (*generator).readAround},
 		{2, 0, false, (*generator).splitAccess},
 		{2, 0, false, (*generator).pointerGames},
 		{2, Globals, false, (*generator).tableLookup},

@@ -17,7 +17,7 @@ func (g *generator) readAround() {
 	at := g.address(o, t)
 	before := g.load(t, at)
 	switch {
-	case g.may(MemoryIntrinsics, 3):
+	case g.may(MemoryIntrinsics, 2):
 		g.bulkMemoryTo(o)
 	case g.oneIn(4):
 		g.nested()

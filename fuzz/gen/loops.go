@@ -10,11 +10,15 @@ type induction struct {
 	trips     int                     // at most
 	topTested bool
 	isIndex   bool // in the body it is between 0 and trips-1
+	bare      bool // the loop carries nothing else and has one exit, so the body must store what it computes
 }
 
-// loop makes a loop that carries one or two values beside its induction variable.
+// loop makes a loop that carries up to two values beside its induction variable.
 func (g *generator) loop(ind induction, fill func(iv ir.Value)) {
-	types := append(g.resultTypes(), ind.start.Type())
+	types := []*ir.Type{ind.start.Type()}
+	if !ind.bare {
+		types = append(g.resultTypes(), types[0])
+	}
 	last := len(types) - 1
 	start := make([]ir.Value, 0, len(types))
 	for _, t := range types[:last] {
@@ -38,9 +42,9 @@ func (g *generator) loop(ind induction, fill func(iv ir.Value)) {
 	if ind.topTested {
 		g.leaveUnless(ind.more(iv), exit, now)
 	}
-	g.add(now[0], g.coin())
+	g.add(now[0], !ind.bare && g.coin())
 	fill(iv)
-	if g.may(Branches, 4) {
+	if !ind.bare && g.may(Branches, 4) {
 		if g.leaveUnless(g.condition(), exit, now); g.oneIn(8) {
 			g.values = append(g.values, available{g.undefined(), true})
 		}
@@ -267,6 +271,36 @@ func (g *generator) loopNest() {
 		})
 		g.depth--
 	})
+}
+
+// matrixLoop writes each element of a matrix in two loops that do nothing else, as those who flatten or interchange loops want them.
+func (g *generator) matrixLoop() {
+	t, elem := pick(g, ir.I32, ir.I64), pick(g, ir.I8, ir.I32, ir.I16)
+	rows := g.tripLimit(g.between(2, 4))
+	columns := clamp(maxTrips/g.trips/rows, 2, g.between(2, 4))
+	o, ok := g.object(rows*columns*int(g.layout.AllocSize(elem)), 1, true)
+	if !ok {
+		return
+	}
+	height, width, other := g.tripCount(t, 1, rows), g.tripCount(t, 1, columns), g.operandOrConstant(elem, 2)
+	outer, inner := g.upward(height, 1, rows, false), g.upward(width, 1, columns, false)
+	outer.bare, inner.bare = true, true
+	g.loop(outer, func(i ir.Value) {
+		row := g.sometimesFlag(g.b.Binary(ir.Mul, i, width))
+		g.loop(inner, func(j ir.Value) {
+			flat := g.sometimesFlag(g.b.Binary(ir.Add, j, row))
+			if g.oneIn(4) {
+				flat = g.b.Binary(ir.Add, g.b.Binary(ir.Mul, j, height), i)
+			}
+			at := g.element(o, elem, flat)
+			v := g.convert(pick[ir.Value](g, flat, row, i, j, other), elem)
+			if g.oneIn(3) {
+				v = g.accumulate(g.load(elem, at), v)
+			}
+			g.store(g.accumulate(v, other), at)
+		})
+	})
+	g.keep(g.load(elem, g.address(o, elem)))
 }
 
 // shrinkingLoop runs until the bits of a value are used up, as loops that count

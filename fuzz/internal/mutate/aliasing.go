@@ -66,6 +66,11 @@ func (m *Mutator) claimTypes() bool {
 	char, layout, types, made := scalar("char", node(ir.MetadataString("root")), 1), m.f.Module().Layout, map[*ir.Type][2]*ir.Node{}, false
 	const members = 4
 	var whole *ir.Node
+	type access struct {
+		pointer ir.Value
+		t       *ir.Type
+	}
+	tags := map[access]*ir.Node{} // A front end gives one lvalue one tag.
 	for in := range m.f.Instrs() {
 		if in.Op != ir.Load && in.Op != ir.Store || in.AccessType().Scalable || m.oneIn(6) {
 			continue
@@ -82,14 +87,16 @@ func (m *Mutator) claimTypes() bool {
 				fields = append(fields, []ir.Metadata{own, number(i * size), number(size)}[:map[bool]int{false: 2, true: 3}[sized]]...)
 			}
 			types[t] = [2]*ir.Node{own, node(fields...)}
-			whole = tag(types[t][1], types[t][1], 0, members*size)
 		}
-		own, member := types[t][0], uint64(0)
-		if gep, ok := in.Pointer().(*ir.Instr); ok && gep.Op == ir.GetElementPtr {
-			index, _ := ir.BitsOf(gep.Arg(len(gep.Args()) - 1))
-			member = index.Uint64() % members
+		own, record, lvalue := types[t][0], types[t][1], access{in.Pointer(), t}
+		switch {
+		case tags[lvalue] != nil:
+		case m.oneIn(2):
+			tags[lvalue] = pick(m, tag(own, own, 0, size), tag(char, char, 0, size))
+		default:
+			tags[lvalue], whole = tag(record, own, m.Rand.Uint64N(members)*size, size), tag(record, record, 0, members*size)
 		}
-		in.Metadata, made = in.Metadata.With(ir.MetaTBAA, pick(m, tag(own, own, 0, size), tag(types[t][1], own, member*size, size), tag(char, char, 0, size))), true
+		in.Metadata, made = in.Metadata.With(ir.MetaTBAA, tags[lvalue]), true
 	}
 	for in := range m.f.Instrs() {
 		if isCopy(in) && sized && whole != nil {

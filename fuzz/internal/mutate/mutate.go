@@ -47,7 +47,7 @@ func BeyondGenerator() []float64 {
 	odds := make([]float64, len(kinds))
 	for i, kind := range kinds {
 		if kind.beyond {
-			odds[i] = kind.Odds
+			odds[i] = 1
 		}
 	}
 	return odds

@@ -94,11 +94,18 @@ func (m *Machine) land(p *pad, r []mem.Cell) {
 		m.follow(p.edge, r)
 		return
 	}
-	if p != nil && m.process == nil && (p.barren || m.Resumed != nil || m.Program.Options.Linked) {
-		// The inliner joins a resume to the pad around it, whatever the clauses are.
+	if p != nil && m.process == nil && (p.barren || m.Resumed != nil || m.Program.Options.Linked || m.landsFurtherOut()) {
+		// The inliner joins a resume to the pad around it, whatever the clauses are, and adds that pad's clauses to those within.
 		m.mayBeUndefined("LLVM takes it that a landing pad may be entered although no clause matches")
 	}
 	m.next = leave
+}
+
+// landsFurtherOut reports whether some call under way has a pad that will take the exception.
+func (m *Machine) landsFurtherOut() bool {
+	return slices.ContainsFunc(m.active(), func(f *frame) bool {
+		return f.site != nil && f.site.unwind != nil && (f.site.unwind.cleanup || m.handledBy(f.site.unwind))
+	})
 }
 
 // ExceptionValue gives the value of the exception, as one of the given shape.

@@ -132,17 +132,21 @@ func (a *arm) suits(s *seed.Seed) bool {
 	return a.settings.Features.Has(s.Traits) && (a.settings.Focus == 0 || a.settings.Focus&s.Traits != 0)
 }
 
+// random fills a batch from the generator, and now and then gives each program something that the generator never writes.
 func (b *batch) random() {
 	const oneIn = 4
 	if b.rand.IntN(oneIn) > 0 {
 		b.module = gen.Batch(b.settings, b.rand.Uint64(), b.size)
 		return
 	}
-	m := &mutate.Mutator{Rand: b.rand, Settings: b.settings, Odds: mutate.BeyondGenerator()}
+	m, settings := &mutate.Mutator{Rand: b.rand, Settings: b.settings}, b.settings
+	extension := mutate.SomeExtension(b.rand, settings)
+	settings.Focus, settings.Always = settings.Focus|extension.Focus, settings.Always|extension.Needs
 	for n := range b.size {
-		f := gen.Function(b.settings, b.rand.Uint64())
+		f := gen.Function(settings, b.rand.Uint64())
 		f.Module().Rename(f, seed.Entry)
-		b.add(m, f, 1, n)
+		m.Extend(f, extension)
+		b.add(m, f, 0, n)
 	}
 }
 

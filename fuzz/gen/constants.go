@@ -29,6 +29,9 @@ func (g *generator) laneConstants(t *ir.Type, choose func(elem *ir.Type) num.Int
 	for i := range lanes {
 		lanes[i] = ir.ConstBits(t.Elem, choose(t.Elem))
 	}
+	if t.Elem.IsInt() && g.oneIn(3) { // A lane on which an operation does nothing, or is undefined.
+		lanes[g.intn(t.Len)] = ir.ConstInt(t.Elem, pick[int64](g, 0, 0, 1, -1))
+	}
 	return ir.Aggregate(t, lanes...)
 }
 

@@ -91,7 +91,7 @@ func (g *generator) instantiate(chosen *idiom, t theme, plain bool) ir.Value {
 		done: make([]ir.Value, chosen.nodes), slots: make([]decision, chosen.slots),
 	}
 	e.scalars[baseRole], e.scalars[floatRole] = t.scalar, t.float
-	e.uneven = isFixedVector(t.shape) && g.oneIn(4)
+	e.uneven = isFixedVector(t.shape) && g.oneIn(3)
 	for i := range g.weighted(3, 4, 2) {
 		e.misses[i] = 1 + g.intn(chosen.size)
 	}

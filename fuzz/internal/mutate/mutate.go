@@ -33,8 +33,6 @@ type Mutator struct {
 type Kind struct {
 	Name string
 	Odds float64
-	// beyond is set if it makes what the generator never writes.
-	beyond bool
 	// apply reports whether it found something to change.
 	apply func(*Mutator) bool
 }
@@ -42,46 +40,35 @@ type Kind struct {
 // Kinds returns all that there are.
 func Kinds() []Kind { return slices.Clone(kinds) }
 
-// BeyondGenerator returns Odds that leave only the kinds which make what the generator never writes.
-func BeyondGenerator() []float64 {
-	odds := make([]float64, len(kinds))
-	for i, kind := range kinds {
-		if kind.beyond {
-			odds[i] = 1
-		}
-	}
-	return odds
-}
-
 var kinds = []Kind{
-	{"rescale-integer", 14, false, (*Mutator).rescaleInteger},
-	{"rescale-float", 5, true, (*Mutator).rescaleFloat},
-	{"vectorize", 5, false, (*Mutator).vectorize},
-	{"relane", 2, false, (*Mutator).relane},
-	{"toggle-flag", 12, false, (*Mutator).toggleFlag},
-	{"change-predicate", 8, false, (*Mutator).changePredicate},
-	{"change-operation", 8, false, (*Mutator).changeOperation},
-	{"change-constant", 16, false, (*Mutator).changeConstant},
-	{"change-lane", 8, false, (*Mutator).changeLane},
-	{"change-mask", 3, false, (*Mutator).changeMask},
-	{"swap-operands", 5, false, (*Mutator).swapOperands},
-	{"replace-operand", 6, false, (*Mutator).replaceOperand},
-	{"wrap-operand", 4, false, (*Mutator).wrapOperand},
-	{"respell-logic", 2, false, (*Mutator).respellLogic},
-	{"add-use", 4, false, (*Mutator).addUse},
-	{"drop-use", 1, false, (*Mutator).dropUse},
-	{"toggle-attribute", 1, false, (*Mutator).toggleAttribute},
-	{"splice", 5, false, (*Mutator).splice},
-	{"guard", 2, false, (*Mutator).guard},
-	{"iterate", 1, false, (*Mutator).iterate},
-	{"sink", 3, false, (*Mutator).sink},
-	{"abandon", 2, true, (*Mutator).abandon},
-	{"twin", 3, true, (*Mutator).twin},
-	{"change-access", 4, false, (*Mutator).changeAccess},
-	{"promise", 2, true, (*Mutator).promise},
-	{"claim-apart", 2, true, (*Mutator).claimApart},
-	{"claim-types", 2, true, (*Mutator).claimTypes},
-	{"demote", 2, false, (*Mutator).demote},
+	{"rescale-integer", 14, (*Mutator).rescaleInteger},
+	{"rescale-float", 5, (*Mutator).rescaleFloat},
+	{"vectorize", 5, (*Mutator).vectorize},
+	{"relane", 2, (*Mutator).relane},
+	{"toggle-flag", 12, (*Mutator).toggleFlag},
+	{"change-predicate", 8, (*Mutator).changePredicate},
+	{"change-operation", 8, (*Mutator).changeOperation},
+	{"change-constant", 16, (*Mutator).changeConstant},
+	{"change-lane", 8, (*Mutator).changeLane},
+	{"change-mask", 3, (*Mutator).changeMask},
+	{"swap-operands", 5, (*Mutator).swapOperands},
+	{"replace-operand", 6, (*Mutator).replaceOperand},
+	{"wrap-operand", 4, (*Mutator).wrapOperand},
+	{"respell-logic", 2, (*Mutator).respellLogic},
+	{"add-use", 4, (*Mutator).addUse},
+	{"drop-use", 1, (*Mutator).dropUse},
+	{"toggle-attribute", 1, (*Mutator).toggleAttribute},
+	{"splice", 5, (*Mutator).splice},
+	{"guard", 2, (*Mutator).guard},
+	{"iterate", 1, (*Mutator).iterate},
+	{"sink", 3, (*Mutator).sink},
+	{"abandon", 2, (*Mutator).abandon},
+	{"twin", 3, (*Mutator).twin},
+	{"change-access", 4, (*Mutator).changeAccess},
+	{"promise", 2, (*Mutator).promise},
+	{"claim-apart", 2, (*Mutator).claimApart},
+	{"claim-types", 2, (*Mutator).claimTypes},
+	{"demote", 2, (*Mutator).demote},
 }
 
 // Function makes n changes to f, which has a module to itself, and reports

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,12 +59,29 @@ func (m *Mutator) NudgeWidth(f *ir.Function) {
 
 func (m *Mutator) rescaleFloat() bool {
 	from, to := m.usedType(func(t *ir.Type) bool { return t.Scalar().IsFloat() }), pick(m, ir.Half, ir.BFloat, ir.Float, ir.Double)
-	switch isForBackend := m.has(gen.BackendShapes); {
-	case m.oneIn(6) && strings.Contains(m.Settings.Layout, "-f80:") && m.has(gen.Half):
-		to = ir.X86FP80
-	case m.oneIn(12) && !isForBackend: // A backend calls a library for it.
-		to = ir.FP128
+	if m.oneIn(5) {
+		to = cmp.Or(m.longFloat(), to)
 	}
+	return m.changeFloat(from, to)
+}
+
+func (m *Mutator) lengthenFloat() bool {
+	to := m.longFloat()
+	return to != nil && m.changeFloat(m.usedType(func(t *ir.Type) bool { return t.Scalar().IsFloat() }), to)
+}
+
+// longFloat returns a format that is wider than double, or nil if the settings allow none.
+func (m *Mutator) longFloat() *ir.Type {
+	switch isForBackend := m.has(gen.BackendShapes); {
+	case strings.Contains(m.Settings.Layout, "-f80:") && m.has(gen.Half) && (isForBackend || !m.oneIn(3)):
+		return ir.X86FP80
+	case !isForBackend: // A backend calls a library for it.
+		return ir.FP128
+	}
+	return nil
+}
+
+func (m *Mutator) changeFloat(from, to *ir.Type) bool {
 	if from == nil || from.Scalar() == to {
 		return false
 	}

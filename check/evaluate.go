@@ -154,6 +154,8 @@ func (e *evaluation) trial(operands [][]runs.Lane, state runs.State, n int) *bac
 				l.Bits = num.Ones(width)
 			case n <= 3 && len(other) == len(lanes) && other[j].Bits.Width() == width && other[j].State == runs.Defined:
 				l.Bits = other[j].Bits // which is what a comparison looks for
+			case n <= 3 && len(other) == 1 && other[0].Bits.Width() == width && other[0].State == runs.Defined:
+				l.Bits = other[0].Bits
 			case n == 4:
 				l.Bits = num.MinSigned(width)
 			case n == 5:

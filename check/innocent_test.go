@@ -18,7 +18,7 @@ import (
 // LLVM changes what each of these does, and has the right to. The header
 // has the verdict that the file gets instead, and a part of any reason.
 func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
-	header := regexp.MustCompile(`(?m)^; llvm: (\d+)\s+; (?:passes: (\S+)|target: (\S+))\s+; verdict: (\w+)(?:\s+; reason: (.*\S))?`)
+	header := regexp.MustCompile(`(?m)^; llvm: (\d+)\s+; (?:passes: (\S+)|target: (.*\S))\s+; verdict: (\w+)(?:\s+; reason: (.*\S))?`)
 	for _, path := range testenv.Files(t, "testdata/innocent", ".ll") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text, err := os.ReadFile(path)
@@ -27,7 +27,10 @@ func TestLLVMIsNotBlamedForItsFreedoms(t *testing.T) {
 				t.Fatalf("no header: %v", err)
 			}
 			release, _ := strconv.Atoi(words[1])
-			e := check.Experiment{Passes: words[2], Target: words[3]}
+			e := check.Experiment{Passes: words[2]}
+			if target := strings.Fields(words[3]); len(target) > 0 {
+				e.Target, e.LLCArgs = target[0], target[1:]
+			}
 			if g, err := e.Codegen(); err == nil && g.Target.Ready() != nil {
 				t.Skip(g.Target.Ready())
 			}

@@ -204,6 +204,9 @@ func (m *Machine) claim(claims []*Claim, by *frame, o *Object, from, to int, mod
 		if c.EndsWithCall() {
 			call = by.serial
 		}
+		if c == invariant && mode == ir.Write {
+			m.mayBeUndefined("a store has a constant !tbaa tag")
+		}
 		if c == invariant && (mode == ir.Write || o.Stored.Meets(from, to)) {
 			start := make([]mem.Byte, o.Size)
 			m.Initialize(o, start)

@@ -82,6 +82,8 @@ type ABI struct {
 	// if front ends have to read one themselves, since the backend cannot compile va_arg.
 	ListBytes   int
 	LeavesVAArg bool
+	// OwnUnwinding, if it is set, takes the place of the descriptor's.
+	OwnUnwinding *unwind.Registers
 	// Refusal, unless empty, says why the arguments select an ABI that cannot be executed.
 	Refusal string
 }

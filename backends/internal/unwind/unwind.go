@@ -36,6 +36,8 @@ type Column struct {
 	Mask uint64
 	// Shift is where in its entry a column starts that has only a part of it.
 	Shift int
+	// Fill has the bits of its entry that are set when it is restored.
+	Fill uint64
 }
 
 // Plain returns the column of a register that has one entry.
@@ -159,7 +161,7 @@ func (s *state) restore(number int, addr uint64) error {
 		addr += uint64(l.Bytes)
 		mask := cmp.Or(column.Mask, 1<<(8*l.Bytes)-1) << column.Shift
 		l.Bytes = 8
-		f.SetWord(l, v<<column.Shift&mask|f.Word(l)&^mask)
+		f.SetWord(l, v<<column.Shift&mask|f.Word(l)&^mask|column.Fill)
 	}
 	return nil
 }

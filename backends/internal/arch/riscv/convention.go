@@ -15,6 +15,9 @@ const (
 	arguments = 8
 )
 
+// box is the bits that are set around a float in a wider register.
+const box = 0xffff_ffff << 32
+
 // convention is that of the ELF psABI.
 type convention struct {
 	machine.Linkage
@@ -45,7 +48,7 @@ func (c *convention) Enter(regs *machine.Regs, frame []byte) {
 	c.Linkage.Enter(regs, frame)
 	for n := 0; c.floatBits == 32 && n < 32; n++ {
 		if n == 8 || n == 9 || n >= 18 && n <= 27 {
-			regs.FPR[n] |= 0xffff_ffff << 32
+			regs.FPR[n] |= box
 		}
 	}
 }
@@ -105,12 +108,14 @@ func (c *convention) Place(s machine.Signature) (placement machine.Placement, ok
 	return placement, ok
 }
 
-func unwinding(word int) *unwind.Registers {
+func unwinding(word, floatBits int) *unwind.Registers {
 	const firstFloat, vectorBytes = 32, 4096 + 0xc22
 	return &unwind.Registers{Exception: a0, Selector: a0 + 1, Length: vectorBytes, LengthUnit: block / 8, Column: func(n int) (unwind.Column, bool) {
 		switch {
 		case n < firstFloat:
 			return unwind.Plain(machine.GPR, n, word)
+		case n < firstFloat+32 && floatBits == 32:
+			return unwind.Column{Locs: machine.Locs(machine.FPR, 4, n-firstFloat, n-firstFloat), Fill: box}, true
 		case n < firstFloat+32:
 			return unwind.Plain(machine.FPR, n-firstFloat, 8)
 		}

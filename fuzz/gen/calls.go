@@ -101,17 +101,20 @@ func (g *generator) callForPointer() {
 	})
 	pointerFrom := func(callee *ir.Function, from ir.Value) ir.Value {
 		in := g.call(callee, from)
-		if g.may(Attributes, 2) {
+		if g.has(Attributes) && !g.oneIn(3) {
 			in.Call.RetAttrs = ir.Attrs{pick(g, ir.Attr{Kind: ir.AttrNonNull}, ir.Attr{Kind: ir.AttrNoUndef},
 				ir.IntAttr(ir.AttrAlign, o.align), ir.IntAttr(ir.AttrDereferenceableOrNull, uint64(g.sizeOf(t))))}
 		}
 		return in
 	}
-	if inner := f; g.coin() {
+	if inner := f; !g.oneIn(3) {
+		if g.has(Attributes) && !g.oneIn(4) { // What the outer call promises then has a call to move to.
+			inner.Attrs = ir.Attrs{{Kind: ir.AttrNoInline}, {Kind: ir.AttrNoUnwind}, {Kind: ir.AttrWillReturn}}
+		}
 		f = g.helper(ir.Func(ir.Void))
 		g.define(f, func() {
 			p := pointerFrom(inner, g.objectParam(o).ptr)
-			if g.coin() {
+			if !g.oneIn(4) {
 				g.observe(g.b.Cmp(ir.EQ, p, null))
 			}
 			g.result = ir.Ptr
@@ -276,7 +279,7 @@ func (g *generator) callWithCopy() {
 		f.Attrs = ir.Attrs{{Kind: ir.AttrNoUnwind}}
 		param.Attrs = ir.Attrs{{Kind: ir.AttrNoAlias}, {Kind: ir.AttrCaptures}}
 	}
-	if g.oneIn(3) {
+	if g.oneIn(6) {
 		g.keepMembers(g.call(f, temporary.ptr))
 		g.copyBytes(ir.MemCpy, o.place, temporary, size)
 	} else {

@@ -149,8 +149,10 @@ var detectors = map[Features]detector{
 	WideAtomics:      atomicOn(func(bits int) bool { return bits > 32 }),
 	AtomicMoves:      func(in *ir.Instr) bool { return in.Atomic != nil && in.Op != ir.AtomicRMW && in.Op != ir.CmpXchg },
 	Metadata:         func(in *ir.Instr) bool { return len(in.Metadata) > 0 },
-	Assumptions:      func(in *ir.Instr) bool { return in.Op == ir.Unreachable || in.Intrinsic() == ir.Assume },
-	Traps:            calls(ir.Trap),
+	Assumptions: func(in *ir.Instr) bool {
+		return in.Op == ir.Unreachable && in.Parent().FirstNonPhi().Op != ir.LandingPad || in.Intrinsic() == ir.Assume
+	},
+	Traps: calls(ir.Trap),
 
 	Branches | Switches | Loops | Recursion | Exceptions: isOp(ir.Br, ir.Phi),
 }

@@ -57,7 +57,11 @@ func (g *generator) land(pad, after merge) {
 	defer g.close(s)
 	g.arrive(pad)
 	exception := ir.Struct(ir.Ptr, ir.I32)
-	if !g.oneIn(3) {
+	cleanupOdds := 4
+	if g.fn.Linkage.IsLocal() { // Callees often clean up, and their callers catch.
+		cleanupOdds = 2
+	}
+	if !g.oneIn(cleanupOdds) {
 		g.b.New(ir.LandingPad, exception, ir.Zero(ir.Ptr))
 		if len(pad.phis) == 2 {
 			g.takePending(s)
@@ -72,7 +76,7 @@ func (g *generator) land(pad, after merge) {
 	cleanup := g.b.New(ir.LandingPad, exception)
 	cleanup.Flags = ir.Cleanup
 	g.observe(g.gather(s, g.theme.scalar))
-	if g.may(ExternalCalls|Assumptions, 3) { // as a noexcept function does
+	if g.may(ExternalCalls, 2) { // as a noexcept function does
 		terminate := g.external(ir.Func(ir.Void))
 		terminate.Attrs = ir.Attrs{{Kind: ir.AttrNoUnwind}}
 		g.call(terminate)

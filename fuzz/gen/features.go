@@ -76,7 +76,7 @@ var featureTable = [...]struct {
 }{
 	{"odd-widths", 70}, {"wide-integers", 40}, {"vectors", 55}, {"scalable-vectors", 10},
 	{"floats", 50}, {"half", 50}, {"bfloat", 25}, {"float-library", 70},
-	{"flags", 80}, {"fast-math", 70}, {"loose-math", 5}, {"poison", 65}, {"undef", 5},
+	{"flags", 80}, {"fast-math", 70}, {"loose-math", 5}, {"poison", 65}, {"undef", 10},
 	{"division", 85}, {"signed-division", 85}, {"intrinsics", 90}, {"long-products", 100}, {"aggregates", 35},
 	{"constant-expressions", 25}, {"rich-signatures", 92},
 	{"branches", 55}, {"switches", 40}, {"loops", 45},

@@ -15,17 +15,19 @@ func (g *generator) readAround() {
 		t = ir.Vector(lanes, ir.Int(pick(g, 128, 64)/max(lanes, 2)))
 	}
 	at := g.address(o, t)
-	before := g.load(t, at)
+	before, used := g.load(t, at), g.intn(t.Len)
 	switch {
 	case g.may(MemoryIntrinsics, 2):
 		g.bulkMemoryTo(o)
 	case g.oneIn(4):
 		g.nested()
+	case t.IsVector() && g.coin():
+		g.store(g.storable(t.Elem), g.offset(at, used*g.sizeOf(t.Elem)))
 	default:
 		g.store(g.storable(t.Scalar()), g.address(o, t.Scalar()))
 	}
 	if t.IsVector() && !g.oneIn(4) {
-		g.keep(g.b.ExtractElement(before, lane(g.intn(t.Len))))
+		g.keep(g.b.ExtractElement(before, lane(used)))
 		return
 	}
 	if g.keep(before); g.coin() {

@@ -195,15 +195,20 @@ func (e *expansion) subvector(id ir.Intrinsic, c call) ir.Value {
 	return e.b.Intrinsic(id, t, c.args[0], part, at())
 }
 
-// partialSum adds the lanes to those of a shorter vector, and returns the total, which alone is defined.
+// partialSum adds a register of narrow lanes, or their products, to a register of wide ones. It returns the total, which alone is defined.
 func (e *expansion) partialSum(id ir.Intrinsic, c call) ir.Value {
-	t := c.args[0].Type()
-	n := t.Len / pick(e.generator, 4, 2, 8)
-	if n < 2 || t.Len%n != 0 || t.Scalable || !e.allows(ir.ReduceAdd) {
+	const register = 128
+	bits, ratio := pick(e.generator, 8, 8, 16), pick(e.generator, 4, 2, 8)
+	narrow := ir.Vector(register/bits, ir.Int(bits))
+	if narrow.Len > e.MaxLanes || bits*ratio > 64 || !e.allows(ir.ReduceAdd) {
 		return e.toScalar(c.args[0])
 	}
-	sum := ir.Vector(n, t.Elem)
-	return e.b.Intrinsic(ir.ReduceAdd, t.Elem, e.b.Intrinsic(id, sum, e.operandOrConstant(sum, 3), c.args[0]))
+	wide := narrow.WithScalar(ir.Int(bits * ratio))
+	v, sum := e.convert(e.convert(c.args[0], narrow), wide), ir.Vector(narrow.Len/ratio, wide.Elem)
+	if e.coin() {
+		v = e.b.Binary(ir.Mul, v, e.convert(e.operand(narrow), wide))
+	}
+	return e.b.Intrinsic(ir.ReduceAdd, wide.Elem, e.b.Intrinsic(id, sum, e.operandOrConstant(sum, 3), v))
 }
 
 // activeLanes returns the mask with which a loop from one index to another would go through the operand.

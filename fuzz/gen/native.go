@@ -3,6 +3,7 @@ package gen
 import (
 	"github.com/irrefute/irrefute/backends/targets"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/ir/num"
 )
 
 // nativeStep calls one or two of a target's own intrinsics, and may go on with ordinary code.
@@ -42,6 +43,8 @@ func (g *generator) callNative(s targets.Sample) {
 		switch o := s.Operands[i]; {
 		case o.Below > 0:
 			args[i] = g.immediate(o.Type, o.Below)
+		case o.Optional && g.may(Poison, 2):
+			args[i] = ir.Poison(o.Type)
 		case chained != nil && g.fills(chained.Type(), o.Type):
 			args[i], chained = g.reinterpret(g.operand(chained.Type()), o.Type), nil
 		default:
@@ -75,7 +78,16 @@ func (g *generator) immediate(t *ir.Type, n int) ir.Value {
 
 // nativeOperand returns a constant, which folds look for, or a value that may be loaded, since loads are folded into instructions.
 func (g *generator) nativeOperand(s targets.Sample, t *ir.Type, others []ir.Value) ir.Value {
-	if g.oneIn(3) || !t.IsVector() && g.coin() {
+	if t.IsInt() && g.coin() { // Two bounds do something special when they are close, or at the end of the range.
+		x := pick(g, g.intBits(t.Bits), num.MaxSigned(t.Bits), num.Ones(t.Bits), num.MinSigned(t.Bits), num.Zero(t.Bits))
+		for _, other := range others {
+			if near, ok := other.(*ir.Const); ok && near.Ty == t {
+				x = near.Bits.Add(num.FromInt(t.Bits, int64(g.between(-4, 4))))
+			}
+		}
+		return ir.ConstBits(t, x)
+	}
+	if g.oneIn(3) {
 		return g.constant(t)
 	}
 	for _, o := range s.Operands { // Few masks can be parameters.

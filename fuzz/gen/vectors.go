@@ -101,7 +101,7 @@ func (e *expansion) resize(c call) ir.Value {
 func (e *expansion) laneIndex(c call) ir.Value {
 	n := c.args[0].Type().Len
 	if !e.oneIn(8) {
-		return ir.ConstInt(pick(e.generator, ir.I32, ir.I64), int64(e.intn(n)))
+		return ir.ConstInt(pick(e.generator, ir.I32, ir.I64), int64(pick(e.generator, e.intn(n), e.intn(n), 0)))
 	}
 	if !e.careful && e.coin() {
 		return e.operand(pick(e.generator, ir.I8, ir.I32))

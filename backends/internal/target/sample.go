@@ -18,6 +18,8 @@ type Operand struct {
 	*ir.Type
 	// Below, unless zero, says that it is a constant under that number.
 	Below int
+	// Optional is set if it may be poison, which says that it does not matter.
+	Optional bool
 }
 
 // Any returns operands that may have any value.

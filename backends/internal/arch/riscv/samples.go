@@ -19,16 +19,16 @@ func samples(r ir.Release, bits int) []target.Sample {
 	for _, elem := range []*ir.Type{ir.I8, ir.I16, ir.I32, ir.I64} {
 		t := ir.ScalableVector(block/elem.Bits, elem)
 		mask, length := t.WithScalar(ir.I1), []target.Operand{{Type: word, Below: 2*t.Len + 1}}
-		policy := []target.Operand{{Type: word, Below: policies}}
+		tail, policy := []target.Operand{{Type: t, Optional: true}}, []target.Operand{{Type: word, Below: policies}}
 		add := func(words, suffix string, result *ir.Type, operands ...[]target.Operand) {
 			s.Add(name+suffix+target.Suffix(word), words, result, slices.Concat(operands...)...)
 		}
 		for _, second := range []*ir.Type{t, elem} {
 			const arithmetic = "vadd vsub vand vxor vmin vmaxu vmul"
 			both := target.Suffix(t, second)
-			add(arithmetic, both, t, target.Any(t, t, second), length)
+			add(arithmetic, both, t, tail, target.Any(t, second), length)
 			add(arithmetic, ".mask"+both, t, target.Any(t, t, second, mask), length, policy)
-			add("vmerge", both, t, target.Any(t, t, second, mask), length)
+			add("vmerge", both, t, tail, target.Any(t, second, mask), length)
 			add("vmseq vmsltu vmsgt", both, mask, target.Any(t, second), length)
 		}
 		// Moves are what most folds start from.

@@ -82,7 +82,9 @@ type verdict struct {
 	Partial mem.Choices
 	caveats
 	Breaches []breach
-	Relied   runs.Reliance
+	// broken has the promises of any call under way that the run has gone against in such a way.
+	broken promises
+	Relied runs.Reliance
 }
 
 // frame is one call of a defined function.

@@ -119,11 +119,12 @@ type breach struct {
 	What    string
 }
 
-// ExcusedBy reports whether a contract makes the promise that was broken.
-func (b *breach) ExcusedBy(c *contract) bool {
+// ExcusedBy reports whether the source's run makes the promise that was broken: for its entry function, or for a callee that breaks it too.
+func (b *breach) ExcusedBy(source *Machine) bool {
+	c := source.Program.Entry.Contract
 	if b.param < 0 {
 		// LLVM infers the others from a promise to leave all memory alone.
-		return c.has(b.promise) || b.promise&(noSync|willReturn) != 0 && !c.writes()
+		return c.has(b.promise) || source.broken&b.promise != 0 || b.promise&(noSync|willReturn) != 0 && !c.writes()
 	}
 	return c.Params[b.param].permits()&(uses(c.arg)|^uses(ir.ReadWrite))&b.uses == 0
 }
@@ -136,6 +137,7 @@ func (m *Machine) noteBreach(b breach) {
 
 // breakPromise notes a deed that a promise rules out, if the entry function makes it.
 func (m *Machine) breakPromise(p promises, what string) {
+	m.broken |= p & m.promisedByCallers()
 	if m.frames[0].contract.has(p) {
 		m.noteBreach(breach{param: -1, promise: p, What: what})
 	}

@@ -75,7 +75,7 @@ func (x *matcher) run() {
 	}
 	x.here = site{check: CheckUndefined, event: -1, targetEvent: -1}
 	for i := range x.target.Breaches {
-		if b := &x.target.Breaches[i]; !b.ExcusedBy(x.source.Program.Entry.Contract) {
+		if b := &x.target.Breaches[i]; !b.ExcusedBy(x.source) {
 			x.fail(0, "the target is undefined: "+b.What)
 		}
 	}

@@ -165,9 +165,9 @@ func (c *compiler) contestResult(in *ir.Instr, f *ir.Function) {
 		return slices.Contains([]ir.AttrKind{ir.AttrRange, ir.AttrNoFPClass, ir.AttrNonNull, ir.AttrAlign}, a.Kind)
 	}
 	own := slices.Concat(in.Call.RetAttrs, meaning.MetadataAttrs(in))
-	if !own.Has(ir.AttrNoUndef) && slices.ContainsFunc(own, poisons) {
+	if !own.Has(ir.AttrNoUndef) && (slices.ContainsFunc(own, poisons) || in.Flags.Has(ir.NNaN|ir.NInf)) {
 		c.do(Value{}, func(m *Machine, _ *step, _ []mem.Cell) {
-			m.contest("a callee's noundef may not be about what the call's own attributes make of the result")
+			m.contest("a callee's noundef may not be about what the call's own attributes or flags make of the result")
 		})
 	}
 }

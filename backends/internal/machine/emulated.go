@@ -14,6 +14,17 @@ type Emulated struct {
 	Execute func(*Call) *Fault
 }
 
+// NewEmulated returns a processor with its own copy of an image. The caller adds the arena, and sets Execute.
+func NewEmulated(image *Image) Emulated {
+	p := Emulated{Image: image, Mem: image.Clone()}
+	// The stack protector's secret is the one import that is data.
+	if i := slices.Index(image.Imports, "__stack_chk_guard"); i >= 0 {
+		secret := Span{Addr: StubAddress(i), Data: []byte{0x00, 0xc3, 0x5a, 0x97, 0x1e, 0x64, 0xb8, 0x2d}}
+		p.Mem.Segments = append(p.Mem.Segments, Segment{Span: secret})
+	}
+	return p
+}
+
 // Memory implements Processor.
 func (p *Emulated) Memory() *Memory { return p.Mem }
 

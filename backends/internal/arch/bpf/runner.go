@@ -18,7 +18,7 @@ const (
 )
 
 func start(image *machine.Image) *processor {
-	p := &processor{Emulated: machine.Emulated{Image: image, Mem: image.Clone()}}
+	p := &processor{Emulated: machine.NewEmulated(image)}
 	p.Execute = p.execute
 	// The frames lie under the top of the stack; callers leave some room above theirs.
 	const stack = maxFrames*vm.FrameSize + machine.PageSize

@@ -3,7 +3,6 @@ package lanai
 import (
 	"debug/elf"
 	"fmt"
-	"slices"
 
 	"github.com/irrefute/irrefute/backends/internal/arch/lanai/vm"
 	"github.com/irrefute/irrefute/backends/internal/link"
@@ -16,13 +15,8 @@ const fuel = 50_000_000
 func linkObject(object *elf.File) (*machine.Image, error) { return link.Object(object, relocate) }
 
 func start(image *machine.Image) *processor {
-	p := &processor{Emulated: machine.Emulated{Image: image, Mem: image.Clone()}}
+	p := &processor{Emulated: machine.NewEmulated(image)}
 	p.Execute = p.execute
-	// The stack protector's secret is the one import that is data.
-	if i := slices.Index(image.Imports, "__stack_chk_guard"); i >= 0 {
-		secret := machine.Span{Addr: machine.StubAddress(i), Data: []byte{0x00, 0xc3, 0x5a, 0x97}}
-		p.Mem.Segments = append(p.Mem.Segments, machine.Segment{Span: secret})
-	}
 	p.vm = vm.New(p.Mem)
 	p.Mem.Segments = append(p.Mem.Segments, machine.Segment{Span: machine.Span{Addr: machine.ArenaBase(32)}, Writable: true})
 	return p

@@ -6,6 +6,7 @@
 ; fault: A product of extended lanes takes the wrong half of an operand.
 ; tracker: no report was found
 ; found-by: a campaign on one target
+; from-c: yes
 
 define <4 x i64> @f(<4 x i8> %b) {
   %y = zext <4 x i8> %b to <4 x i64>

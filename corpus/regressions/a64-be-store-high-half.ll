@@ -6,6 +6,7 @@
 ; fault: The upper two 32-bit lanes of a vector are stored as one 64-bit lane, which swaps them on a big-endian target.
 ; tracker: no report was found
 ; found-by: a campaign on LLVM 23
+; from-c: yes
 
 define <8 x i32> @f(<8 x i32> %x) {
   ret <8 x i32> %x

@@ -6,6 +6,7 @@
 ; witness: with <2 x float> %v1 = <0.0, 2.6469783e-23>, lane 1 of the result: the source has 1e-45, and the target has 0.0
 ; fault: Float arithmetic on vectors is given to NEON, which flushes subnormal numbers to zero.
 ; found-by: a campaign on one target
+; from-c: yes
 ; unclear: The Language Reference assumes that subnormal numbers are kept, but its text on canonicalize concedes that NEON lacks them.
 
 define <2 x float> @f(<2 x float> %v1) {

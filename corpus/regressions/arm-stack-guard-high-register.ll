@@ -6,6 +6,7 @@
 ; fault: The stack guard's address is loaded into r12 by a 16-bit Thumb instruction, whose encoding names r4.
 ; tracker: no report was found
 ; found-by: mutants of LLVM's tests, in a campaign on LLVM 23
+; from-c: yes
 
 define void @f(<4 x half> %x) {
   call void @observe(<4 x half> %x)

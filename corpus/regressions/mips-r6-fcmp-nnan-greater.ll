@@ -6,6 +6,7 @@
 ; fault: A greater-than comparison that need not care about NaNs is selected as cmp.le with swapped operands, which also holds on equality.
 ; tracker: no report was found
 ; found-by: a campaign
+; from-c: yes
 
 define i1 @f(float %p, float %q) {
   %greater = fcmp nnan ugt float %p, %q

@@ -6,6 +6,7 @@
 ; fault: GlobalISel splits an i128 argument between the last register and the stack, while a callee that falls back reads all of it from the stack.
 ; tracker: no report was found
 ; found-by: a campaign on LLVM 23
+; from-c: yes
 
 define i128 @f(i8 %a, i8 %b, i8 %c, i128 %d, i128 %divisor) {
   %r = sdiv i128 1, %divisor

@@ -6,6 +6,7 @@
 ; fault: A product of 33-bit values becomes madd.
 ; tracker: no report was found
 ; found-by: a campaign
+; from-c: yes
 
 define i64 @f(i33 %a, i64 %q) {
   %x = zext i33 %a to i64

@@ -6,6 +6,7 @@
 ; fault: The stack is never realigned for an alloca.
 ; tracker: no report was found
 ; found-by: a campaign on one target
+; from-c: yes
 
 define ptr @f(i64 %v14, { i64, i64 } %v15) {
   %v3 = alloca [1 x i64], align 16

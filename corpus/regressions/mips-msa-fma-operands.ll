@@ -6,6 +6,7 @@
 ; fault: fma(a, b, c) is selected as an fmadd that computes a + b * c.
 ; tracker: no report was found
 ; found-by: mutants of LLVM's tests
+; from-c: yes
 
 define <2 x float> @f(<2 x float> %x) {
   %r = call <2 x float> @llvm.fma.v2f32(<2 x float> %x, <2 x float> <float 2.0, float 2.0>, <2 x float> <float 3.0, float 3.0>)

@@ -5,7 +5,7 @@
 ; witness: f(0.0) must give 0.0; the compiled code gives -0.0
 ; fault: A select becomes a maximum that takes the other zero, on the strength of an nsz that only its compare has.
 ; tracker: no report was found
-; found-by: mutants of LLVM's tests, in a campaign on LLVM 23
+; found-by: a campaign on LLVM 23
 
 define float @f(float %x) {
   %negative = fcmp nsz ult float %x, 0.0

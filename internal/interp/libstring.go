@@ -189,8 +189,8 @@ func (c routine) wideLength() {
 }
 
 // giveOrder gives the result of a comparison that ended at two bytes. C promises only
-// its sign, or that it is not zero. The choice is among what LLVM makes of it.
-func (c routine) giveOrder(a, b byte, signed bool) {
+// its sign, or that it is not zero. The choice is among what LLVM makes of it, of which the caller may know more.
+func (c routine) giveOrder(a, b byte, signed bool, others ...uint64) {
 	mask := scalar.Mask(c.dst.Width())
 	difference, unit := (uint64(a)-uint64(b))&mask, uint64(1)
 	if a < b && signed {
@@ -209,12 +209,18 @@ func (c routine) giveOrder(a, b byte, signed bool) {
 		c.give(mem.Cell{Bits: difference, Loose: mask >> (Whether(signed) & 1), Deps: mem.Unknown})
 	default:
 		c.lane = 0
-		options := []uint64{difference, unit}
+		options, loose := []uint64{difference, unit}, uint64(0)
 		if a < b && !signed {
 			options = append(options, mask)
 		}
+		for _, other := range others {
+			options = append(options, other&mask)
+		}
+		for _, option := range options {
+			loose |= difference ^ option
+		}
 		picked, d := c.chooseAmong(WhichOrder, runs.ResultOperand, c.dst.Width(), options...)
-		c.give(mem.Cell{Bits: picked, Loose: (difference ^ unit) | (difference ^ options[len(options)-1]), Deps: d})
+		c.give(mem.Cell{Bits: picked, Loose: loose, Deps: d})
 	}
 }
 
@@ -239,15 +245,26 @@ func (c routine) compareBytes(signed bool) {
 		case !a.Plain() || !b.Plain():
 			if c.give(mem.UnknownCell(0, c.dst.Width())); c.process != nil {
 				c.inexact = "a comparison of bytes that are addresses or uninitialised"
+			} else if a.Is(mem.Poison|mem.Undef) || b.Is(mem.Poison|mem.Undef) {
+				c.mayBeUndefined("LLVM takes it that the bytes which memcmp reads are neither poison nor undef")
 			}
 			return
 		case a.Bits != b.Bits && first < 0:
 			first = i
 		}
 	}
-	if first >= 0 {
-		c.giveOrder(x[first].Bits, y[first].Bits, signed)
+	if first < 0 {
+		return
 	}
+	var others []uint64
+	if n > 1 && 8*n < uint64(c.dst.Width()) { // So few bytes are subtracted as one number.
+		whole := uint64(0)
+		for i := range min(len(x), len(y)) {
+			whole = whole<<8 + uint64(x[i].Bits) - uint64(y[i].Bits)
+		}
+		others = append(others, whole)
+	}
+	c.giveOrder(x[first].Bits, y[first].Bits, signed, others...)
 }
 
 // append copies at most so much of the text of argument 1 to an offset in argument 0, ends it, and returns its length.

@@ -47,6 +47,8 @@ var errata = []qemu.Erratum{
 	{Name: "a conversion of a vector to integers", Right: 1000, Matches: qemu.Encoded(0xfc00_03bc, 0xf000_0320, 0xf000_0220)},
 	// They round twice, by way of a double.
 	{Name: "xscvsxdsp or xscvuxdsp", Matches: qemu.Encoded(0xfc00_07fc, 0xf000_04e0, 0xf000_04a0)},
+	// Its reservation never holds, so a loop around it does not end.
+	{Name: "lqarx", Right: 801, Matches: qemu.Encoded(0xfc00_07fe, 0x7c00_0228)},
 	// It takes a subnormal float to be of every class.
 	{Name: "xststdcsp", Matches: qemu.Encoded(0xfc00_07fc, 0xf000_04a8)},
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/irrefute/irrefute/check"
+	"github.com/irrefute/irrefute/fuzz/internal/steady"
 	"github.com/irrefute/irrefute/reports"
 )
 
@@ -130,6 +131,9 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	}
 	r.note(r.announcement())
 
+	const sharedRoom, roomPerJob = 192 << 20, 128 << 20
+	defer steady.Keep(sharedRoom + roomPerJob*int64(c.Jobs))()
+
 	limited, stop := context.WithTimeout(ctx, c.Time)
 	defer stop()
 	jobs, working := errgroup.WithContext(limited)
@@ -156,7 +160,7 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 // that is stuck in our own code is left behind, so that a night's run ends.
 func (r *run) watch(ctx context.Context, done <-chan error, stop func()) error {
 	const tick, ticksToSave, ticksToRemember, ticksOfGrace = 200 * time.Millisecond, 25, 6000, 150
-	late, spare := 0, newBallast()
+	late := 0
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for n := 1; ; n++ {
@@ -174,7 +178,6 @@ func (r *run) watch(ctx context.Context, done <-chan error, stop func()) error {
 		r.progress()
 		var err error
 		if n%ticksToSave == 0 {
-			spare.trim()
 			err = r.save()
 		}
 		if n%ticksToRemember == 0 {

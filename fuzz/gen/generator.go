@@ -80,11 +80,12 @@ func (g *generator) program() *ir.Function {
 	f := g.module.AddFunction(g.name, ir.Func(ir.Void))
 	g.define(f, func() {
 		for g.steps > 0 {
-			if len(g.Native) > 0 {
+			switch {
+			case len(g.Native) > 0:
 				g.step((*generator).nativeStep)
-			} else if small {
+			case small:
 				g.step((*generator).idiom)
-			} else {
+			default:
 				g.statement()
 			}
 		}

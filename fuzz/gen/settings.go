@@ -108,14 +108,15 @@ func (s Settings) normalized() Settings {
 func (s Settings) forBatch(seed uint64) Settings {
 	c := seededChoices(^(seed >> indexBits))
 	wanted := s.Always | s.Focus
-	if len(s.Native) > 0 {
+	switch {
+	case len(s.Native) > 0:
 		wanted |= Vectors | RichSignatures | PointerParams
 		s.Features &^= OddWidths | WideIntegers | Floats | ScalableVectors | Undef
-	} else if s.target != nil && s.Features.Has(ScalableVectors) && c.intn(2) == 0 {
+	case s.target != nil && s.Features.Has(ScalableVectors) && c.intn(2) == 0:
 		// A backend can split or widen a scalable vector, but not take it apart into lanes, as it does for all else that it lacks.
 		wanted |= Vectors | ScalableVectors
 		s.Features &^= OddWidths | WideIntegers | BFloat | FloatLibrary
-	} else if s.target != nil {
+	case s.target != nil:
 		s.Features &^= ScalableVectors
 	}
 	s.Features &= s.Features.subset(&c) | wanted

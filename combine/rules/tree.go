@@ -155,7 +155,7 @@ func (t *tree) planChoice(top *ir.Instr) bool {
 			stray = i
 		}
 	}
-	if stray < 0 || len(inputs) < 2 || !t.closed() {
+	if stray < 0 || len(inputs) < 2 || !t.closed() || t.comesRound(inputs[stray], map[*ir.Instr]bool{}) {
 		return false
 	}
 	before := top
@@ -169,6 +169,17 @@ func (t *tree) planChoice(top *ir.Instr) bool {
 	t.adopt(cast, t.root)
 	t.built[inputs[stray]] = cast
 	return true
+}
+
+// comesRound reports whether v may be the root, carried round a loop by casts and choices alone.
+// The casts of such a loop could take turns through its phi for ever.
+func (t *tree) comesRound(v ir.Value, seen map[*ir.Instr]bool) bool {
+	in, ok := v.(*ir.Instr)
+	if !ok || seen[in] || !in.Op.IsCast() && in.Op != ir.Phi && in.Op != ir.Select {
+		return false
+	}
+	seen[in] = true
+	return in == t.root || len(seen) > maxTree || slices.ContainsFunc(in.Args(), func(arg ir.Value) bool { return t.comesRound(arg, seen) })
 }
 
 // closed reports whether the inner instructions are used only by each other,

@@ -1,8 +1,7 @@
 ; The round trip becomes a rounding toward zero, which keeps the sign.
 ; llvm: 23
 ; target: aarch64
-; verdict: suspect
-; reason: nsz on a conversion
+; verdict: tested
 
 
 define double @f(double %x) {

@@ -120,7 +120,7 @@ func agree(t *testing.T, f *ir.Function, release ir.Release, seed uint64, n int)
 // disagreement says how the interpreter's outcome differs from the target's encoding.
 func (d *reader) disagreement(got *runs.Outcome) (compared bool, problem string) {
 	run := d.target
-	if !d.Holds(d.world.ordinary) || d.Holds(run.unfinished) || got.MayBeUndefined || got.Ending > runs.Undefined {
+	if !d.Holds(d.world.ordinary) || d.Holds(run.unfinished) || got.MayBeUndefined || got.Ending > runs.Undefined || d.asksAboutALocal() {
 		return false, ""
 	}
 	if undefined := d.Holds(run.undefined); undefined != (got.Ending == runs.Undefined) {
@@ -143,6 +143,16 @@ func (d *reader) disagreement(got *runs.Outcome) (compared bool, problem string)
 		}
 	}
 	return true, d.memoryDisagreement(got)
+}
+
+// asksAboutALocal reports whether a call that is no event is given a local object. An example
+// has no name for one that has not escaped, so the interpreter makes up its own answer.
+func (d *reader) asksAboutALocal() bool {
+	return slices.ContainsFunc(d.target.answers, func(e *event) bool {
+		return d.Holds(e.before.reach) && slices.ContainsFunc(e.args, func(l lane) bool {
+			return l.obj != nil && d.number(l.obj) >= firstLocalID && d.ids[d.number(l.obj)].Kind == runs.NoObject
+		})
+	})
 }
 
 func (d *reader) memoryDisagreement(got *runs.Outcome) string {

@@ -103,3 +103,14 @@ func TestIntrinsicNames(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAnIncludedSymbolGetsANameOfItsOwn(t *testing.T) {
+	m, other := ir.NewModule(), ir.NewModule()
+	m.AddFunction("g", ir.Func(ir.Void))
+	taken := m.AddFunction("g_1", ir.Func(ir.I8))
+	other.AddFunction("g", ir.Func(ir.I16))
+	m.Include(other, "_1", func(_, _ ir.Symbol) bool { return false })
+	if added := m.Functions[2]; m.Function("g_1") != taken || m.Function(added.Name) != added {
+		t.Errorf("it is called %s", added.Name)
+	}
+}

@@ -16,7 +16,7 @@ func (m *Module) Clone() *Module {
 
 // Include adds a copy of each symbol of other, which should have the same
 // layout, with the suffix on its name unless it is a declaration whose name is
-// free. Where m has a symbol of that name and type which is an intrinsic, or
+// free, and with more if that is taken too. Where m has a symbol of that name and type which is an intrinsic, or
 // of which share holds, that is used instead. Named metadata is not copied.
 func (m *Module) Include(other *Module, suffix string, share func(own, other Symbol) bool) {
 	c := &Mapping{Values: map[Value]Value{}, nodes: map[*Node]*Node{}}
@@ -31,7 +31,10 @@ func (m *Module) Include(other *Module, suffix string, share func(own, other Sym
 		}
 		copied := c.outlineSymbol(s)
 		if name != "" && (own != nil || !s.IsDeclaration()) {
-			copied.Info().Name += suffix
+			for name += suffix; m.Lookup(name) != nil; {
+				name += "_"
+			}
+			copied.Info().Name = name
 		}
 		copied.Info().Comdat = nil
 		c.Values[s] = copied

@@ -146,16 +146,19 @@ func (e *evaluation) trial(operands [][]runs.Lane, state runs.State, n int) *bac
 		}
 		for j, l := range lanes {
 			width := l.Bits.Width()
+			// What a comparison looks for is the other operand's lane, or its only one.
+			var partner *runs.Lane
+			if len(other) == len(lanes) || len(other) == 1 {
+				partner = &other[j%len(other)]
+			}
 			switch {
 			case l.State == runs.Defined:
 			case l.State != state:
 				l.Bits = num.Zero(width)
 			case n == 1:
 				l.Bits = num.Ones(width)
-			case n <= 3 && len(other) == len(lanes) && other[j].Bits.Width() == width && other[j].State == runs.Defined:
-				l.Bits = other[j].Bits // which is what a comparison looks for
-			case n <= 3 && len(other) == 1 && other[0].Bits.Width() == width && other[0].State == runs.Defined:
-				l.Bits = other[0].Bits
+			case n <= 3 && partner != nil && partner.Bits.Width() == width && partner.State == runs.Defined:
+				l.Bits = partner.Bits
 			case n == 4:
 				l.Bits = num.MinSigned(width)
 			case n == 5:

@@ -12,7 +12,7 @@ func (g *generator) readAround() {
 	}
 	t := g.accessType(o.size)
 	if lanes := min(pick(g, 2, 4), g.MaxLanes); g.may(Vectors, 3) {
-		t = ir.Vector(lanes, ir.Int(pick(g, 128, 64)/max(lanes, 2)))
+		t = ir.Vector(lanes, ir.Int(pick(g, 128, 64)/lanes))
 	}
 	at := g.address(o, t)
 	before, used := g.load(t, at), g.intn(t.Len)

@@ -6,7 +6,7 @@ import (
 	"github.com/irrefute/irrefute/ir/num"
 )
 
-// nativeStep calls one or two of a target's own intrinsics, and may go on with ordinary code.
+// nativeStep calls up to three of a target's own intrinsics, and may go on with ordinary code.
 func (g *generator) nativeStep() {
 	for range g.between(1, 3) {
 		g.callNative(g.nativeAfter(g.latest()))

@@ -22,7 +22,7 @@ func vectorOperations() []*operation {
 		shuffle("scramble", "s", func(g *generator, _, n, _ int) int { return g.intn(n) }),
 		newOperation("resize", "s", 0, (*expansion).resize).vectorial().retyping(),
 		newOperation("halve", "s", 0, func(e *expansion, c call) ir.Value {
-			return e.shuffle(c, max(c.args[0].Type().Len/2, 2), func(_ *generator, i, n, k int) int { return (i + k%2*(n/2)) % n })
+			return e.shuffle(c, max(c.args[0].Type().Len/2, 2), runRule)
 		}).vectorial().retyping(),
 		newOperation("concat", "ss", 0, func(e *expansion, c call) ir.Value {
 			return e.shuffle(c, min(2*c.args[0].Type().Len, floorPowerOfTwo(e.MaxLanes)), func(_ *generator, i, _, _ int) int { return i })
@@ -42,6 +42,9 @@ func vectorOperations() []*operation {
 		newOperation("back", "xs", 0, func(e *expansion, c call) ir.Value { return e.reinterpret(c.args[0], c.args[1].Type()) }),
 	}
 }
+
+// runRule takes lanes in order, from the first or from the middle one.
+func runRule(_ *generator, i, n, k int) int { return (i + k%2*(n/2)) % n }
 
 // interleaveRule gives the masks that zip, unzip and transpose.
 func interleaveRule(_ *generator, i, n, k int) int {
@@ -94,7 +97,7 @@ func (e *expansion) resize(c call) ir.Value {
 	if e.may(OddWidths, 4) {
 		length = n + pick(e.generator, 1, -1)
 	}
-	return e.shuffle(c, clamp(length, 2, e.MaxLanes), func(_ *generator, i, n, k int) int { return (i + k%2*(n/2)) % n })
+	return e.shuffle(c, clamp(length, 2, e.MaxLanes), runRule)
 }
 
 // laneIndex returns an index into the call's vector, mostly a constant.

@@ -17,7 +17,9 @@ func samples(r ir.Release, bigEndian bool) []target.Sample {
 		s.Add(neon+target.Suffix(wide), "smull umull", wide, target.Any(half, half)...)
 		s.Add(neon+target.Suffix(half), "sqxtn uqxtn sqxtun", half, target.Any(wide)...)
 		s.Add(neon+target.Suffix(wide, t), "saddlp uaddlp", wide, target.Any(t)...)
-		s.Add(neon+target.Suffix(ir.I64, ir.Vector(4, ir.I32)), map[int]string{32: "saddlv uaddlv"}[elem.Bits], ir.I64, target.Any(t)...)
+		if elem == ir.I32 {
+			s.Add(neon+target.Suffix(ir.I64, t), "saddlv uaddlv", ir.I64, target.Any(t)...)
+		}
 	}
 	if bigEndian || r < firstSVE {
 		return s

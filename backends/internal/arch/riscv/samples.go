@@ -14,7 +14,7 @@ func samples(r ir.Release, bits int) []target.Sample {
 		return nil
 	}
 	var s target.Samples
-	const name, block, policies = "llvm.riscv.*", 64, 4
+	const name, policies = "llvm.riscv.*", 4
 	word := ir.Int(bits)
 	for _, elem := range []*ir.Type{ir.I8, ir.I16, ir.I32, ir.I64} {
 		t := ir.ScalableVector(block/elem.Bits, elem)

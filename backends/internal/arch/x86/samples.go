@@ -12,11 +12,11 @@ func samples(ir.Release) []target.Sample {
 	var s target.Samples
 	// The names say where each came in, and only some say their width.
 	sets := []struct {
-		bits                            int
-		sse2, sse2Wide, ssse3, variable string
+		bits                                   int
+		sse2, sse2Wide, ssse3, sse41, variable string
 	}{
-		{128, "sse2.*", "sse2.*.128", "ssse3.*.128", "avx2.*"},
-		{256, "avx2.*", "avx2.*", "avx2.*", "avx2.*.256"},
+		{128, "sse2.*", "sse2.*.128", "ssse3.*.128", "sse41.*", "avx2.*"},
+		{256, "avx2.*", "avx2.*", "avx2.*", "avx2.*", "avx2.*.256"},
 	}
 	for _, set := range sets {
 		of := func(elem *ir.Type) *ir.Type { return ir.Vector(set.bits/elem.Bits, elem) }
@@ -42,12 +42,9 @@ func samples(ir.Release) []target.Sample {
 		add(set.ssse3, "phadd.w phsub.w phadd.sw phsub.sw psign.w pmul.hr.sw", w, w, w)
 		add(set.ssse3, "phadd.d phsub.d psign.d", d, d, d)
 		add(set.ssse3, "pmadd.ub.sw", w, b, b)
-		if set.bits == 128 {
-			add("sse41.*", "packusdw", w, d, d)
-			add("sse41.*", "pblendvb", b, b, b, b)
-		} else {
-			add("avx2.*", "packusdw", w, d, d)
-			add("avx2.*", "pblendvb", b, b, b, b)
+		add(set.sse41, "packusdw", w, d, d)
+		add(set.sse41, "pblendvb", b, b, b, b)
+		if set.bits == 256 {
 			add("avx2.*", "permd", d, d, d)
 		}
 	}

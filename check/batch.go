@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/irrefute/irrefute/internal/meaning"
@@ -80,14 +79,13 @@ func (s *isolation) search(ctx context.Context, b batch) error {
 	if !ok || ctx.Err() != nil {
 		return errors.Join(ctx.Err(), err)
 	}
-	slow := failure.Slow || failure.Verdict == Crash && strings.Contains(failure.Log, "out of memory")
-	r := Result{Function: b.units[0].Name, Verdict: failure.Verdict, Reason: failure.Reason, Slow: slow}
+	r := Result{Function: b.units[0].Name, Verdict: failure.Verdict, Reason: failure.Reason, Slow: failure.Slow}
 	if r.Verdict == Crash {
 		r.Source, r.Log = b.module, failure.Log
 	}
 	if !b.isAlone() {
 		before := len(s.failed)
-		if err := s.searchParts(ctx, b, failure, slow); err != nil {
+		if err := s.searchParts(ctx, b, failure); err != nil {
 			return err
 		}
 		// A slow batch whose parts all finish was only slow.
@@ -101,7 +99,7 @@ func (s *isolation) search(ctx context.Context, b batch) error {
 		r.Batched = true
 	}
 	s.failed[r.Function] = r
-	if slow {
+	if failure.Slow {
 		s.crashes += mostCrashes / 2
 	} else if r.Verdict == Crash {
 		s.crashes++
@@ -109,8 +107,8 @@ func (s *isolation) search(ctx context.Context, b batch) error {
 	return nil
 }
 
-func (s *isolation) searchParts(ctx context.Context, b batch, failure *Failure, slow bool) error {
-	suspects, others := split(b.units, failure, slow)
+func (s *isolation) searchParts(ctx context.Context, b batch, failure *Failure) error {
+	suspects, others := split(b.units, failure)
 	var parts [][]*ir.Function
 	for _, f := range suspects {
 		if reason, ok := failure.refusal(f); ok && s.hurried {
@@ -144,7 +142,7 @@ func (f *Failure) refusal(unit *ir.Function) (reason string, ok bool) {
 // split returns the units that reach a function which a failure blames, and
 // the others in parts. With no suspects it halves, or after a hang, when each
 // try is dear, makes eight parts.
-func split(units []*ir.Function, failure *Failure, slow bool) (suspects []*ir.Function, others [][]*ir.Function) {
+func split(units []*ir.Function, failure *Failure) (suspects []*ir.Function, others [][]*ir.Function) {
 	blamed := func(s ir.Symbol) bool { return slices.Contains(failure.Suspects, s.Info().Name) }
 	others = [][]*ir.Function{nil}
 	for _, f := range units {
@@ -159,7 +157,7 @@ func split(units []*ir.Function, failure *Failure, slow bool) (suspects []*ir.Fu
 		return suspects, slices.DeleteFunc(others, func(part []*ir.Function) bool { return part == nil })
 	}
 	ways := 2
-	if slow {
+	if failure.Slow {
 		ways = 8
 	}
 	return nil, slices.Collect(slices.Chunk(units, (len(units)+ways-1)/ways))

@@ -133,7 +133,7 @@ func (s *llvmSubject) failure(err error) error {
 	case llvm.Rejected, llvm.Unsupported:
 		verdict = Unsupported
 	}
-	return &Failure{Verdict: verdict, Reason: f.Message, Log: f.Log, Suspects: f.Suspects, Refusals: f.Refusals, Slow: f.Cause == llvm.Hung}
+	return &Failure{Verdict: verdict, Reason: f.Message, Log: f.Log, Suspects: f.Suspects, Refusals: f.Refusals, Slow: f.Cause == llvm.Hung || f.Cause == llvm.Outgrew}
 }
 
 // Installed returns a subject for each release of LLVM that is installed, the newest first.

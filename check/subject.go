@@ -104,7 +104,7 @@ type Failure struct {
 	Suspects []string
 	// Refusals says, of symbols that the subject named, why it cannot compile them.
 	Refusals map[string]string
-	// Slow is set if the failure took the whole time limit.
+	// Slow is set if the failure took the whole limit of time or of memory.
 	Slow bool
 }
 

@@ -84,6 +84,16 @@ func TestACrashThatTakesTwoFunctionsIsKeptWithThem(t *testing.T) {
 	}
 }
 
+func TestABatchThatIsOnlyTooLargeForTheMemoryIsNoCrash(t *testing.T) {
+	const starve = `printf "LLVM ERROR: out of memory\nRunning pass 'P'\n" >&2; kill -ABRT $$`
+	for pattern, want := range map[string]check.Verdict{"*100*101*": check.Proved, "*100*": check.Crash} {
+		results := cases.Run(t, faultyOpt(t, pattern, starve), check.Options{}, cases.Read(t, functions(2)), check.Experiment{Passes: "instcombine"})
+		if r := results["f0"]; r.Verdict != want || r.Slow != (want == check.Crash) || results["f1"].Verdict != check.Proved {
+			t.Errorf("%s: got %+v", pattern, results)
+		}
+	}
+}
+
 func TestAHangThatNamesItsFunctionIsNotSearchedFor(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "hangs")
 	subject := faultyOpt(t, "*' 103'*", fmt.Sprintf(`echo >>%q; trap "echo \"Running pass 'P' on function '@f3'\" >&2; exit 1" ABRT; while :; do :; done`, log))

@@ -17,6 +17,7 @@ import (
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/fuzz/internal/steady"
+	"github.com/irrefute/irrefute/internal/llvm"
 	"github.com/irrefute/irrefute/reports"
 )
 
@@ -134,7 +135,7 @@ func (c Campaign) Run(ctx context.Context) (*Summary, error) {
 	const sharedRoom, roomPerJob = 192 << 20, 128 << 20
 	defer steady.Keep(sharedRoom + roomPerJob*int64(c.Jobs))()
 
-	limited, stop := context.WithTimeout(ctx, c.Time)
+	limited, stop := context.WithTimeout(llvm.Frugally(ctx), c.Time)
 	defer stop()
 	jobs, working := errgroup.WithContext(limited)
 	for range c.Jobs {

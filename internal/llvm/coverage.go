@@ -123,7 +123,7 @@ func (t *Trace) start(ctx context.Context, inv Invocation, input []byte, limit t
 	if t.Units != nil && !slices.ContainsFunc(inv.Args, func(arg string) bool { return strings.Contains(arg, "opt-bisect") }) {
 		inv.Args = append(slices.Clone(inv.Args), library.Narrate)
 	}
-	c, preloaded := toolCommand(inv, input, limit), cover.HandlerPath
+	c, preloaded := toolCommand(ctx, inv, input, limit), cover.HandlerPath
 	if t.tools.library == nil && !t.static {
 		preloaded += " " + cover.Path // The loader then takes the copy for the library of its name.
 	}

@@ -3,6 +3,7 @@ package llvm
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ type Cause uint8
 const (
 	Crashed     Cause = iota // it died on valid input
 	Hung                     // it outran its time limit on valid input
+	Outgrew                  // it ran out of memory
 	Rejected                 // its reader or verifier refused the input
 	Unsupported              // it said that it cannot compile some construct
 	BadUsage                 // it refused its arguments
@@ -52,6 +54,7 @@ var (
 	blame      = regexp.MustCompile(`(?:[Ii]n function:? |on function ['"]@?)([^\s'")]+)`)
 	notable    = regexp.MustCompile(`(?im)^.*(?:error|assertion|unreachable executed|unknown|invalid).*$`)
 	ignored    = regexp.MustCompile(`(?m)^'\+?(.+)' is not a recognized (?:processor|feature) for this target`)
+	starved    = regexp.MustCompile(`(?m)^(?:LLVM ERROR|fatal error)(?:: runtime)?: out of memory`)
 	passing    = regexp.MustCompile(`Running pass ['"]([^'"]+)['"]`)
 )
 
@@ -102,8 +105,11 @@ func (t *Toolchain) diagnose(ctx context.Context, inv Invocation, module []byte,
 			return f
 		}
 	}
-	if inv.Tool == "llc" && refusal(r) != "" {
+	switch {
+	case inv.Tool == "llc" && refusal(r) != "":
 		f.Cause, f.Message = Unsupported, refusal(r)
+	case starved.Match(r.Stderr):
+		f.Cause, f.Message = Outgrew, fmt.Sprintf("%s outgrew %d MB: %s", inv.Tool, toolMemory(ctx, limit)>>20, starved.Find(r.Stderr))
 	}
 	return f
 }

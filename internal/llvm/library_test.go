@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -100,6 +101,41 @@ func TestALibraryIsStoppedAtItsTimeLimit(t *testing.T) {
 	_, err := library.Run(t.Context(), library.Opt("default<O3>"), long, 50*time.Millisecond)
 	if failure, ok := errors.AsType[*llvm.Failure](err); !ok || failure.Cause != llvm.Hung {
 		t.Errorf("got %v", err)
+	}
+}
+
+// children counts the processes that this one has started, and that have not ended.
+func children(t *testing.T) (n int) {
+	t.Helper()
+	lists, _ := filepath.Glob("/proc/self/task/*/children")
+	if lists == nil {
+		t.Skip("this kernel does not list a process's children")
+	}
+	for _, list := range lists {
+		pids, _ := os.ReadFile(list) // A thread may have ended.
+		n += len(bytes.Fields(pids))
+	}
+	return n
+}
+
+func TestAFrugalRunThatTakesAllItsMemoryHasItToItself(t *testing.T) {
+	tools, library := both(t)
+	const greedy = "define void @f(ptr %p, ptr %q) {\n  %v = load [3000000 x i8], ptr %p\n  store [3000000 x i8] %v, ptr %q\n  ret void\n}\n"
+	for _, level := range []string{"-O1", "-O2", "-O3"} {
+		if _, err := library.Run(t.Context(), library.LLC(level, "-mtriple=x86_64", "-align-all-functions="+level[2:]), nil, time.Minute); err != nil {
+			t.Fatal(err)
+		}
+	}
+	before := children(t)
+	for _, subject := range []*llvm.Toolchain{tools, library} {
+		_, err := subject.Run(llvm.Frugally(t.Context()), subject.LLC("-O0", "-mtriple=x86_64"), []byte(greedy), time.Minute)
+		if failure, ok := errors.AsType[*llvm.Failure](err); !ok || failure.Cause != llvm.Outgrew || !strings.Contains(failure.Message, "llc outgrew 384 MB") {
+			t.Errorf("%v: got %v", subject, err)
+		}
+	}
+	// One has been started since, to see whether the arguments were at fault.
+	if after := children(t); before < 3 || after > 1 {
+		t.Errorf("%d children waited before, and %d after", before, after)
 	}
 }
 

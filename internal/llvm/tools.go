@@ -13,13 +13,6 @@ import (
 	"github.com/irrefute/irrefute/ir"
 )
 
-// toolMemory is what a tool may use, given its time limit, which grows with its
-// input. One that runs out has crashed; one that loops should do so soon.
-func toolMemory(limit time.Duration) uint64 {
-	const least, perSecond, most = 384 << 20, 64 << 20, 4 << 30
-	return uint64(min(least+perSecond*limit.Seconds(), most))
-}
-
 // Invocation is a tool with its arguments. It reads standard input and writes standard output.
 type Invocation struct {
 	Tool string // "opt" or "llc"
@@ -87,9 +80,9 @@ func (t *Toolchain) runBy(ctx context.Context, inv Invocation, module []byte, li
 	return nil, t.diagnose(ctx, inv, module, limit, r)
 }
 
-func toolCommand(inv Invocation, input []byte, limit time.Duration) proc.Command {
+func toolCommand(ctx context.Context, inv Invocation, input []byte, limit time.Duration) proc.Command {
 	return proc.Command{
-		Path: inv.Tool, Args: inv.Args, Stdin: input, Time: limit, Memory: toolMemory(limit), LastWords: true,
+		Path: inv.Tool, Args: inv.Args, Stdin: input, Time: limit, Memory: toolMemory(ctx, limit), LastWords: true,
 		Output: 64<<20 + 64*len(input),
 		// A stack trace takes a second to symbolize, and the loader's own symbols are enough.
 		Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1"},
@@ -97,7 +90,7 @@ func toolCommand(inv Invocation, input []byte, limit time.Duration) proc.Command
 }
 
 func (t *Toolchain) start(ctx context.Context, inv Invocation, input []byte, limit time.Duration) (*proc.Result, error) {
-	c := toolCommand(inv, input, limit)
+	c := toolCommand(ctx, inv, input, limit)
 	if t.library != nil {
 		return t.library.Run(ctx, c)
 	}

@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"sync"
@@ -45,6 +46,14 @@ func Start(ctx context.Context, c Command) (*Session, error) {
 
 // PID returns the child's process ID.
 func (s *Session) PID() int { return s.cmd.Process.Pid }
+
+// Resident returns how many bytes of memory the child has that no file backs, or 0 if it has ended.
+func (s *Session) Resident() uint64 {
+	var size, resident, shared uint64
+	pages, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", s.PID()))
+	_, _ = fmt.Sscan(string(pages), &size, &resident, &shared)
+	return (resident - shared) * uint64(os.Getpagesize())
+}
 
 // SetDeadline makes reads and writes fail with os.ErrDeadlineExceeded from t on.
 func (s *Session) SetDeadline(t time.Time) error {

@@ -47,9 +47,7 @@ func (s *Integers) Solve(ctx context.Context, script string, wanted []string) (p
 }
 
 func (s *session) solveScript(ctx context.Context, script string, wanted []string) (possible bool, values []int, err error) {
-	if s.sent > lifetimeBytes {
-		s.close()
-	}
+	defer s.retire()
 	if s.child == nil {
 		args := map[Dialect][]string{Z3: {"-in", "-smt2"}, CVC5: {"--lang=smt2", "--incremental"}}[s.Dialect]
 		if s.child, err = proc.Start(context.Background(), proc.Command{Path: s.Path, Args: args, Memory: memoryLimit}); err != nil {

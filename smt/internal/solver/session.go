@@ -39,10 +39,10 @@ const (
 	// grace is how long Z3 may take to notice its own time limit, which spares
 	// a restart.
 	grace = 50 * time.Millisecond
-	// Solvers grow with use, so a process answers only so much text.
-	lifetimeBytes = 32 << 20
-	longestReply  = 16 << 20
-	endOfReply    = "irrefute-end"
+	// Solvers grow with use and never shrink, so one is not kept once it has answered so much text, or is so large.
+	lifetimeBytes, largestIdle = 32 << 20, 96 << 20
+	longestReply               = 16 << 20
+	endOfReply                 = "irrefute-end"
 )
 
 // session is one solver process, started when it is first needed and again
@@ -60,10 +60,14 @@ func (s *session) close() {
 	}
 }
 
-func (s *session) start() (preamble string, err error) {
-	if s.sent > lifetimeBytes {
+// retire ends a process that is not worth keeping for the next question.
+func (s *session) retire() {
+	if s.child != nil && (s.sent > lifetimeBytes || s.child.Resident() > largestIdle) {
 		s.close()
 	}
+}
+
+func (s *session) start() (preamble string, err error) {
 	if s.child != nil {
 		return "(pop 1)\n", nil
 	}
@@ -87,6 +91,7 @@ type question struct {
 // ask decides q before ctx, which has a deadline, ends. Running out of time is
 // no error. After an error the process is gone.
 func (s *session) ask(ctx context.Context, q question) (Answer, error) {
+	defer s.retire()
 	answer, err := s.converse(ctx, q)
 	if err == nil {
 		return answer, nil

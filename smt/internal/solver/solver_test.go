@@ -2,6 +2,7 @@ package solver
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -115,6 +116,20 @@ func TestHardFloatFormulas(t *testing.T) {
 	} {
 		if a := s.Solve(within(t, time.Minute), goal); !a.Impossible() {
 			t.Errorf("%s: got %v", name, a)
+		}
+	}
+}
+
+func TestAChildThatHasGrownIsNotKept(t *testing.T) {
+	for size, kept := range map[int]bool{1: true, largestIdle + 1<<20: false} {
+		path := filepath.Join(t.TempDir(), "z3")
+		script := fmt.Sprintf("#!/bin/sh\nheld=$(head -c %d /dev/zero | tr '\\0' x)\necho unsat; echo irrefute-end; cat >/dev/null; exit\n", size)
+		if err := os.WriteFile(path, []byte(script), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		s := open(t, Program{Z3, path})
+		if a := s.solve(within(t, time.Minute), factoring(), s.thoroughly); !a.Impossible() || (s.sessions[0].child != nil) != kept {
+			t.Errorf("with %d bytes: got %v, %v and the child %v", size, a, s.Failure, s.sessions[0].child)
 		}
 	}
 }

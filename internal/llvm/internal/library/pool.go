@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// mostServed bytes of input are given to one child, since LLVM keeps a little of each request.
-	mostServed = 64 << 20
+	// A child that has grown to largestIdle is not kept. LLVM keeps a little of each request, and gives little back after a large one.
+	largestIdle = 48 << 20
 	// ownMemory is what a child needs beside LLVM, most of which it never touches. It also has copies of the input and the output.
 	ownMemory, copies = 128 << 20, 8
 	// An input of at most smallInput bytes is tried again if it kills a child that has served others.
@@ -30,7 +30,6 @@ type child struct {
 	log      *proc.Log
 	requests *gob.Encoder
 	replies  *gob.Decoder
-	served   int
 	timer    *time.Timer
 }
 
@@ -90,7 +89,7 @@ func (ch *child) ask(ctx context.Context, c proc.Command) (r *proc.Result, alive
 	}
 	log, unread := ch.log.Take()
 	r.Stderr, err = log, errors.Join(err, unread)
-	if ch.served += len(c.Stdin); ended == nil && err == nil && ch.served < mostServed && isReusable(c.Args) {
+	if ended == nil && err == nil && isReusable(c.Args) && ch.Resident() < largestIdle {
 		idle.keep(ch)
 	} else {
 		ch.close()

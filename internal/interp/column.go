@@ -301,8 +301,11 @@ func (sh *Sheet) finishFloat(op *scalar.Op, dst *Column, in *[3]*Column, nans Ro
 			}
 		}
 		if op.Flags.Has(ir.NSZ) {
-			odd = odd.Or(Where(func(i int) bool { return op.From.Abs(c.Bits[i]) == 0 || op.To.Abs(dst.Bits[i]) == 0 }))
+			odd = odd.Or(Where(func(i int) bool { return op.From.Abs(c.Bits[i]) == 0 }))
 		}
+	}
+	if op.Flags.Has(ir.NSZ) {
+		odd = odd.Or(Where(func(i int) bool { return op.To.Abs(dst.Bits[i]) == 0 }))
 	}
 	if op.HasOther() {
 		odd = odd.Or(Where(func(i int) bool {

@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"slices"
-
 	"github.com/irrefute/irrefute/internal/interp/internal/scalar"
 	"github.com/irrefute/irrefute/internal/interp/mem"
 	"github.com/irrefute/irrefute/internal/meaning"
@@ -35,18 +33,7 @@ func (c *compiler) arithmetic(in *ir.Instr, dst Value) {
 	for i, arg := range in.Args() {
 		args[i] = c.operand(arg)
 	}
-	flags := in.Flags
-	if in.Op == ir.UIToFP || in.Op == ir.SIToFP {
-		flags &^= ir.NSZ // It is about operands, and an integer has one zero.
-	}
-	c.apply(scalar.Op{Meaning: scalar.OfOpcode(in.Op), Flags: flags, Pred: in.Pred}, dst, args[:len(in.Args())]...)
-	if flags != in.Flags {
-		c.do(Value{}, func(m *Machine, _ *step, r []mem.Cell) {
-			if slices.ContainsFunc(dst.in(r), func(cell mem.Cell) bool { return cell.Bits == 0 }) {
-				m.mayBeUndefined("nsz on a conversion from an integer may be about the sign of its result")
-			}
-		})
-	}
+	c.apply(scalar.Op{Meaning: scalar.OfOpcode(in.Op), Flags: in.Flags, Pred: in.Pred}, dst, args[:len(in.Args())]...)
 }
 
 // apply emits an operation on each lane.

@@ -14,8 +14,7 @@ func (s scalar) float() lane {
 	switch s.in.Op {
 	case ir.UIToFP, ir.SIToFP:
 		s.needDefaultEnvironment()
-		l := lane{bits: format(s.to).FromInt(x, s.in.Op == ir.SIToFP), poison: s.broken(ir.NNeg, x.Sign)}
-		return l.taint(s.excluded(s.to, l))
+		return s.flagged(lane{bits: format(s.to).FromInt(x, s.in.Op == ir.SIToFP), poison: s.broken(ir.NNeg, x.Sign)})
 	case ir.FPToUI, ir.FPToSI:
 		s.needCanonical(s.from, s.args...)
 		f, w := format(s.from), s.width(s.to)
@@ -146,9 +145,12 @@ func (s scalar) zeroOperand(i int) lane {
 	return l
 }
 
-// finish applies the fast-math flags to a result.
-func (s scalar) finish(l lane) lane {
-	l = l.taint(s.badOperands().Or(s.excluded(s.to, l)))
+// finish applies the fast-math flags to the result of an operation on floats.
+func (s scalar) finish(l lane) lane { return s.flagged(l.taint(s.badOperands())) }
+
+// flagged applies what the fast-math flags say of a result alone.
+func (s scalar) flagged(l lane) lane {
+	l = l.taint(s.excluded(s.to, l))
 	l = s.eitherZero(format(s.to), l, s.Bool(s.in.Flags.Has(ir.NSZ) && !s.zeroIsChosen))
 	s.hintResult(s.index, l.bits)
 	return l

@@ -35,7 +35,7 @@ func NewExecutor(t Target, release ir.Release, args []string, layout *ir.Layout)
 		return nil, fmt.Errorf("the arguments %q select an ABI that %v does not have", args, t)
 	}
 	return &Executor{target: t, abi: harness.ABI{
-		ABI: abi, Target: d, Config: config, Layout: layout, InexactFloats: inexactOption(args), Helpers: d.Helpers(), Unwinding: cmp.Or(abi.OwnUnwinding, d.Unwinding),
+		ABI: abi, Target: d, Config: config, Layout: layout, InexactFloats: inexactOption(args), Helpers: d.Helpers(),
 	}}, t.Ready()
 }
 

@@ -72,7 +72,7 @@ func ForTarget(target string, release ir.Release) Settings {
 	if release < 16 {
 		s.MaxBits = maxLibraryBits
 	}
-	if s.target, _, _ = targets.Find(target); s.target != nil && s.target.Unwinding != nil {
+	if s.target, _, _ = targets.Find(target); s.target != nil && s.target.ABI(targets.Configure(s.target, s.target.Triple, release, nil)).Unwinding != nil {
 		s.Features |= Exceptions
 	}
 	return s.ForArguments(nil)

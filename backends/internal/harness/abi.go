@@ -6,7 +6,6 @@ import (
 	"github.com/irrefute/irrefute/backends/internal/helper"
 	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/target"
-	"github.com/irrefute/irrefute/backends/internal/unwind"
 	"github.com/irrefute/irrefute/ir"
 )
 
@@ -17,8 +16,6 @@ type ABI struct {
 	// Config is what all functions are compiled with.
 	Config target.Config
 	Layout *ir.Layout
-	// Unwinding is nil if the code has no tables for that.
-	Unwinding *unwind.Registers
 	// InexactFloats names an option that lets the compiler change float results.
 	InexactFloats string
 	// Helpers are the functions that compiled code may call in the run-time library.

@@ -51,8 +51,6 @@ type Descriptor struct {
 	Screen func(Config, *ir.Type) error
 	// Scales returns the least and the greatest vscale at which code can be run, or zeros if the processor has no scalable vectors.
 	Scales func(Config) (least, greatest int)
-	// Unwinding describes the tables of exceptions.
-	Unwinding *unwind.Registers
 	// Intrinsics says how the target's own can be executed.
 	Intrinsics Intrinsics
 
@@ -82,8 +80,8 @@ type ABI struct {
 	// if front ends have to read one themselves, since the backend cannot compile va_arg.
 	ListBytes   int
 	LeavesVAArg bool
-	// OwnUnwinding, if it is set, takes the place of the descriptor's.
-	OwnUnwinding *unwind.Registers
+	// Unwinding describes the tables of exceptions, and is nil if the code has none.
+	Unwinding *unwind.Registers
 	// Refusal, unless empty, says why the arguments select an ABI that cannot be executed.
 	Refusal string
 }

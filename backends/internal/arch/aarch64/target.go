@@ -33,14 +33,14 @@ func Targets() []*target.Descriptor {
 }
 
 func describe(name string, bigEndian bool) *target.Descriptor {
-	abi := target.ABI{Convention: newConvention(bigEndian), Int128: true, Half: true, Vectors: !bigEndian, ListBytes: 32, LeavesVAArg: true}
+	abi := target.ABI{Convention: newConvention(bigEndian), Int128: true, Half: true, Vectors: !bigEndian, ListBytes: 32, LeavesVAArg: true, Unwinding: unwinding()}
 	return &target.Descriptor{
 		Name: name, Triple: name + "-linux-gnu", Family: "aarch64", BigEndian: bigEndian, PointerBits: 64, Machine: elf.EM_AARCH64,
 		Variations: func(r ir.Release) []target.Variation { return variations(r, bigEndian) },
 		Abilities:  abilities,
 		ABI:        func(target.Config) target.ABI { return abi },
 		Helpers:    helper.Shared(64, num.Quad),
-		Screen:     screen, Scales: scales, Unwinding: unwinding(),
+		Screen:     screen, Scales: scales,
 		Intrinsics: target.Intrinsics{
 			Prefix:    "llvm.aarch64.",
 			Arguments: target.Words("-mattr=+v8.6a,+sve2,+sve2-aes,+sve2-sha3,+sve2-sm4,+sve2-bitperm,+aes,+sha3,+sm4,+fp16fml,+f32mm,+f64mm"),

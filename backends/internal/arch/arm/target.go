@@ -33,10 +33,10 @@ func Targets() []*target.Descriptor {
 			if abi := c.Args.Value("target-abi"); abi != "" && abi != "aapcs" && abi != "aapcs-linux" {
 				return target.ABI{Refusal: "the ABI " + abi}
 			}
-			return target.ABI{Convention: newConvention(c.Args.Value("float-abi") == "soft")}
+			return target.ABI{Convention: newConvention(c.Args.Value("float-abi") == "soft"), Unwinding: unwinding()}
 		},
-		Helpers: helper.Shared(32, 0, addHelpers),
-		Screen:  screen, Unwinding: unwinding(),
+		Helpers:    helper.Shared(32, 0, addHelpers),
+		Screen:     screen,
 		Intrinsics: target.Intrinsics{Prefix: "llvm.arm.", Arguments: target.Words("-mattr=+v8.6a,+crypto,+fullfp16,+fp16fml")},
 		Runner: &qemu.Runner{
 			Emulator: "qemu-arm", CPU: qemu.Always("max"), Flags: hardFloatEABI5, Floats: singles + 16,

@@ -55,12 +55,12 @@ func describe(d target.Descriptor, defaults string, variations ...target.Variati
 		return func(ctx context.Context, text []byte) ([]byte, error) { return assemble(ctx, text, d.BigEndian) }
 	}
 	d.ABI = func(c target.Config) target.ABI {
-		return target.ABI{Convention: Convention{Word: word, BigEndian: d.BigEndian, SoftFloat: c.Has("soft-float")}, ReturnsStructure: true}
+		return target.ABI{Convention: Convention{Word: word, BigEndian: d.BigEndian, SoftFloat: c.Has("soft-float")}, ReturnsStructure: true, Unwinding: unwinding(word)}
 	}
 	if d.Helpers = helper.Shared(32, 0); word == 8 {
 		d.Helpers = helper.Shared(64, num.Quad)
 	}
-	d.Screen, d.Unwinding = screen, unwinding(word)
+	d.Screen = screen
 	if !base.Has("soft-float") && base.CPU != "mips32r6" {
 		d.Intrinsics = target.Intrinsics{Prefix: "llvm.mips.", Arguments: target.Words(fmt.Sprintf("-mcpu=mips%dr5 -mattr=+msa,+fp64", d.PointerBits))}
 	}

@@ -22,13 +22,13 @@ var driver string
 // Targets returns the descriptors.
 func Targets() []*target.Descriptor {
 	const secondABI = 2
-	abi := target.ABI{Convention: newConvention()}
+	abi := target.ABI{Convention: newConvention(), Unwinding: unwinding()}
 	return []*target.Descriptor{{
 		Name: "ppc64le", Triple: "powerpc64le-linux-gnu", Family: "ppc", PointerBits: 64, Machine: elf.EM_PPC64,
 		Variations: variations, Abilities: abilities,
-		ABI:     func(target.Config) target.ABI { return abi },
-		Helpers: helper.Shared(64, 0, renameQuad),
-		Screen:  screen, Unwinding: unwinding(),
+		ABI:        func(target.Config) target.ABI { return abi },
+		Helpers:    helper.Shared(64, 0, renameQuad),
+		Screen:     screen,
 		Intrinsics: target.Intrinsics{Prefix: "llvm.ppc.", Arguments: target.Words("-mcpu=pwr10")},
 		Runner: &qemu.Runner{
 			Emulator: "qemu-ppc64le", CPU: qemu.Always("power10"), Flags: secondABI, Floats: 96,

@@ -52,10 +52,10 @@ func describe(bits int, abi, driver string) *target.Descriptor {
 				return target.ABI{Refusal: "the ABI " + c.Args.Value("target-abi")}
 			}
 			convention := newConvention(bits/8, floatBits, c.Release >= firstHalfInFloats)
-			return target.ABI{Convention: convention, Int128: bits == 64, Half: convention.halfInFloats, OwnUnwinding: unwinding(bits/8, floatBits)}
+			return target.ABI{Convention: convention, Int128: bits == 64, Half: convention.halfInFloats, Unwinding: unwinding(bits/8, floatBits)}
 		},
 		Helpers: helper.Shared(bits, num.Quad),
-		Screen:  screen, Scales: scales, Unwinding: unwinding(bits/8, 64),
+		Screen:  screen, Scales: scales,
 		Intrinsics: target.Intrinsics{
 			Prefix: "llvm.riscv.", Contrary: true, Arguments: target.Words("-mattr=+v,+zfh,+zba,+zbb,+zbc,+zbs,+zbkb,+zbkc,+zbkx,+zknd,+zkne,+zknh,+zksed,+zksh"),
 			Samples: func(r ir.Release) []target.Sample { return samples(r, bits) }, Open: isAgnostic,

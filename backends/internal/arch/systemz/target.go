@@ -28,10 +28,10 @@ func Targets() []*target.Descriptor {
 		Defaults:   func(target.Config) target.Arguments { return target.Words("-mcpu=z13") },
 		Variations: variations, Abilities: abilities,
 		ABI: func(c target.Config) target.ABI {
-			return target.ABI{Convention: convention, Half: c.Release >= firstHalf, ListBytes: 32, LeavesVAArg: true}
+			return target.ABI{Convention: convention, Half: c.Release >= firstHalf, ListBytes: 32, LeavesVAArg: true, Unwinding: unwinding()}
 		},
-		Helpers: helper.Shared(64, num.Quad),
-		Screen:  screen, Unwinding: unwinding(),
+		Helpers:    helper.Shared(64, num.Quad),
+		Screen:     screen,
 		Intrinsics: target.Intrinsics{Prefix: "llvm.s390.", Arguments: target.Words("-mcpu=z15")},
 		Runner: &qemu.Runner{
 			Emulator: "qemu-s390x", CPU: qemu.Always("max"), Floats: 16,

@@ -39,7 +39,7 @@ func describe32() *target.Descriptor {
 			return a
 		},
 		ABI: func(c target.Config) target.ABI {
-			return target.ABI{Convention: cdecl{halfInGPR: c.Release < firstHalfInXMM}, X87: true, ReturnsStructure: true, QuietsResults: true}
+			return target.ABI{Convention: cdecl{halfInGPR: c.Release < firstHalfInXMM}, X87: true, ReturnsStructure: true, QuietsResults: true, Unwinding: unwinding32()}
 		},
 		Helpers: helper.Shared(32, num.Extended),
 		Screen: func(c target.Config, t *ir.Type) error {
@@ -48,9 +48,6 @@ func describe32() *target.Descriptor {
 			}
 			return screen(c, t)
 		},
-		Unwinding: &unwind.Registers{Exception: rax, Selector: rdx, Column: func(n int) (unwind.Column, bool) {
-			return unwind.Column{Locs: machine.Locs(machine.GPR, 4, n, min(n, rdi))}, n <= rdi
-		}},
 		Runner: &qemu.Runner{
 			Emulator: "qemu-i386", CPU: qemu.Always("max"), Floats: 16,
 			Driver:   qemu.Driver{Source: "x86/driver32.asm", Assembler: "-triple=i686", File: "x86/driver32.hex", Code: driver32},
@@ -128,4 +125,10 @@ func (cdecl) Preserved() (saved []machine.Register) {
 // Scratch lists the caller-saved registers.
 func (cdecl) Scratch() []machine.Loc {
 	return append(machine.Locs(machine.GPR, 4, rax, rdx), machine.Locs(machine.FPR, 8, 0, 15)...)
+}
+
+func unwinding32() *unwind.Registers {
+	return &unwind.Registers{Exception: rax, Selector: rdx, Column: func(n int) (unwind.Column, bool) {
+		return unwind.Column{Locs: machine.Locs(machine.GPR, 4, n, min(n, rdi))}, n <= rdi
+	}}
 }

@@ -38,19 +38,10 @@ func Targets() []*target.Descriptor {
 		Abilities: abilities,
 		ABI: func(c target.Config) target.ABI {
 			convention := Convention{HalfInGPR: c.Release < firstHalfInXMM}
-			return target.ABI{Convention: convention, Int128: true, Half: !convention.HalfInGPR, Vectors: true, X87: true, ReturnsStructure: true, ListBytes: 24}
+			return target.ABI{Convention: convention, Int128: true, Half: !convention.HalfInGPR, Vectors: true, X87: true, ReturnsStructure: true, ListBytes: 24, Unwinding: unwinding64()}
 		},
-		Helpers: helper.Shared(64, num.Extended),
-		Screen:  screen,
-		Unwinding: &unwind.Registers{Exception: rax, Selector: rdx, Column: func(n int) (unwind.Column, bool) {
-			const firstVector = 17
-			if general := []int{rax, rdx, rcx, rbx, rsi, rdi, rbp, rsp, r8, r9, r10, r11, r12, r13, r14, r15}; n < len(general) {
-				return unwind.Plain(machine.GPR, general[n], 8)
-			} else if n < firstVector || n >= firstVector+16 {
-				return unwind.Column{}, false
-			}
-			return unwind.Column{Locs: xmm(n-firstVector, 2)}, true
-		}},
+		Helpers:    helper.Shared(64, num.Extended),
+		Screen:     screen,
 		Intrinsics: target.Intrinsics{Prefix: "llvm.x86.", Arguments: intrinsicArguments(), Samples: samples, Modelled: true},
 		Runner:     runner{},
 		Opcode:     opcode(64),
@@ -112,4 +103,16 @@ func opcode(mode int) func([]byte) (uint64, int) {
 		in, _ := x86asm.Decode(code, mode)
 		return uint64(in.Op), max(in.Len, 1)
 	}
+}
+
+func unwinding64() *unwind.Registers {
+	return &unwind.Registers{Exception: rax, Selector: rdx, Column: func(n int) (unwind.Column, bool) {
+		const firstVector = 17
+		if general := []int{rax, rdx, rcx, rbx, rsi, rdi, rbp, rsp, r8, r9, r10, r11, r12, r13, r14, r15}; n < len(general) {
+			return unwind.Plain(machine.GPR, general[n], 8)
+		} else if n < firstVector || n >= firstVector+16 {
+			return unwind.Column{}, false
+		}
+		return unwind.Column{Locs: xmm(n-firstVector, 2)}, true
+	}}
 }

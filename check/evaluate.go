@@ -109,28 +109,35 @@ func (e *evaluation) failure(t *backends.Trial) error {
 	return fmt.Errorf("%s%s: %s", cannotExecute, e.name, t.Unable)
 }
 
+// split returns the lanes of each operand.
+func (e *evaluation) split(args []runs.Lane) (operands [][]runs.Lane) {
+	for _, arg := range e.call.CallArgs() {
+		n := meaning.LaneCount(arg.Type(), e.vscale)
+		operands, args = append(operands, args[:n]), args[n:]
+	}
+	return operands
+}
+
 // operands returns the lanes of each that the probe is passed.
 func (e *evaluation) operands(args []runs.Lane) (passed [][]runs.Lane) {
-	for i, arg := range e.call.CallArgs() {
-		n := meaning.LaneCount(arg.Type(), e.vscale)
+	for i, lanes := range e.split(args) {
 		if e.passed[i] {
-			passed = append(passed, args[:n])
+			passed = append(passed, lanes)
 		}
-		args = args[n:]
 	}
 	return passed
 }
 
 func (e *evaluation) describe(args []runs.Lane) targets.Call {
 	call := targets.Call{Name: e.name, Result: e.call.Type()}
-	for i, arg := range e.call.CallArgs() {
-		a := targets.Argument{Type: arg.Type(), Immediate: !e.passed[i], Lanes: make([]uint64, meaning.LaneCount(arg.Type(), e.vscale))}
-		for j := range a.Lanes {
-			if args[j].State == runs.Defined {
-				a.Lanes[j] = args[j].Bits.Uint64()
+	for i, lanes := range e.split(args) {
+		a := targets.Argument{Type: e.call.CallArgs()[i].Type(), Immediate: !e.passed[i], Lanes: make([]uint64, len(lanes))}
+		for j, l := range lanes {
+			if l.State == runs.Defined {
+				a.Lanes[j] = l.Bits.Uint64()
 			}
 		}
-		call.Operands, args = append(call.Operands, a), args[len(a.Lanes):]
+		call.Operands = append(call.Operands, a)
 	}
 	return call
 }

@@ -91,6 +91,8 @@ func TestFits(t *testing.T) {
 	for body, want := range map[string]bool{
 		"udiv i32 %x, 3": true, "sdiv i32 %x, 3": false, "zext i32 %x to i65": false, "bitcast i32 %x to float": false,
 		"bitcast i32 %x to <8 x i4>": false, "call i32 @llvm.ctlz.i32(i32 %x, i1 false)": false,
+		"getelementptr <4 x i8>, ptr null, i32 %x": true, "getelementptr <vscale x 4 x i8>, ptr null, i32 %x": false, "alloca <vscale x 4 x i8>": false,
+		"add i32 %x, ptrtoint (ptr getelementptr (<vscale x 1 x i8>, ptr null, i32 1) to i32)": false,
 	} {
 		m, err := verify.Read("test", []byte("define void @f(i32 %x) {\n%r = "+body+"\nret void\n}"))
 		if err != nil {

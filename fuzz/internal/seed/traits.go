@@ -29,6 +29,9 @@ func Traits(m *ir.Module) gen.Features {
 		}
 		for in := range f.Instrs() {
 			traits |= instrTraits(in) | typeTraits(in.Type())
+			if readsScale(in) {
+				traits |= gen.Vectors | gen.ScalableVectors
+			}
 			for _, arg := range in.Args() {
 				traits |= typeTraits(arg.Type())
 			}
@@ -65,8 +68,6 @@ func instrTraits(in *ir.Instr) gen.Features {
 	switch callee := in.CalledFunction(); {
 	case in.Atomic != nil:
 		return Memory | gen.Atomics | atomicTraits(in)
-	case in.Intrinsic() == ir.VScale:
-		return gen.Vectors | gen.ScalableVectors
 	case in.Op == ir.Load || in.Op == ir.Store:
 		return Memory
 	case in.Op == ir.SDiv || in.Op == ir.SRem:
@@ -87,6 +88,17 @@ func instrTraits(in *ir.Instr) gen.Features {
 		return gen.Calls | gen.Recursion
 	}
 	return gen.Calls
+}
+
+// readsScale reports whether an instruction, or a constant in it, depends on vscale although it may have no scalable operand.
+func readsScale(in *ir.Instr) bool {
+	if in.Intrinsic() == ir.VScale || in.ElemType != nil && in.ElemType.Contains(func(t *ir.Type) bool { return t.Scalable }) {
+		return true
+	}
+	return slices.ContainsFunc(in.Args(), func(arg ir.Value) bool {
+		c, ok := arg.(*ir.Const)
+		return ok && c.Expr != nil && readsScale(c.Expr)
+	})
 }
 
 func atomicTraits(in *ir.Instr) (traits gen.Features) {

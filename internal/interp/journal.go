@@ -329,8 +329,8 @@ func keeps(attrs ir.Attrs, l *mem.LaneShape, bits *num.Int, seed uint64) bool {
 
 // demands returns the least size and alignment of what the latest call returns a pointer to.
 func (m *Machine) demands(attrs ir.Attrs, c *contract) (size, align uint64) {
-	size, align = m.allocation(c)
-	return max(size, attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull)), max(align, attrs.Int(ir.AttrAlign))
+	r := m.requested(c)
+	return max(r.size, attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull)), max(r.align, attrs.Int(ir.AttrAlign))
 }
 
 func (m *Machine) drawPointer(site *callSite, c *contract, l *mem.LaneShape, seed uint64) runs.Lane {

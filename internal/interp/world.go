@@ -346,35 +346,6 @@ func (m *Machine) finishResult(site *callSite, call *Contact, r []mem.Cell) {
 	}
 }
 
-// checkAllocated holds the result of the latest call to allocsize and allocalign.
-func (m *Machine) checkAllocated(c *contract, p *mem.Cell) {
-	size, align := m.allocation(c)
-	switch {
-	case c.size == nil && c.alignedBy < 0 || p.Is(mem.Poison):
-	case p.Is(mem.Undef):
-		m.undefined("an allocator gives undef")
-	case p.Bits%align != 0 || p.Is(mem.Pointer) && size != 0 && !m.Object(p.Ref).holds(p.Bits, size):
-		m.Risk |= p.Depends()
-		m.undefined("a result lacks the size or the alignment that was asked for")
-	}
-}
-
-// allocation returns the least size and alignment of the result of the latest call.
-func (m *Machine) allocation(c *contract) (size, align uint64) {
-	size, align = min(uint64(len(c.size)), 1), 1
-	for _, i := range c.size {
-		if i >= uint64(len(m.passed)) || !m.passed[i].Plain() {
-			return 0, 1
-		}
-		high, low := bits.Mul64(size, m.passed[i].Bits)
-		size = low | -min(high, 1)
-	}
-	if c.alignedBy >= 0 && bits.OnesCount64(m.passed[c.alignedBy].Bits) == 1 {
-		align = m.passed[c.alignedBy].Bits
-	}
-	return size, align
-}
-
 // retain lets the callee keep what it may of its arguments.
 func (m *Machine) retain(site *callSite, call *Contact) {
 	m.eachPointer(site, call, func(a argument) {

@@ -241,10 +241,16 @@ func (m *Machine) takeSnapshots(list []reached, may freedoms) []Snapshot {
 
 // Keep returns a copy of bytes that lasts until the next run.
 func (m *Machine) Keep(bytes []mem.Byte) []mem.Byte {
-	from := len(m.kept)
-	if m.fuel -= len(bytes) / 16; from > m.Program.Options.Memory {
+	if m.fuel -= len(bytes) / 16; m.keptEarlier+len(m.kept) > m.Program.Options.Memory {
 		m.Stop(runs.OutOfFuel, "the limit of memory was reached")
 	}
-	m.kept = append(slices.Grow(m.kept, 1), bytes...)
+	// The earlier copies hold on to a full buffer, so its bytes do not move to the next.
+	if cap(m.kept)-len(m.kept) <= len(bytes) {
+		const largest = 1 << 18
+		m.keptEarlier += len(m.kept)
+		m.kept = make([]mem.Byte, 0, max(len(bytes)+1, min(2*cap(m.kept), largest)))
+	}
+	from := len(m.kept)
+	m.kept = append(m.kept, bytes...)
 	return m.kept[from:]
 }

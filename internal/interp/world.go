@@ -89,17 +89,19 @@ type outside struct {
 	cleaning *frame
 
 	// passed has the first cell of each argument of the latest call.
-	passed    []mem.Cell
-	reached   []reached
-	Arguments []mem.Cell
-	handlings []handling
-	snapshots []Snapshot
-	kept      []mem.Byte
+	passed      []mem.Cell
+	reached     []reached
+	Arguments   []mem.Cell
+	handlings   []handling
+	snapshots   []Snapshot
+	kept        []mem.Byte
+	keptEarlier int // bytes of this run in the buffers before kept
 }
 
 func (o *outside) reset() {
 	o.Contacts, o.asked, o.Seen, o.world, o.lists = o.Contacts[:0], o.asked[:0], o.Seen[:0], o.world[:0], o.lists[:0]
 	o.Arguments, o.snapshots, o.kept, o.handlings = o.Arguments[:0], o.snapshots[:0], o.kept[:0], o.handlings[:0]
+	o.keptEarlier = 0
 	o.Orders, o.passed, o.Misfit = o.Orders[:0], o.passed[:0], false
 	o.landings, o.cleaning = nil, nil
 	o.events, o.hiddenWrites, o.Shadowed, o.Concealed, o.Computed = 0, 0, 0, false, false

@@ -54,6 +54,9 @@ func (m *Machine) exceptionAt(p mem.Cell) *thrownObject {
 }
 
 func (c routine) throwObject() {
+	if !c.defined(new(c.arg(1)), "an exception's type is poison or undef") {
+		return
+	}
 	e := &thrownObject{object: c.arg(0), typ: c.typeName(c.arg(1)), destructor: c.arg(2)}
 	c.thrownObjects = append(c.thrownObjects, e)
 	c.raise(e)

@@ -26,6 +26,8 @@ type matcher struct {
 	murky meaning.Caveat
 	// adrift is set once the two runs may differ because of where their objects lie.
 	adrift bool
+	// unshown has the source's stores that a callee could synchronize with there, but not in the target.
+	unshown []interp.Snapshot
 	// failures counts the differences found.
 	failures int
 	// mismatch is a difference that holds on every input.
@@ -69,6 +71,7 @@ type site struct {
 
 func (x *matcher) run() {
 	x.match, x.nans, x.others, x.murky, x.adrift = match{}, 0, x.source.Risk, meaning.Caveat{}, false
+	x.unshown = x.unshown[:0]
 	x.behaviour()
 	if x.observed || x.certain() {
 		return

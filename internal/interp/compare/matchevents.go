@@ -218,6 +218,9 @@ func (x *matcher) readable(s, t *interp.Contact, seen *interp.Snapshot) {
 		i = slices.IndexFunc(t.Memory, func(o interp.Snapshot) bool { return o.Cell == seen.Cell })
 	}
 	other := x.target.Find(id)
+	if seen.Stores != nil && (i < 0 || !t.Memory[i].Synchronizes) {
+		x.unshown = append(x.unshown, *seen)
+	}
 	switch {
 	case seen.Object.Constant:
 	case i >= 0:

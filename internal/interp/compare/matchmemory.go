@@ -119,7 +119,13 @@ func (x *matcher) stores(a *interp.Object, source, target mem.Bitmap) {
 		return
 	}
 	for w, word := range target {
-		if extra := word &^ source.Word(w) &^ a.Granted.Word(w); extra != 0 {
+		extra := word &^ source.Word(w) &^ a.Granted.Word(w)
+		for _, earlier := range x.unshown {
+			if earlier.Object == a {
+				extra &^= earlier.Stores.Word(w)
+			}
+		}
+		if extra != 0 {
 			x.failAt(a, fmt.Sprintf("only the target stores to byte %d, which can race with another thread", 64*w+bits.TrailingZeros64(extra)))
 			return
 		}

@@ -54,6 +54,9 @@ func (p *Pair) detail() string {
 		}
 		source, target = describeByte(s, id, w.event, w.at), describeByte(t, id, w.targetEvent, w.at)
 	}
+	if p.partlyUndef && w.object == nil {
+		target += ", in which some bits are undef"
+	}
 	if source == target && w.event >= 0 && p.what == "" {
 		p.what = fmt.Sprintf("argument %d differs", w.argument+1)
 	}

@@ -54,6 +54,8 @@ type match struct {
 	unsure meaning.Caveat
 	// wish is what the target has there.
 	wish uint64
+	// partlyUndef is set if the target's value there has some undef bits, which its text does not show.
+	partlyUndef bool
 }
 
 // site is a place where the two runs are compared.
@@ -149,6 +151,7 @@ func (x *matcher) fail(blame mem.Choices, what string) {
 	blame |= mem.Doubted&interp.Whether(x.murky.IsSet()) | mem.Unknown&interp.Whether(x.adrift)
 	if !x.failed || doubtfulness(blame) < doubtfulness(x.blame) {
 		x.failed, x.blame, x.check, x.where, x.what, x.unsure = true, blame, x.here.check, x.here, what, x.murky
+		x.partlyUndef = false
 	}
 }
 
@@ -242,6 +245,9 @@ func (x *matcher) numbers(s, t mem.Cell, width int, free uint64) {
 		varying := s.Deps & interp.Whether(s.Is(mem.Unstable) && t.Loose&care&^s.Loose == 0)
 		x.source.Partial |= varying
 		x.fail(s.PoisonDepends()|varying, "")
+		if x.where == x.here {
+			x.partlyUndef = t.Loose != scalar.Mask(width)
+		}
 	case differ != 0:
 		blame := s.PoisonDepends() | s.Deps&interp.Whether(differ&^s.Loose == 0)
 		if t.Deps&mem.Uncounted != 0 && differ&^t.Loose&^s.Loose == 0 {

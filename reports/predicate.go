@@ -11,6 +11,7 @@ import (
 	"github.com/irrefute/irrefute/internal/interp/runs"
 	"github.com/irrefute/irrefute/internal/meaning"
 	"github.com/irrefute/irrefute/ir"
+	"github.com/irrefute/irrefute/reports/internal/cause"
 	"github.com/irrefute/irrefute/reports/internal/reduce"
 )
 
@@ -106,7 +107,7 @@ func (o *oracle) Screen(ctx context.Context, cases []reduce.Case) ([]bool, error
 	for len(fails) < len(cases) && (size == len(cases) || !slices.Contains(fails, true)) {
 		rest := cases[len(fails):]
 		n := 1
-		for n < min(size, len(rest)) && canShare(rest[0].Module, rest[n].Module) {
+		for n < min(size, len(rest)) && canShare(rest[0].Module, rest[n].Module) && !takesLibraryName(rest[:n], rest[n].Module) {
 			n++
 		}
 		more, err := o.screenTogether(ctx, rest[:n])
@@ -135,6 +136,17 @@ func screenEach(cases []reduce.Case, shows func(reduce.Case) (bool, error)) (fai
 
 func canShare(a, b *ir.Module) bool {
 	return a.Triple == b.Triple && a.Layout == b.Layout && len(a.Asm)+len(b.Asm)+len(a.NamedMetadata)+len(b.NamedMetadata) == 0
+}
+
+// takesLibraryName reports whether an earlier case declares a library function of m's in another way.
+// In one module m's would get another name, by which the subject would not know it.
+func takesLibraryName(earlier []reduce.Case, m *ir.Module) bool {
+	return slices.ContainsFunc(m.Functions, func(f *ir.Function) bool {
+		return f.IsDeclaration() && cause.IsLibrary(f) && slices.ContainsFunc(earlier, func(c reduce.Case) bool {
+			other := c.Module.Lookup(f.Name)
+			return other != nil && !sameDeclaration(other, f)
+		})
+	})
 }
 
 // screenTogether gives the subject all the cases in one module.

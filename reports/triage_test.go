@@ -181,6 +181,16 @@ func faultyDivision(t *testing.T) (*Finding, *unsteady) {
 	return NewFinding(subject, c.Experiment, r), subject
 }
 
+// The steps that change the declaration come first, and are screened in one batch with the others.
+func TestAFaultThatNeedsALibraryFunctionIsReduced(t *testing.T) {
+	subject, e := cases.LLVM(t, 22), check.Experiment{Passes: "libcalls-shrinkwrap"}
+	m := cases.Read(t, "declare double @asin(double)\ndefine void @f(half %x, double %y) {\n  %r = call double @asin(double %y)\n  ret void\n}")
+	f := NewFinding(subject, e, cases.Run(t, subject, check.Options{}, m, e)["f"])
+	if triage(t, f, subject); !strings.Contains(string(f.file(reducedFile)), "@f(double %x)") {
+		t.Errorf("it comes down to\n%s", f.file(reducedFile))
+	}
+}
+
 func TestAFlakySubjectIsSurvived(t *testing.T) {
 	f, subject := faultyDivision(t)
 	triage(t, f, subject)

@@ -3,10 +3,13 @@ package check_test
 import (
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/irrefute/irrefute/check"
 	"github.com/irrefute/irrefute/internal/testenv"
@@ -90,34 +93,31 @@ func rewrites(f *ir.Function, rng *rand.Rand) (all []rewrite) {
 	return all
 }
 
-// An oracle that is lenient with poison, and strict with the value that takes its place, would blame every pass that folds one to the other.
-func TestNoLawfulRewriteIsWrong(t *testing.T) {
+// holdToLaws fails if a lawful rewrite of some function is wrong. It takes every nth text, unless the tests are to run in full.
+// An oracle that is lenient with poison, and strict with the value that takes its place, would blame each pass that folds one to the other.
+func holdToLaws(t *testing.T, texts []txtar.File, nth int) {
 	const largest = 60
 	c := check.New(cases.Builtin(t), check.Options{Quick: true, Undef: true, Inputs: 24, Timeout: time.Second})
 	defer c.Close()
 	judged := 0
-	for i, path := range testenv.Files(t, testenv.Shared(t, "data/llvm/valid"), ".ll") {
-		if i%100 != 0 && !testenv.Full() {
+	for i, text := range texts {
+		if i%nth != 0 && !testenv.Full() {
 			continue
 		}
-		m, err := check.Load(t.Context(), path, nil)
+		m, err := verify.Read(text.Name, text.Data)
 		// Symbols without names are matched by their order, which leaving one out would change.
 		if err != nil || slices.ContainsFunc(m.Functions, func(f *ir.Function) bool { return f.Name == "" }) {
 			continue
 		}
 		rng := rand.New(rand.NewPCG(uint64(i), 0))
-		for _, f := range c.Units(m) {
-			if f.Size() > largest {
-				continue
-			}
+		for _, f := range slices.DeleteFunc(c.Units(m), func(f *ir.Function) bool { return f.Size() > largest }) {
 			for _, w := range rewrites(f, rng) {
-				r := c.Refines(t.Context(), w.source, w.target)
-				switch {
+				switch r := c.Refines(t.Context(), w.source, w.target); {
 				case r.Verdict == check.Tested || r.Verdict == check.Proved:
 					judged++
 				case strings.Contains(r.Reason, "a pointer is captured"): // LLVM's own rules let poison be returned where a pointer may not.
 				case r.Verdict == check.Wrong || strings.HasPrefix(r.Reason, check.InternalError):
-					t.Errorf("%s: %s, yet: %s\n%s\n; ==>\n%s", path, w.law, r.Reason, asm.Print(w.source.Module()), asm.Print(w.target.Module()))
+					t.Errorf("%s: %s, yet: %s\n%s\n; ==>\n%s", text.Name, w.law, r.Reason, asm.Print(w.source.Module()), asm.Print(w.target.Module()))
 				}
 			}
 		}
@@ -125,4 +125,28 @@ func TestNoLawfulRewriteIsWrong(t *testing.T) {
 	if t.Logf("%d rewrites were judged", judged); judged < 500 {
 		t.Error("that is too few")
 	}
+}
+
+func TestNoLawfulRewriteOfLLVMsTestsIsWrong(t *testing.T) {
+	var texts []txtar.File
+	for _, path := range testenv.Files(t, testenv.Shared(t, "data/llvm/valid"), ".ll") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts = append(texts, txtar.File{Name: path, Data: text})
+	}
+	holdToLaws(t, texts, 100)
+}
+
+func TestNoLawfulRewriteOfAClauseIsWrong(t *testing.T) {
+	var texts []txtar.File
+	for _, path := range testenv.Files(t, "testdata/clauses", ".txtar") {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts = append(texts, archive.Files...)
+	}
+	holdToLaws(t, texts, 10)
 }

@@ -140,6 +140,16 @@ func (m *Machine) newView(f *frame, param int, p *mem.Cell) uint16 {
 	return ref
 }
 
+// IsTransient reports whether what is stored through a pointer may be dead once some call is over.
+func (m *Machine) IsTransient(p *mem.Cell) bool {
+	for v := m.origins[p.Ref]; v.parent != nil; v = v.parent {
+		if v.rules != nil && v.rules.deadOnUnwind {
+			return true
+		}
+	}
+	return false
+}
+
 // storeOnEntry counts the bytes behind a writable argument as stored.
 func (m *Machine) storeOnEntry(p *mem.Cell, rules *param) {
 	if o := m.Object(p.Ref); rules.writable != 0 {

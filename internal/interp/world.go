@@ -225,6 +225,9 @@ func (m *Machine) passArguments(site *callSite, call *Contact) {
 		if c.Params[i].copyAlign != 0 {
 			call.Args[at] = m.copyArgument(&call.Args[at], &c.Params[i])
 		}
+		if c.Params[i].initializes != nil && call.Args[at].Is(mem.Poison|mem.Undef) {
+			m.mayBeUndefined("a callee is to initialize what poison or undef points to")
+		}
 		m.passed[i], at = call.Args[at], at+len(arg.Parts)
 	}
 	m.eachPointer(site, call, func(a argument) {

@@ -226,7 +226,7 @@ func (x *matcher) used(deps mem.Choices) {
 
 // skip notes a value of the target that is not compared.
 func (x *matcher) skip(t *mem.Cell) {
-	if t.Is(mem.Pointer) && x.target.Object(t.Ref).Private() {
+	if t.Is(mem.Pointer) && (x.target.Object(t.Ref).Private() || x.target.IsTransient(t)) {
 		x.murky = x.murky.Or(meaning.Caveat{What: "the target lets an object escape where the source has poison or undef", Causes: meaning.Events})
 	}
 }

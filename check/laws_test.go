@@ -40,6 +40,13 @@ func (o operand) fix(rng *rand.Rand) {
 	}
 }
 
+// promises are the attributes that only narrow what is defined.
+var promises = []ir.AttrKind{
+	ir.AttrAlign, ir.AttrCaptures, ir.AttrDeadOnReturn, ir.AttrDeadOnUnwind, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull, ir.AttrInitializes,
+	ir.AttrMemory, ir.AttrMustProgress, ir.AttrNoAlias, ir.AttrNoFPClass, ir.AttrNoFree, ir.AttrNonNull, ir.AttrNoRecurse, ir.AttrNoReturn, ir.AttrNoSync,
+	ir.AttrNoUndef, ir.AttrNoUnwind, ir.AttrRange, ir.AttrReadNone, ir.AttrReadOnly, ir.AttrReturned, ir.AttrWillReturn, ir.AttrWriteOnly,
+}
+
 // laws are rewrites that any pass may make at any operand. Each edits one place in two copies of a function.
 var laws = map[string]func(source, target operand, rng *rand.Rand){
 	"poison is any value": func(source, _ operand, _ *rand.Rand) { source.set(ir.Poison(source.value().Type())) },
@@ -53,7 +60,25 @@ var laws = map[string]func(source, target operand, rng *rand.Rand){
 		target.fix(rng)
 	},
 	"a value may be frozen": func(_, target operand, _ *rand.Rand) { target.freeze() },
-	"promises may be dropped": func(_, target operand, _ *rand.Rand) {
+	"attributes may be dropped": func(_, target operand, rng *rand.Rand) {
+		f := target.Parent().Parent()
+		lists := []*ir.Attrs{&f.Attrs, &f.RetAttrs}
+		if p, ok := target.value().(*ir.Param); ok {
+			lists = append(lists, &p.Attrs)
+		}
+		if call := target.Call; call != nil {
+			lists = append(lists, &call.Attrs, &call.RetAttrs)
+			for i := range call.ArgAttrs {
+				lists = append(lists, &call.ArgAttrs[i])
+			}
+		}
+		for _, list := range lists {
+			if !list.Has(ir.AttrByVal) {
+				*list = slices.DeleteFunc(slices.Clone(*list), func(a ir.Attr) bool { return slices.Contains(promises, a.Kind) && rng.IntN(2) == 0 })
+			}
+		}
+	},
+	"flags and metadata may be dropped": func(_, target operand, _ *rand.Rand) {
 		target.Flags, target.Metadata = target.Flags&^(ir.PoisonFlags|ir.Fast), nil
 	},
 }

@@ -31,6 +31,9 @@ type exceptions struct {
 
 // typeName returns the name of the symbol that p points into, or "".
 func (m *Machine) typeName(p mem.Cell) string {
+	if !m.defined(&p, "a library function is given poison or undef") {
+		return ""
+	}
 	if o := m.Object(p.Ref); p.Is(mem.Pointer) && o.Kind == SymbolObject {
 		return o.Symbol.Name
 	}
@@ -54,9 +57,6 @@ func (m *Machine) exceptionAt(p mem.Cell) *thrownObject {
 }
 
 func (c routine) throwObject() {
-	if !c.defined(new(c.arg(1)), "an exception's type is poison or undef") {
-		return
-	}
 	e := &thrownObject{object: c.arg(0), typ: c.typeName(c.arg(1)), destructor: c.arg(2)}
 	c.thrownObjects = append(c.thrownObjects, e)
 	c.raise(e)

@@ -329,7 +329,7 @@ func keeps(attrs ir.Attrs, l *mem.LaneShape, bits *num.Int, seed uint64) bool {
 
 // demands returns the least size and alignment of what the latest call returns a pointer to.
 func (m *Machine) demands(attrs ir.Attrs, c *contract) (size, align uint64) {
-	r := m.requested(c)
+	r := m.requested(c, atLeast)
 	return max(r.size, attrs.Int(ir.AttrDereferenceable), attrs.Int(ir.AttrDereferenceableOrNull)), max(r.align, attrs.Int(ir.AttrAlign))
 }
 

@@ -26,7 +26,7 @@ type matcher struct {
 	murky meaning.Caveat
 	// adrift is set once the two runs may differ because of where their objects lie.
 	adrift bool
-	// unshown has the source's stores that a callee could synchronize with there, but not in the target.
+	// unshown has the source's stores that a callee could synchronize with there, but not in the target, until the object's stores are next compared.
 	unshown []interp.Snapshot
 	// failures counts the differences found.
 	failures int

@@ -118,6 +118,9 @@ func (x *matcher) stores(a *interp.Object, source, target mem.Bitmap) {
 	if a.Kind == interp.SymbolObject && a.Symbol.Info().ThreadLocal != "" {
 		return
 	}
+	defer func() {
+		x.unshown = slices.DeleteFunc(x.unshown, func(s interp.Snapshot) bool { return s.Object == a })
+	}()
 	for w, word := range target {
 		extra := word &^ source.Word(w) &^ a.Granted.Word(w)
 		for _, earlier := range x.unshown {

@@ -30,7 +30,7 @@ func (j *job) collect(ctx context.Context, b *batch, results []check.Result, qui
 			r, sure = confirm(context.WithoutCancel(ctx), b.Only(r.Stage), r, quick, j.prover)
 			b.yieldOf(r.Function).surprised = sure && s.like == nil
 		} else if r.Slow {
-			// The prover's limit is several times that of a batch.
+			// The prover's time limit is several times that of a batch.
 			r, sure = recurs(ctx, b.Only(r.Stage), r.Source, r, j.prover)
 		}
 		if !sure {

@@ -7,17 +7,29 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/irrefute/irrefute/internal/proc"
 )
 
 const (
 	// A child that has grown to largestIdle is not kept. LLVM keeps a little of each request, and gives little back after a large one.
 	largestIdle = 48 << 20
-	// ownMemory is what a child needs beside LLVM, most of which it never touches. It also has copies of the input and the output.
-	ownMemory, copies = 128 << 20, 8
 	// An input of at most smallInput bytes is tried again if it kills a child that has served others.
 	smallInput = 32 << 10
 )
+
+// ownMemory returns what a child needs beside LLVM: the tables of Go's runtime and the stacks of its
+// threads, little of which it touches, and copies of the input and the output.
+func ownMemory(input []byte) uint64 {
+	const tables, threads, copies = 88 << 20, 5, 8
+	stack := uint64(8 << 20)
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_STACK, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
+		stack = limit.Cur
+	}
+	return tables + threads*stack + copies*uint64(len(input))
+}
 
 // Pool keeps the children of one library between requests. It may be used by many goroutines.
 type Pool struct{ Path string }
@@ -73,7 +85,7 @@ func (p *Pool) start(ctx context.Context, shared []string, c proc.Command) (*chi
 func (ch *child) ask(ctx context.Context, c proc.Command) (r *proc.Result, alive bool, err error) {
 	var answer reply
 	stop := makeRoom(ch, c.Memory)
-	c.Memory += ownMemory + copies*uint64(len(c.Stdin))
+	c.Memory += ownMemory(c.Stdin)
 	ended, err := ch.Exchange(ctx, c, func() error {
 		if err := ch.requests.Encode(request{c.Path, c.Args, c.Stdin}); err != nil {
 			return err

@@ -57,6 +57,10 @@ func (c *convention) Enter(regs *machine.Regs, frame []byte) {
 
 func slot(p machine.Param, locs []machine.Loc) machine.Slot {
 	width := 64 * len(locs)
+	if p.Bits == 1 && p.Extend == machine.Junk && locs[0].Bank == machine.Stack {
+		p.Extend = machine.ZeroExtend // The callee loads it as an i1, from a byte that must be 0 or 1.
+		return machine.Slot{Param: p, Locs: locs, Supplied: 8}
+	}
 	return machine.Slot{Param: p, Locs: locs, Supplied: width, Promised: width, AsDouble: p.Bits == 32 && locs[0].Bank == machine.FPR}
 }
 

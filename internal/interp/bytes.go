@@ -82,7 +82,9 @@ func (m *Machine) Fragment(b mem.Byte) mem.Byte {
 func (m *Machine) checkSpareBits(cells []mem.Cell, s *mem.Shape, bytes []mem.Byte) {
 	for _, sp := range s.Spares {
 		b := bytes[sp.At]
-		for i := sp.From; i < sp.To && (b.Bits|b.Loose)&sp.Mask != 0; i++ {
+		// A store leaves those bits undef, so it takes undef below them to show that there has been none.
+		unwritten := m.Program.Options.Linked && b.Undef&^sp.Mask != 0
+		for i := sp.From; i < sp.To && (unwritten || (b.Bits|b.Loose)&sp.Mask != 0); i++ {
 			switch width := int(s.Parts[i].Width); {
 			case cells[i].Is(mem.Poison):
 			case b.Bits&^b.Loose&sp.Mask != 0 && !cells[i].Is(mem.Shaky) && !m.Program.Options.Linked:

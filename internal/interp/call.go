@@ -233,6 +233,9 @@ func (m *Machine) call(site *callSite, r []mem.Cell) {
 			site.contracts[fn] = c
 		}
 	}
+	if c.misplaced {
+		m.mayBeUndefined("a call passes a value otherwise than its callee takes it")
+	}
 	if c.Binds {
 		m.doubtCopies(site, c, r)
 	}

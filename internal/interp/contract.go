@@ -85,8 +85,8 @@ type contract struct {
 	alignedBy int
 	// Passing spells how the call alone says that the values are passed, and jointPassing how it and its callee do.
 	Passing, JointPassing string
-	// misfit is set if the call and its callee do not say the same about that.
-	misfit bool
+	// misfit is set if the call and its callee do not say the same about that, and misplaced if machine code would then lose a value.
+	misfit, misplaced bool
 }
 
 func (c *contract) writes() bool { return (c.arg|c.other|c.hidden)&ir.Write != 0 }
@@ -159,6 +159,7 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 	if call != nil {
 		c.Passing, c.JointPassing = p.passing(nil, call), p.passing(f, call)
 		c.misfit = f != nil && !meaning.PassesAlike(p.Layout, call, f)
+		c.misplaced = c.misfit && p.Options.Linked && meaning.LosesValue(call, f)
 	}
 	for i, arg := range args {
 		attrs := paramAttrs(f, call, i)

@@ -89,6 +89,24 @@ func PassesAlike(l *ir.Layout, call *ir.Instr, f *ir.Function) bool {
 		!slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return Passing(l, call.Call.Arg(p.Index())) != Passing(l, p.Attrs) })
 }
 
+// LosesValue reports whether, in machine code, a call or its callee f would look for a value in another place than
+// it was put, or count on an extension that it was not given. A direct call takes on what only f says.
+func LosesValue(call *ir.Instr, f *ir.Function) bool {
+	ofCall := func(own, callees ir.Attrs) ir.Attrs {
+		if call.CalledFunction() == nil {
+			return own
+		}
+		return slices.Concat(own, callees)
+	}
+	lost := func(giver, taker ir.Attrs) bool {
+		return giver.Has(ir.AttrZeroExt) && giver.Has(ir.AttrSignExt) || slices.ContainsFunc(passing[:], func(kind ir.AttrKind) bool {
+			return giver.Has(kind) != taker.Has(kind) && (taker.Has(kind) || kind != ir.AttrZeroExt && kind != ir.AttrSignExt)
+		})
+	}
+	return lost(f.RetAttrs, ofCall(call.Call.RetAttrs, f.RetAttrs)) ||
+		slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return lost(ofCall(call.Call.Arg(p.Index()), p.Attrs), p.Attrs) })
+}
+
 // Interface spells what the callers of f must know beside its type.
 func Interface(f *ir.Function) string {
 	l := f.Module().Layout

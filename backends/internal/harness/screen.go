@@ -138,15 +138,8 @@ func (a ABI) screenCall(in *ir.Instr, config target.Config) error {
 	if in.Op == ir.VAArg && a.LeavesVAArg {
 		return errors.New("va_arg, which this backend leaves to front ends")
 	}
-	if in.Call == nil {
-		return nil
-	}
-	switch callee, extensions := in.CalledFunction(), []ir.AttrKind{ir.AttrZeroExt, ir.AttrSignExt}; {
-	case in.Intrinsic() == ir.VScale && !a.isScalable(config):
+	if in.Intrinsic() == ir.VScale && !a.isScalable(config) {
 		return errNotScalable
-	case callee != nil && !callee.IsIntrinsic() &&
-		slices.ContainsFunc(extensions, func(kind ir.AttrKind) bool { return in.Call.RetAttrs.Has(kind) && !callee.RetAttrs.Has(kind) }):
-		return fmt.Errorf("a call that counts on an extension of its result which @%s does not promise", callee.Name)
 	}
 	return nil
 }

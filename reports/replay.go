@@ -86,6 +86,10 @@ func (f *Finding) Replay(ctx context.Context, subject check.Subject, options che
 			r = original
 		}
 	}
+	// A finding's input is stored only as text. Triage has shown that the chosen inputs reach the fault of a reduced one.
+	if c := f.Counterexample; r.Verdict == check.Tested && f.Verdict == check.Wrong && !f.IsReduced() && (c == nil || !c.Whole) {
+		r.Verdict, r.Reason = check.Unknown, "the finding is not reduced, and the inputs that were tried may lack the one that showed it"
+	}
 	return stateOf(r), r, err
 }
 

@@ -191,6 +191,19 @@ func TestAFaultThatNeedsALibraryFunctionIsReduced(t *testing.T) {
 	}
 }
 
+func TestInputsThatPassDoNotShowAnUnreducedFindingToBeFixed(t *testing.T) {
+	faulty, sound := cases.Builtin(t, "rule-sdiv-to-ashr"), cases.Builtin(t)
+	m := cases.Read(t, "define i64 @f(i64 %x) {\n %r = sdiv i64 %x, 4\n %s = add i64 %r, 0\n ret i64 %s\n}")
+	f := NewFinding(faulty, instcombine, cases.Run(t, faulty, check.Options{}, m, instcombine)["f"])
+	if state, r, err := f.Replay(t.Context(), sound, check.Options{Quick: true}); state != Undecided {
+		t.Errorf("unreduced, it is %s: %s, %v", state, r.Verdict, err)
+	}
+	triage(t, f, faulty)
+	if state, r, err := f.Replay(t.Context(), sound, check.Options{Quick: true}); state != Fixed {
+		t.Errorf("reduced, it is %s: %s, %v", state, r.Verdict, err)
+	}
+}
+
 func TestAFlakySubjectIsSurvived(t *testing.T) {
 	f, subject := faultyDivision(t)
 	triage(t, f, subject)

@@ -151,7 +151,7 @@ func (e *execution) trial(in *runs.Input) *backends.Trial {
 	case !endsVisibly(expected):
 		e.doubt = cmp.Or(e.doubt, expected.Reason, expected.Ending.String())
 	case expected.MayBeUndefined:
-		e.doubt = cmp.Or(e.doubt, "its path or its being defined depends on a choice")
+		e.doubt = cmp.Or(e.doubt, expected.Doubt, "its path or its being defined depends on a choice")
 	case slices.ContainsFunc(expected.Calls, isOfUnknownCode):
 		e.unable = "a call through a pointer to unknown code"
 	default:

@@ -77,6 +77,7 @@ func (c *compiler) call(in *ir.Instr, dst Value) {
 	c.finish(in, results, dst, func(dst Value) {
 		if model := c.libraryModel(in, f); model != nil {
 			c.underContract(in, args, func(args []Value) { model(c, in, dst, args) })
+			c.doubtSignaling(dst)
 		} else if in.Intrinsic() != ir.NoIntrinsic {
 			c.underContract(in, args, func(args []Value) { c.intrinsic(in, dst, args) })
 		} else if evaluate := c.evaluator(in, f); evaluate != nil {

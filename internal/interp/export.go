@@ -171,7 +171,7 @@ func (m *Machine) exportState(o *Object, bytes []mem.Byte) runs.ObjectState {
 func (m *Machine) Outcome() *runs.Outcome {
 	out := &runs.Outcome{
 		Ending: m.Ending, Reason: m.Reason, At: m.at, Relied: m.Relied, Trace: m.trace, Choices: m.exportChoices(), Steps: m.Steps(), Stack: m.stack,
-		Landings: m.landings, ChoicesMatter: m.Risk != 0, MayBeUndefined: m.Risk != 0 || m.Doubt.IsSet(),
+		Landings: m.landings, ChoicesMatter: m.Risk != 0, MayBeUndefined: m.Risk != 0 || m.Doubt.IsSet(), Doubt: m.Doubt.What,
 	}
 	if m.Ending == runs.Returned {
 		out.Result = m.ExportLanes(m.Result, m.Program.Entry.Result)

@@ -1,8 +1,8 @@
 ; Only the call says zeroext.
 ; llvm: 22
 ; target: mipsel
-; verdict: unsupported
-; reason: an extension of its result
+; verdict: unknown
+; reason: otherwise than its callee takes it
 
 define internal i8 @g(i32 %x) noinline {
   %low = trunc i32 %x to i8

@@ -44,7 +44,9 @@ type Outcome struct {
 	// MayBeUndefined is set if other choices, or a promise that is not
 	// modelled, may lead to undefined behaviour or down another path.
 	MayBeUndefined bool
-	Relied         Reliance
+	// Doubt, if it is set, is the caveat that makes the run one that may be undefined.
+	Doubt  string
+	Relied Reliance
 	// Steps is the fuel that was used, and Stack the bytes of all allocas and byval copies.
 	Steps int
 	Stack uint64

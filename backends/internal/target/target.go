@@ -168,16 +168,16 @@ type Runner interface {
 type Builtin struct {
 	Link       func(*elf.File) (*machine.Image, error)
 	Convention machine.Convention
-	Start      func(*machine.Image) machine.Processor
+	Start      func(*machine.Image, Config) machine.Processor
 }
 
 // Load links an object.
-func (b Builtin) Load(_ context.Context, _ *Descriptor, _ Config, object Object) (*machine.Loaded, error) {
+func (b Builtin) Load(_ context.Context, _ *Descriptor, c Config, object Object) (*machine.Loaded, error) {
 	image, err := b.Link(object.File)
 	if err != nil {
 		return nil, err
 	}
-	return &machine.Loaded{Image: image, Convention: b.Convention, Start: func(machine.Setting) (machine.Processor, error) { return b.Start(image), nil }}, nil
+	return &machine.Loaded{Image: image, Convention: b.Convention, Start: func(machine.Setting) (machine.Processor, error) { return b.Start(image, c), nil }}, nil
 }
 
 // Ready returns nil: nothing has to be installed.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/arch/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/machine"
+	"github.com/irrefute/irrefute/backends/internal/target"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 	kernelHelpers = 1 << 12
 )
 
-func start(image *machine.Image) *processor {
+func start(image *machine.Image, c target.Config) machine.Processor {
 	p := &processor{Emulated: machine.NewEmulated(image)}
 	p.Execute = p.execute
 	// The frames lie under the top of the stack; callers leave some room above theirs.
@@ -26,6 +27,7 @@ func start(image *machine.Image) *processor {
 		machine.Segment{Span: machine.Span{Addr: machine.StackBase(64) + machine.StackSize - stack, Data: make([]byte, stack)}, Writable: true},
 		machine.Segment{Span: machine.Span{Addr: machine.ArenaBase(64)}, Writable: true})
 	p.vm = vm.New(p.Mem)
+	p.vm.ReturnsPairs = c.Release >= firstPair
 	return p
 }
 

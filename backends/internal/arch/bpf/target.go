@@ -6,13 +6,12 @@ import (
 
 	"github.com/irrefute/irrefute/backends/internal/arch/bpf/vm"
 	"github.com/irrefute/irrefute/backends/internal/helper"
-	"github.com/irrefute/irrefute/backends/internal/machine"
 	"github.com/irrefute/irrefute/backends/internal/target"
 	"github.com/irrefute/irrefute/ir"
 )
 
-// firstV4 is the first release that has signed division.
-const firstV4 ir.Release = 18
+// firstV4 is the first release that has signed division, and firstPair the first that returns a value in two registers.
+const firstV4, firstPair ir.Release = 18, 23
 
 // Targets returns the descriptors.
 func Targets() []*target.Descriptor {
@@ -35,7 +34,7 @@ func describe(name, triple, spelling string, bigEndian bool) *target.Descriptor 
 		Abilities: abilities,
 		ABI:       func(target.Config) target.ABI { return target.ABI{Convention: Convention{}} },
 		Helpers:   helper.Shared(64, 0),
-		Runner:    target.Builtin{Link: linkObject, Convention: Convention{}, Start: func(i *machine.Image) machine.Processor { return start(i) }},
+		Runner:    target.Builtin{Link: linkObject, Convention: Convention{}, Start: start},
 		Opcode:    func(code []byte) (uint64, int) { return uint64(code[0]), vm.InstructionSize },
 	}
 }

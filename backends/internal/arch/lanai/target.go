@@ -24,7 +24,7 @@ func Targets() []*target.Descriptor {
 		Abilities: abilities,
 		ABI:       func(target.Config) target.ABI { return target.ABI{Convention: Convention{}} },
 		Helpers:   helper.Shared(32, 0),
-		Runner:    target.Builtin{Link: linkObject, Convention: Convention{}, Start: func(i *machine.Image) machine.Processor { return start(i) }},
+		Runner:    target.Builtin{Link: linkObject, Convention: Convention{}, Start: func(i *machine.Image, _ target.Config) machine.Processor { return start(i) }},
 		Opcode:    func(code []byte) (uint64, int) { return uint64(binary.BigEndian.Uint32(code) & 0xf003_0000), 4 },
 	}}
 }

@@ -117,7 +117,9 @@ func (c *cpu) exit() {
 		return
 	}
 	for r := asm.R1; r <= asm.R5; r++ {
-		c.regs.GPR[r] = clobbered
+		if r != asm.R2 || !c.ReturnsPairs {
+			c.regs.GPR[r] = clobbered
+		}
 	}
 	copy(c.regs.GPR[asm.R6:], c.frames[last].saved[:])
 	c.regs.PC = c.frames[last].returnTo

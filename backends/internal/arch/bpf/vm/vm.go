@@ -61,6 +61,9 @@ type Helper func(id uint64, regs *machine.Regs) bool
 
 // Machine is a memory whose code has been decoded.
 type Machine struct {
+	// ReturnsPairs lets a function give back the second half of its result in R2.
+	ReturnsPairs bool
+
 	memory *machine.Memory
 	codeAt uint64
 	code   []Instruction

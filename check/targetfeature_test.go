@@ -89,7 +89,7 @@ func TestWhatATargetKnowinglyLacksIsNotWrong(t *testing.T) {
 	}{
 		{"i686", returned, Tested},
 		{"i686 -mcpu=i686", returned, Unsupported},
-		{"x86-64", list("[24 x i8]"), Tested},
+		{"x86-64", list("[24 x i8], align 8"), Tested},
 		{"x86-64", list("ptr"), Unknown},
 		{"aarch64", reads, Unsupported},
 		{"mips64el", "define i8 @f(i8 %a, fp128 %b, i8 %c) { ret i8 %c }", Tested},

@@ -365,6 +365,9 @@ func (m *Machine) startList(p *mem.Cell, list vaList) {
 	if !origin.object.holds(p.Bits, uint64(m.Program.Options.ListBytes)) {
 		m.mayBeUndefined("a va_list has less room than the target needs")
 	}
+	if o, word := origin.object, uint64(m.Program.Layout.PointerBits(0)/8); m.Program.Options.Linked && (p.Bits%word != 0 || o.Kind != callerObject && o.Align < word) {
+		m.mayBeUndefined("a va_list is not aligned as the target needs")
+	}
 	const largest = 32
 	mem.FillBytes(m.access(p, min(origin.object.Base+origin.object.Size-p.Bits, largest), 1, ir.Write), mem.UnknownByte)
 	list.address = p.Bits

@@ -64,6 +64,10 @@ type external struct {
 // replay answers a call of an external function as the interpreter's world did.
 func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 	index := r.match(callee, regs, cells)
+	if index < 0 && r.isSpeculatable(callee) {
+		r.giveUp("the machine code makes a speculatable call that the source does not")
+		return
+	}
 	if index < 0 {
 		// What is recorded so far differs from every run of the source.
 		r.seen.Calls = append(r.seen.Calls, runs.Call{Kind: runs.EventCall, Callee: callee})
@@ -92,6 +96,11 @@ func (r *run) replay(callee string, regs *machine.Regs, cells *harness.Buffer) {
 	if r.throws = expected.Ending == runs.Unwound; !r.throws {
 		r.answer(call)
 	}
+}
+
+func (r *run) isSpeculatable(callee string) bool {
+	f := r.externals[callee]
+	return f != nil && f.Attrs.Has(ir.AttrSpeculatable)
 }
 
 // match returns the index of the interpreter's call that this one stands for, or -1.
@@ -125,6 +134,8 @@ func (r *run) match(callee string, regs *machine.Regs, cells *harness.Buffer) in
 	case event >= 0 && hasArguments(event):
 		r.Doubt = "the calls of @" + callee + " cannot be told apart"
 		return event
+	case len(same) == 0 && r.isSpeculatable(callee):
+		return -1
 	case len(same) == 0:
 		r.blame("the machine code calls @%s with arguments that the source never gives it", callee)
 		return pure[0]

@@ -56,7 +56,11 @@ type execution struct {
 
 func (e *execution) judge(ctx context.Context) (Result, error) {
 	deadline := time.Now().Add(e.Timeout / time.Duration(e.parts))
-	chooser := inputs.New(inputs.Options{Seed: e.Seed, Active: true}, e.program.Needs())
+	kinds := inputs.Options{Seed: e.Seed, Active: true}
+	if e.Hint != nil && e.Hint.Executed {
+		kinds.Hint = e.Hint
+	}
+	chooser := inputs.New(kinds, e.program.Needs())
 	tries := chooser.Worthwhile(max(e.Inputs*depth(e.program.Needs())/e.parts, 1))
 	wanted := tries
 	if e.Quick {

@@ -99,6 +99,8 @@ type Triage struct {
 	// Interrupted is set if the work was cut short; Flaky, if the fault does not show every time.
 	Interrupted bool `json:"interrupted,omitempty"`
 	Flaky       bool `json:"flaky,omitempty"`
+	// RareInput is set if the inputs that a check chooses afresh were not seen to show the fault.
+	RareInput bool `json:"rare_input,omitempty"`
 	// WrongIn and RightIn are the installed releases that have the fault, and that do not.
 	WrongIn []ir.Release `json:"wrong_in,omitempty"`
 	RightIn []ir.Release `json:"right_in,omitempty"`

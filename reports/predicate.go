@@ -196,7 +196,7 @@ func (o *oracle) hint() *check.Hint {
 	if c == nil || c.Difference == nil {
 		return nil
 	}
-	return &check.Hint{Input: c.Difference.Input, Values: o.Values()}
+	return &check.Hint{Input: c.Difference.Input, Values: o.Values(), Executed: o.last.Stage == check.Backend}
 }
 
 func (o *oracle) Values() map[string][]runs.Lane {

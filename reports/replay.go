@@ -86,11 +86,16 @@ func (f *Finding) Replay(ctx context.Context, subject check.Subject, options che
 			r = original
 		}
 	}
-	// A finding's input is stored only as text. Triage has shown that the chosen inputs reach the fault of a reduced one.
-	if c := f.Counterexample; r.Verdict == check.Tested && f.Verdict == check.Wrong && !f.IsReduced() && (c == nil || !c.Whole) {
-		r.Verdict, r.Reason = check.Unknown, "the finding is not reduced, and the inputs that were tried may lack the one that showed it"
+	if r.Verdict == check.Tested && f.needsItsInput() {
+		r.Verdict, r.Reason = check.Unknown, "the inputs that were tried may lack the one that showed the fault"
 	}
 	return stateOf(r), r, err
+}
+
+// needsItsInput reports whether a check may miss the fault. A finding's own input is stored only as text.
+func (f *Finding) needsItsInput() bool {
+	isWhole := f.Counterexample != nil && f.Counterexample.Whole
+	return f.Verdict == check.Wrong && !isWhole && (!f.IsReduced() || f.Triage.RareInput)
 }
 
 func (f *Finding) rerun(ctx context.Context, subject check.Subject, options check.Options, name fileName, e check.Experiment, function string) (check.Result, error) {

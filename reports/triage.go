@@ -108,9 +108,10 @@ func (t *Triager) triage(ctx context.Context, f *Finding) error {
 
 // finish does the work on a case that has been confirmed, and records the result in f.
 func (s *session) finish(ctx context.Context, f *Finding) (err error) {
-	if !s.last.Batched {
+	if s.record.RareInput = s.last.Verdict == check.Wrong; !s.last.Batched {
 		err = s.work(ctx)
 	}
+	s.record.RareInput = s.record.RareInput && !s.isWhole()
 	if s.record.Interrupted = ctx.Err() != nil; s.record.Interrupted {
 		err = nil
 	}
@@ -131,7 +132,7 @@ func (t *Triager) confirm(ctx context.Context, f *Finding, m *ir.Module) (*sessi
 	}
 	o := &oracle{subject: t.Subject, experiment: f.Experiment, options: t.Options}
 	if f.Counterexample != nil && f.Counterexample.Difference != nil {
-		o.last = check.Result{Function: f.Function, Source: m, Counterexample: f.Counterexample}
+		o.last = check.Result{Function: f.Function, Stage: f.Stage, Source: m, Counterexample: f.Counterexample}
 	}
 	s := &session{Triager: t, oracle: o, best: reduce.Case{Module: m, Function: f.Function}, original: m, first: f.Experiment}
 	s.record = &Triage{Before: s.best.Size()}
@@ -280,7 +281,7 @@ func (s *session) polish(ctx context.Context) error {
 		o := []*oracle{fresh, s.oracle, s.oracle}[i]
 		if ok, err := o.Confirm(ctx, c); ok || err != nil {
 			if ok {
-				s.best, s.last = c, o.last
+				s.best, s.last, s.record.RareInput = c, o.last, s.record.RareInput && o != fresh
 			}
 			return err
 		}

@@ -204,6 +204,26 @@ func TestInputsThatPassDoNotShowAnUnreducedFindingToBeFixed(t *testing.T) {
 	}
 }
 
+// With one input for each check, only the one that is known shows the fault.
+func TestAFaultThatOnlyItsOwnInputShowsIsReducedAndNotCalledFixed(t *testing.T) {
+	faulty, e := cases.Builtin(t, "shift-skips-extension"), check.Experiment{Target: "x86-64"}
+	m := cases.Read(t, "define i8 @f(i8 %x, i8 %y, i8 %z) {\n %s = add i8 %x, %y\n %r = lshr i8 %s, 1\n %t = xor i8 %r, %z\n ret i8 %t\n}")
+	r := cases.Run(t, faulty, check.Options{}, m, e)["f"]
+	if r.Verdict != check.Wrong {
+		t.Fatalf("%s: %s", r.Verdict, r.Reason)
+	}
+	f, few := NewFinding(faulty, e, r), check.Options{Quick: true, Inputs: 1}
+	if err := (&Triager{Subject: faulty, Options: few}).Triage(t.Context(), f); err != nil {
+		t.Fatal(err)
+	}
+	if f.Triage.After >= f.Triage.Before || !f.Triage.RareInput {
+		t.Errorf("%+v\n%s", f.Triage, f.file(reducedFile))
+	}
+	if state, r, err := f.Replay(t.Context(), faulty, few); state != Undecided {
+		t.Errorf("it is %s: %s, %v", state, r.Verdict, err)
+	}
+}
+
 func TestAFlakySubjectIsSurvived(t *testing.T) {
 	f, subject := faultyDivision(t)
 	triage(t, f, subject)

@@ -38,6 +38,8 @@ type Hint struct {
 	Input *runs.Input
 	// Values gives the lanes of parameters, by name.
 	Values map[string][]runs.Lane
+	// Executed is set if machine code was given the input. Any other may have what machine code cannot be given.
+	Executed bool
 }
 
 // Chooser makes one input after another.
@@ -178,6 +180,7 @@ func (c *Chooser) takeHint(all bool) {
 		in.World = hinted.World
 		copy(in.Objects, hinted.Objects)
 		in.Objects = append(in.Objects, hinted.Objects[min(len(in.Objects), len(hinted.Objects)):]...)
+		c.takeGlobals(hinted.Globals)
 	}
 	for i, s := range c.slots {
 		if s.hint == nil || !all && (s.typ.IsPointer() || c.chance(4)) || s.hint.State != runs.Defined && !c.options.Poison {
@@ -186,6 +189,17 @@ func (c *Chooser) takeHint(all bool) {
 		object := s.hint.Object
 		if object.Kind == runs.NoObject || s.typ.IsPointer() && object.Kind == runs.CallerObject && object.Index < len(in.Objects) {
 			in.Args[i] = runs.Lane{State: s.hint.State, Bits: s.hint.Bits.SExt(in.Args[i].Bits.Width()), Object: object}
+		}
+	}
+}
+
+// takeGlobals has the variables that are inputs start as they did in another program, if it had them and they were no larger.
+func (c *Chooser) takeGlobals(hinted []runs.GlobalInput) {
+	for _, g := range c.needs.Inputs {
+		named := func(given runs.GlobalInput) bool { return given.Name == g.Name }
+		i := slices.IndexFunc(hinted, named)
+		if i >= 0 && g.ValueType.Sized() && uint64(len(hinted[i].Bytes)) <= c.layout.StoreSize(g.ValueType) && hinted[i].Pointers == nil {
+			c.input.Globals = append(slices.DeleteFunc(c.input.Globals, named), runs.GlobalInput{Name: g.Name, Contents: hinted[i].Contents})
 		}
 	}
 }

@@ -1,9 +1,9 @@
 ; stage: opt
 ; args: -passes=instcombine
-; wrong-in: 22 23
+; wrong-in: 13 14 15 16 19 22 23
 ; right-in:
 ; witness: f(<0.0, 0.0>) must give <0.0, 0.0>; the compiled code calls tanl with a vector, which is undefined
-; fault: A quotient of the sine and the cosine of a vector becomes a call of tanl, which takes a long double. Releases 13 to 19 make that call too, but are only tested.
+; fault: A quotient of the sine and the cosine of a vector becomes a call of tanl, which takes a long double.
 ; tracker: no report was found
 ; found-by: a further campaign on LLVM 23, perhaps by mutants of LLVM's tests
 ; from-c: yes

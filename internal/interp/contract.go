@@ -75,7 +75,9 @@ type contract struct {
 	promises promises
 	// What may be done to memory through the arguments, to other memory, and to what the module cannot reach.
 	arg, other, hidden ir.Access
-	Params             []param
+	// regions are those that it may write.
+	regions regions
+	Params  []param
 	// Returned is the parameter that the result equals, or -1.
 	Returned int
 	// Binds is set if some parameter needs a copy or a view.
@@ -145,7 +147,7 @@ func (p *Program) newContract(f *ir.Function, call *ir.Instr) *contract {
 	if size := attrs.Find(ir.AttrAllocSize); size != nil {
 		c.size = size.Ints
 	}
-	c.hidden = e.Inaccessible | e.Target[0] | e.Target[1]
+	c.hidden, c.regions = e.Inaccessible|e.Target[0]|e.Target[1], regionsWritten(e)
 	if results.Has(ir.AttrNoAlias) {
 		c.promises |= freshResult
 	}

@@ -129,12 +129,26 @@ func (m *Machine) fits(q *question, call *Contact, args []mem.Cell) (possibly, s
 	surely = true
 	for i := range q.facts {
 		value, ok := m.observe(&q.facts[i], args)
-		if ok && value != q.facts[i].value {
+		differs := ok && value != q.facts[i].value
+		if differs && !m.overlooks(call, &q.facts[i]) {
 			return false, false
 		}
-		surely = surely && ok
+		surely = surely && ok && !differs
 	}
 	return true, surely
+}
+
+// overlooks reports whether a call's metadata sets it apart from some access to the object that a fact is about.
+func (m *Machine) overlooks(call *Contact, f *fact) bool {
+	var o *Object
+	switch f.kind {
+	case objectFact:
+		o = m.Find(f.object)
+	case byteFact:
+		o = m.Object(call.Args[f.arg].Ref)
+	default:
+	}
+	return o != nil && slices.ContainsFunc(o.Records, func(r record) bool { return slices.ContainsFunc(call.Claims, r.excludes) })
 }
 
 // ask returns the index of the question that a call is, or -1 if there are too many.

@@ -51,6 +51,8 @@ type Contact struct {
 	Question int
 	// event counts the calls that are events from 1, once this one has had its reply.
 	event int
+	// effects is the machine's count of them when a call had ended.
+	effects int
 	// Caveat is set if LLVM may rewrite the contact in ways that are not modelled.
 	Caveat meaning.Caveat
 	// Unbuilt is set for a library function that attributes make an ordinary one.
@@ -147,6 +149,8 @@ func (m *Machine) callOutside(site *callSite, fn *Function, c *contract, r []mem
 	list := m.reach(site, &call)
 	if !c.writes() || m.movable(site, c) {
 		m.answer(site, &call, list)
+	} else if c.onlyWrites() && !m.Program.Options.Linked && !site.opaque {
+		m.repeat(site, &call, list)
 	}
 	if call.Kind == runs.EventCall {
 		m.offerKept(call.May)
@@ -157,6 +161,7 @@ func (m *Machine) callOutside(site *callSite, fn *Function, c *contract, r []mem
 		m.finishResult(site, &call, r)
 	}
 	m.retain(site, &call)
+	call.effects = m.effects
 	m.Contacts = append(m.Contacts, call)
 }
 

@@ -164,6 +164,12 @@ func (l Library) suits(t *ir.Type) bool {
 	return true
 }
 
+// Mistyped reports whether f has the name of a function of libm, and floats or vectors that no target gives that.
+func Mistyped(f *ir.Function) bool {
+	l, ok := libraryByName[f.Name]
+	return ok && f.IsDeclaration() && strings.Contains(l.signature, "f") && (!l.suits(f.Sig) || f.Sig.Contains((*ir.Type).IsVector))
+}
+
 func signature(t *ir.Type) string {
 	var b []byte
 	for part := range t.Parts() {

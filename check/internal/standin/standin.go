@@ -35,11 +35,12 @@ func Replace(source, target *ir.Function) Pair {
 	}
 	shared := source.Module() == target.Module()
 	if !slices.ContainsFunc(ir.Reach(source, target), func(s ir.Symbol) bool {
-		return needsStandIn(s) || hasEmptyAssembly(s) || s != source && s != target && isReplaceable(s) || !shared && isLibrary(s)
+		return needsStandIn(s) || hasEmptyAssembly(s) || s != source && s != target && isReplaceable(s) || !shared && (isLibrary(s) || isDropped(s, target.Module()))
 	}) {
 		return p
 	}
 	from, to := extract(source, target)
+	restoreDropped(from, to)
 	p.Source, p.Target = from.Function(source.Name), to.Function(target.Name)
 	forget(from, p.Source, p.Target)
 	forget(to, p.Source, p.Target)

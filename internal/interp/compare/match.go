@@ -87,6 +87,7 @@ func (x *matcher) run() {
 	if !x.failed {
 		x.speculation()
 	}
+	x.mistypedCalls()
 	if x.target.Misfit && !x.source.Misfit {
 		x.doubt("only in the target " + misfitReason)
 	}

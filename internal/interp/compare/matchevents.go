@@ -37,11 +37,14 @@ func (x *matcher) events(common bool) {
 			return
 		}
 		failures := x.failures
-		if x.event(&source[i], &target[j]); failures == x.failures && x.murky == caveat {
+		if x.event(&source[i], &target[j]); failures == x.failures && x.murky == caveat && !slices.ContainsFunc(source[i].Args, isIndefinite) {
 			x.murky = before
 		}
 	}
 }
+
+// isIndefinite reports whether an argument also matches the other one that a rewritten call is given.
+func isIndefinite(c mem.Cell) bool { return c.Loose != 0 || c.Is(mem.Poison|mem.Undef) }
 
 func (x *matcher) caveatOf(contacts []interp.Contact, i int) meaning.Caveat {
 	if i == len(contacts) {
@@ -213,9 +216,13 @@ func (x *matcher) hidden(s *interp.Contact, o *interp.Object, bytes []mem.Byte) 
 // readable compares an object that the source's callee could read.
 func (x *matcher) readable(s, t *interp.Contact, seen *interp.Snapshot) {
 	id := x.source.Identify(seen.Object)
-	i := slices.IndexFunc(t.Memory, func(o interp.Snapshot) bool { return x.target.Identify(o.Object) == id })
-	if seen.Cell >= 0 && id.Kind == runs.LocalObject && id.Index < 0 {
-		i = slices.IndexFunc(t.Memory, func(o interp.Snapshot) bool { return o.Cell == seen.Cell })
+	// Through one argument a callee may see less of an object than through another.
+	unnamed := seen.Cell >= 0 && id.Kind == runs.LocalObject && id.Index < 0
+	i := slices.IndexFunc(t.Memory, func(o interp.Snapshot) bool {
+		return o.Cell == seen.Cell && (unnamed || x.target.Identify(o.Object) == id)
+	})
+	if i < 0 && !unnamed {
+		i = slices.IndexFunc(t.Memory, func(o interp.Snapshot) bool { return x.target.Identify(o.Object) == id })
 	}
 	other := x.target.Find(id)
 	if seen.Stores != nil && (i < 0 || !t.Memory[i].Synchronizes) {
@@ -242,7 +249,7 @@ func (x *matcher) readable(s, t *interp.Contact, seen *interp.Snapshot) {
 func (x *matcher) speculation() {
 	for i := range x.target.Contacts {
 		t := &x.target.Contacts[i]
-		if t.Kind != runs.PureCall || t.Caveat.IsSet() || t.Unbuilt || x.source.Journal.Questions[t.Question].Asked {
+		if t.Kind != runs.PureCall || t.Question < 0 || t.Caveat.IsSet() || t.Unbuilt || x.source.Journal.Questions[t.Question].Asked {
 			continue
 		}
 		if f := x.source.Program.Entry.Source.Module().Function(t.Callee); f == nil || f.Attrs.Has(ir.AttrSpeculatable) {
@@ -257,5 +264,19 @@ func (x *matcher) speculation() {
 			deps |= a.Depends()
 		}
 		x.fail(deps&mem.Uncounted, "only the target calls @"+t.Callee+" with these arguments and this memory, and the callee may be undefined on them")
+	}
+}
+
+// mistypedCalls checks that a library function which the target has brought in is called as what it is.
+func (x *matcher) mistypedCalls() {
+	source, target := x.source.Program.Entry.Source.Module(), x.target.Program.Entry.Source.Module()
+	for i := range x.target.Contacts {
+		t := &x.target.Contacts[i]
+		if !t.Caveat.IsSet() || source.Function(t.Callee) != nil {
+			continue
+		}
+		if f := target.Function(t.Callee); f != nil && meaning.Mistyped(f) {
+			x.fail(0, "only the target calls @"+t.Callee+", and with other types than the library function has")
+		}
 	}
 }

@@ -169,6 +169,8 @@ func insertElement(v value, element, index lane) value {
 func (r *run) shuffle(in *ir.Instr, both value) value {
 	return build(r.members(in.Type()), func(i int) lane {
 		switch from := in.Indices[i%len(in.Indices)]; {
+		case from != ir.PoisonLane && r.isPlainUndef(both[from]):
+			return r.redraw()(both[from])
 		case from != ir.PoisonLane:
 			return both[from]
 		case r.Release < meaning.UndefMaskIsPoison:

@@ -56,6 +56,11 @@ func (l lane) hasUndef() bool {
 	return l.bits.Marked() || l.poison.Marked() || l.obj != nil && l.obj.Marked()
 }
 
+// isPlainUndef reports whether l is undef whatever the input is.
+func (r *run) isPlainUndef(l lane) bool {
+	return l.bits.Marked() && l.bits.Op() == term.OpVar && r.byVar[l.bits].Origin == nil
+}
+
 // reread returns a function that gives lanes with other terms for their undef variables.
 func (r *run) reread(with func(old *Choice, as reading) expr) func(lane) lane {
 	var rewriter *term.Rewriter

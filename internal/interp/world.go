@@ -66,6 +66,11 @@ type Contact struct {
 	reply  runs.Reply
 }
 
+// IsMuted reports whether a call could write beyond its arguments, were it not for the promises of the calls under way.
+func (c *Contact) IsMuted() bool {
+	return c.Contract != nil && (c.Contract.other|c.Contract.hidden)&ir.Write != 0 && c.May&(mayWriteHidden|mayWriteOther) == 0
+}
+
 // outside is the record of a run's dealings with the world.
 type outside struct {
 	Journal  *Journal

@@ -31,6 +31,9 @@ func (x *matcher) events(common bool) {
 		}
 		// From an event that may have been rewritten on, the world's replies may not suit the target.
 		before, caveat := x.murky, x.caveatOf(source, i).Or(x.caveatOf(target, j))
+		if i < len(source) && source[i].IsMuted() && !x.observed {
+			caveat = caveat.Or(meaning.Caveat{What: "a function that promises to write nothing calls @" + source[i].Callee + ", and may have been dropped or merged", Causes: meaning.Events})
+		}
 		x.murky = before.Or(caveat)
 		if i == len(source) || j == len(target) || !x.sameEvent(&source[i], &target[j]) {
 			x.outOfStep(source, target, i, j)

@@ -47,6 +47,8 @@ type session struct {
 	changed []string
 	// shrunk is nil until the case has been reduced.
 	shrunk *shrinking
+	// foundAfresh is set once a check that was not given the known input has shown the fault of the reduced case.
+	foundAfresh bool
 }
 
 // shrinking is a case before and after the reduction of one experiment.
@@ -108,10 +110,10 @@ func (t *Triager) triage(ctx context.Context, f *Finding) error {
 
 // finish does the work on a case that has been confirmed, and records the result in f.
 func (s *session) finish(ctx context.Context, f *Finding) (err error) {
-	if s.record.RareInput = s.last.Verdict == check.Wrong; !s.last.Batched {
+	if !s.last.Batched {
 		err = s.work(ctx)
 	}
-	s.record.RareInput = s.record.RareInput && !s.isWhole()
+	s.record.RareInput = s.last.Verdict == check.Wrong && !s.isWhole() && !s.foundAfresh
 	if s.record.Interrupted = ctx.Err() != nil; s.record.Interrupted {
 		err = nil
 	}
@@ -281,7 +283,7 @@ func (s *session) polish(ctx context.Context) error {
 		o := []*oracle{fresh, s.oracle, s.oracle}[i]
 		if ok, err := o.Confirm(ctx, c); ok || err != nil {
 			if ok {
-				s.best, s.last, s.record.RareInput = c, o.last, s.record.RareInput && o != fresh
+				s.best, s.last, s.foundAfresh = c, o.last, o == fresh
 			}
 			return err
 		}

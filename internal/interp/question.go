@@ -130,7 +130,7 @@ func (m *Machine) fits(q *question, call *Contact, args []mem.Cell) (possibly, s
 	for i := range q.facts {
 		value, ok := m.observe(&q.facts[i], args)
 		differs := ok && value != q.facts[i].value
-		if differs && !m.overlooks(call, &q.facts[i]) {
+		if differs && (call.Claims == nil || !m.overlooks(call, &q.facts[i])) {
 			return false, false
 		}
 		surely = surely && ok && !differs

@@ -183,7 +183,7 @@ func (m *Machine) reach(site *callSite, call *Contact) []reached {
 	return m.reached
 }
 
-// isEvent reports whether a call keeps its place, even if it is the repeat of one that writes nothing.
+// isEvent reports whether a call keeps its place, even if it is the repeat of one that writes nothing or reads nothing.
 func (m *Machine) isEvent(site *callSite, call *Contact) bool {
 	c := call.Contract
 	return c.writes() && !m.movable(site, c) || call.May&(MayUnwind|MayHang) != 0

@@ -40,7 +40,7 @@ func (x *matcher) events(common bool) {
 			return
 		}
 		failures := x.failures
-		if x.event(&source[i], &target[j]); failures == x.failures && x.murky == caveat && !slices.ContainsFunc(source[i].Args, isIndefinite) {
+		if x.event(&source[i], &target[j]); caveat.IsSet() && failures == x.failures && x.murky == caveat && !slices.ContainsFunc(source[i].Args, isIndefinite) {
 			x.murky = before
 		}
 	}
